@@ -4,6 +4,7 @@
 #
 #   sweep_slurm.sh SHARDS OUT.csv PROGRAM SCENE [OPTIONS OF sweep]
 #
+# CPUS_PER_TASK asks for that many cores for each shard; a shard uses all that it is given.
 # sbatch takes the rest from its own variables, such as SBATCH_PARTITION and SBATCH_TIMELIMIT.
 set -euo pipefail
 if (($# < 4)) || [[ ! $1 =~ ^[1-9][0-9]*$ ]]; then
@@ -17,9 +18,11 @@ logs=${folder//%/%%}
 mkdir -p -- "$folder"
 
 # Status 1 means that some run failed, which is a result and no failure of the task.
-array=$(sbatch --parsable --job-name sweep --array "1-$shards" --requeue --output "$logs/%a.log" <<END
+array=$(sbatch --parsable --job-name sweep --array "1-$shards" --requeue \
+    ${CPUS_PER_TASK:+--cpus-per-task "$CPUS_PER_TASK"} --output "$logs/%a.log" <<END
 #!/usr/bin/env bash
-$(printf '%q ' "$program" sweep "$@") --shard "\$SLURM_ARRAY_TASK_ID/$shards" --jobs "\${SLURM_CPUS_PER_TASK:-1}" \\
+$(printf '%q ' "$program" sweep "$@") --shard "\$SLURM_ARRAY_TASK_ID/$shards" \\
+    --jobs "\${SLURM_CPUS_PER_TASK:-\${SLURM_CPUS_ON_NODE:-1}}" \\
     -o $(printf '%q' "$folder")/"\$SLURM_ARRAY_TASK_ID-of-$shards.csv"
 ((\$? <= 1))
 END

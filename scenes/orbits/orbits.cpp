@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include <scenes/common/game_scene.hpp>
@@ -28,6 +30,12 @@ class Orbits : public GameScene {
         const Table table{Asset("bodies"), AssetSource("bodies"), {"name", "x", "y", "z", "vx", "vy", "vz", "mass"}};
         for (const std::string& warning : table.Warnings()) Emit("warning", warning);
         bodies = ReadBodies(table, AssetSource("bodies"));
+        if (const auto heaviest = std::ranges::max_element(bodies, {}, &Body::mass); heaviest != bodies.begin()) {
+            Emit("warning",
+                 fmt::format("{}: the velocity of \"{}\" is replaced, because the first body is given the one that "
+                             "leaves the whole with no momentum; put the heaviest, \"{}\", first",
+                             AssetSource("bodies"), bodies.front().name, heaviest->name));
+        }
         energy = TotalEnergy(bodies);
         history = Spawn<History>();
         history->SetActive(false);

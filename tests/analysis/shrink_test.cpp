@@ -2,7 +2,7 @@
 #include <support/command_rig.hpp>
 #include <unistd.h>
 
-#include <tactus/analysis/child.hpp>
+#include <tactus/process/child.hpp>
 #include <tactus/replay/script.hpp>
 
 namespace tactus::test::broken {

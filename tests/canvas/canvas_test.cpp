@@ -78,7 +78,7 @@ BOOST_AUTO_TEST_CASE(marks_that_do_not_fit_a_cell_are_left_off_whole) {
     for (int mark = 0; mark < 100; ++mark) piled += "\u0301";
     Canvas canvas{3, 1};
     canvas.Text(0, 0, piled + "x");
-    BOOST_TEST(canvas.ToText() == piled.substr(0, 1 + 14 * 2) + "x\n");
+    BOOST_TEST(canvas.ToText() == piled.substr(0, 1 + 18 * 2) + "x\n");
 }
 
 BOOST_AUTO_TEST_CASE(control_codes_show_as_harmless_text) {

@@ -32,7 +32,7 @@ BOOST_AUTO_TEST_CASE(each_kind_of_wait_resumes_when_it_should) {
         Stamp("background");
     });
     for (int frame = 0; frame < 5; ++frame) manager.RunFrame(100ms);
-    BOOST_TEST(log == "begun0 w3 carried5 step6 frame10 until12 inner14 0 10 20 30 background20");
+    BOOST_TEST(log == "begun0 w3 carried5 step6 frame10 until12 inner14 0 10 20 30 background25");
 }
 
 BOOST_AUTO_TEST_CASE(a_coroutine_dies_with_its_owner_and_frees_its_input_block_and_its_waiter) {

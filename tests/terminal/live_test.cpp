@@ -4,7 +4,7 @@
 
 #include <support/refusal.hpp>
 
-#include <tactus/cli/kept_recordings.hpp>
+#include <tactus/files/kept_recordings.hpp>
 
 #include "tmux.hpp"
 

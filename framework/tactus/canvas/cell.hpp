@@ -20,8 +20,8 @@ struct Cell {
     Style style{};
     std::uint8_t width = 1;
     std::uint8_t length = 1;
-    /// Zero past `length`. Marks that do not fit are left off.
-    std::array<char, 29> bytes{' '};
+    /// Zero past `length`. The longest emoji has 35 bytes; marks that do not fit are left off.
+    std::array<char, 37> bytes{' '};
 };
 static_assert(std::is_trivially_copyable_v<Cell> && std::has_unique_object_representations_v<Cell>);
 

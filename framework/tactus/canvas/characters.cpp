@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #include <utf8proc.h>
 
 #include <tactus/canvas/characters.hpp>
+#include <tactus/core/edition.hpp>
 
 namespace tactus {
 namespace {
@@ -28,10 +30,26 @@ CodePoint FirstCodePoint(std::string_view text) {
     return {control ? -1 : value, static_cast<std::size_t>(length)};
 }
 
+/// Wide by Unicode 17, and unassigned in Unicode 15, which is the latest that utf8proc 2.8 knows: new emoji,
+/// ideographic marks and strokes, and the planes that are set aside for ideographs.
+bool IsNewAndWide(utf8proc_int32_t value) {
+    constexpr std::array<std::pair<utf8proc_int32_t, utf8proc_int32_t>, 7> ranges{{{0x2FFC, 0x2FFF},
+                                                                                   {0x31E4, 0x31E5},
+                                                                                   {0x31EF, 0x31EF},
+                                                                                   {0x18CFF, 0x18CFF},
+                                                                                   {0x1F6D8, 0x1F6D8},
+                                                                                   {0x1FA70, 0x1FAFF},
+                                                                                   {0x20000, 0x3FFFD}}};
+    return std::ranges::any_of(ranges,
+                               [&](const auto& range) { return value >= range.first && value <= range.second; });
+}
+
 /// As terminals count, which differs from utf8proc for the jamo that complete a syllable and for spacing marks.
 int ColumnsOf(utf8proc_int32_t value) {
     const utf8proc_property_t& property = *utf8proc_get_property(value);
     if (property.boundclass == UTF8PROC_BOUNDCLASS_V || property.boundclass == UTF8PROC_BOUNDCLASS_T) return 0;
+    if (property.category == UTF8PROC_CATEGORY_CN && detail::rules::CellsHoldEveryEmoji() && IsNewAndWide(value))
+        return 2;
     return property.category == UTF8PROC_CATEGORY_MC ? 1 : static_cast<int>(property.charwidth);
 }
 
@@ -67,6 +85,8 @@ std::pair<std::size_t, int> MeasureCluster(std::string_view text, CodePoint firs
 
 }  // namespace
 
+std::size_t detail::CellBytes() { return rules::CellsHoldEveryEmoji() ? Cell{}.bytes.size() : 29; }
+
 Cell detail::TakeCharacter(std::string_view& text) {
     Cell cell;
     if (text[0] >= ' ' && text[0] <= '~' && (text.size() == 1 || static_cast<unsigned char>(text[1]) < 0x80)) {
@@ -80,8 +100,7 @@ Cell detail::TakeCharacter(std::string_view& text) {
     std::string_view shown = first.value < 0 ? "\uFFFD" : text.substr(0, length);
     text.remove_prefix(length);
 
-    if (shown.size() > cell.bytes.size()) {
-        std::size_t end = cell.bytes.size();
+    if (std::size_t end = CellBytes(); shown.size() > end) {
         while ((static_cast<unsigned char>(shown[end]) & 0xC0) == 0x80) --end;
         shown = shown.substr(0, end);
     }

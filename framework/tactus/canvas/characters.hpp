@@ -12,6 +12,9 @@ int TextWidth(std::string_view text);
 
 namespace detail {
 
+/// The most bytes of one character that are kept.
+std::size_t CellBytes();
+
 /// Takes the first character off text that is not empty. A control code, or a byte that is not UTF-8, gives U+FFFD.
 /// What takes no room, such as a mark with no letter, gives width 0.
 Cell TakeCharacter(std::string_view& text);

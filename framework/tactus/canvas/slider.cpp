@@ -3,10 +3,24 @@
 
 #include <tactus/canvas/widget_input.hpp>
 #include <tactus/canvas/widgets.hpp>
+#include <tactus/core/edition.hpp>
 #include <tactus/core/error.hpp>
 
 namespace tactus {
 namespace {
+
+/// `low` plus so many steps. Where both are short decimals the sum is made in whole numbers, and rounded only once.
+double ValueAfter(double low, double step, double steps) {
+    constexpr double largestExact = 0x1p53;
+    for (double scale = 1; detail::rules::SlidersCountInDecimals() && scale <= 1e22; scale *= 10) {
+        const double wholeLow = std::round(low * scale);
+        const double wholeStep = std::round(step * scale);
+        if (std::fabs(wholeLow) + std::max(std::fabs(steps), 10.0) * wholeStep >= largestExact) break;
+        if (wholeLow / scale == low && wholeStep / scale == step) return (wholeLow + steps * wholeStep) / scale + 0.0;
+    }
+    // For a step such as a third, dividing reaches whole numbers where multiplying falls short.
+    return low + (step < 1 ? steps / (1 / step) : steps * step);
+}
 
 /// NaN gives 0.
 double UnitFraction(double fraction) { return fraction > 0 ? std::min(fraction, 1.0) : 0; }
@@ -26,9 +40,7 @@ bool Slider::Handle(const Event& event, Rect area, bool focused) {
     if (!valid) throw Error("a Slider needs finite numbers, with step above 0 and low at most high");
     const double before = value;
     const auto snap = [&](double wanted) {
-        // Dividing gives 0.3 for three tenths, where multiplying gives 0.30000000000000004.
-        const double steps = std::round((wanted - low) / step);
-        value = wanted >= high ? high : std::clamp(low + (step < 1 ? steps / (1 / step) : steps * step), low, high);
+        value = wanted >= high ? high : std::clamp(ValueAfter(low, step, std::round((wanted - low) / step)), low, high);
     };
 
     switch (focused ? detail::StruckKey(event) : Key::None) {
@@ -40,6 +52,7 @@ bool Slider::Handle(const Event& event, Rect area, bool focused) {
     }
     if (event.kind == Event::Kind::Wheel && area.Contains(event.position)) snap(value - event.notches * step);
     if (event.key == Key::MouseLeft) dragging = detail::Clicks(event) && area.Contains(event.position);
+    if (detail::LosesKeys(event) && detail::rules::BlurLetsGoOfKeys(detail::runningEdition)) dragging = false;
     if (dragging && area.width > 1 && (event.kind == Event::Kind::MouseMove || detail::Clicks(event)))
         snap(low + (high - low) * ((static_cast<double>(event.position.x) - area.x) / (area.width - 1)));
     return value != before;

@@ -23,7 +23,7 @@ std::string_view FirstCharacters(std::string_view text, int count) {
 
 /// No more of a character than a cell holds, but with a joiner at its end, which waits for what is typed next.
 std::string_view Kept(const Cell& cell, std::string_view character) {
-    return character.size() <= cell.bytes.size() ? character : cell.Text();
+    return character.size() <= detail::CellBytes() ? character : cell.Text();
 }
 
 std::string OnOneLine(std::string_view typed) {

@@ -41,11 +41,14 @@ inline constexpr std::size_t lineFields = 1000;
 
 inline constexpr std::size_t sequenceBytes = 1024;
 inline constexpr std::size_t pastePieceBytes = 65'536;
+inline constexpr std::size_t undeliveredBytes = 16 * mebibyte;
 inline constexpr std::size_t keptRecordings = 10;
 
 inline constexpr std::chrono::hours checkLength{24};
 inline constexpr double checkFrames = 10'000'000;
-/// How long one frame may take.
+/// How long a program may take to answer SIGINT or SIGTERM.
+inline constexpr std::chrono::seconds stopPatience{2};
+/// How long one call of the game may take under `check`, unless it is told otherwise.
 inline constexpr std::chrono::seconds checkPatience{30};
 
 inline constexpr std::uint64_t sweepRuns = 1'000'000'000'000;

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <tactus/core/edition.hpp>
 #include <tactus/core/table.hpp>
 #include <tactus/core/text.hpp>
 
@@ -34,7 +35,7 @@ bool HasOnlySeparators(const TextLine& line) {
     return line.text.find_first_not_of(",;|\t \"") == std::string_view::npos;
 }
 
-/// Nothing for a line that cannot be split this way.
+/// The line's fields in lower case; none if it cannot be split with this syntax.
 std::vector<std::string> LowerFields(std::string_view line, const FieldSyntax& syntax) {
     std::vector<std::string> names;
     try {
@@ -45,7 +46,8 @@ std::vector<std::string> LowerFields(std::string_view line, const FieldSyntax& s
     return names;
 }
 
-/// The layout, if this line is a header. One with only more than half of the columns sets `nearMiss`, unless it is set.
+/// The table's layout, if this line is its header. The first line that names most of the columns, but not each exactly
+/// once, leaves in `nearMiss` the error to give if no better header follows.
 std::optional<TableLayout> ReadHeader(const TextLine& line, const std::string& source,
                                       const std::vector<std::string>& columns, std::optional<InputError>& nearMiss) {
     const std::string_view text = IsComment(line) ? line.text.substr(line.text.find('#') + 1) : line.text;
@@ -69,20 +71,21 @@ std::optional<TableLayout> ReadHeader(const TextLine& line, const std::string& s
     return std::nullopt;
 }
 
-/// True if the line, split this way, is a row of that many fields.
+/// True if this syntax splits the line into `width` fields, not counting empty ones at the end.
 bool IsRow(const TextLine& line, const FieldSyntax& syntax, std::size_t width) {
     std::vector<std::string> fields = LowerFields(line.text, syntax);
     while (fields.size() > width && fields.back().empty()) fields.pop_back();
     if (fields.size() != width) return false;
-    // Tabs that follow commas only line the columns up.
+    // In "1,<tab>2" the comma is the separator, and the tab only lines the columns up.
     const auto endsWithComma = [](const std::string& field) { return field.ends_with(','); };
     return syntax.separators != "\t" || width == 1 || !std::all_of(fields.begin(), fields.end() - 1, endsWithComma);
 }
 
+/// Takes the layout from a header, or else from a header in a comment at the top, or else from the first row.
 TableLayout FindLayout(std::span<const TextLine> lines, const std::string& source,
                        const std::vector<std::string>& columns) {
     std::optional<TableLayout> commented;
-    // Not thrown at once, because a title may name some of the columns.
+    // A near miss is thrown only after the search, because it may be a title that names some of the columns.
     std::optional<InputError> nearMiss;
     for (std::size_t index = 0; index < std::min(lines.size(), linesSearchedForHeader); ++index) {
         auto layout = ReadHeader(lines[index], source, columns, nearMiss);
@@ -121,6 +124,16 @@ std::vector<std::string> ReadCells(const TextLine& line, const TableLayout& layo
     return cells;
 }
 
+/// Any separator fits a table of one column, so there only a semicolon that is written counts.
+bool UsesSemicolons(const TableLayout& layout, std::span<const TextLine> lines) {
+    if (layout.syntax.separators != ";") return false;
+    const auto hasOne = [](const TextLine& line) {
+        return !IsComment(line) && line.text.find(';') != std::string_view::npos;
+    };
+    return layout.width > 1 || !detail::rules::OneColumnImpliesNoSeparator() ||
+           std::ranges::any_of(lines.subspan(layout.firstRow), hasOne);
+}
+
 bool LooksLikeNumber(std::string_view text) {
     return text.find_first_not_of("0123456789+-.,eE") == std::string_view::npos;
 }
@@ -133,7 +146,7 @@ Table::Table(std::string_view text, std::string source, std::vector<std::string>
     std::vector<TextLine> lines = SplitLines(text, this->source);
     std::erase_if(lines, HasOnlySeparators);
     const TableLayout layout = FindLayout(lines, this->source, this->columns);
-    if (layout.syntax.separators == ";") marks.NoteSemicolons();
+    if (UsesSemicolons(layout, lines)) marks.NoteSemicolons();
 
     for (std::size_t index = 0; index + 1 < layout.firstRow; ++index) {
         if (IsComment(lines[index])) continue;

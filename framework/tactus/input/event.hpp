@@ -66,7 +66,7 @@ struct Event {
     /// Positive notches scroll down.
     static Event Wheel(int notches, int x, int y);
     static Event Resize(int width, int height);
-    /// The player's window gains or loses the keyboard.
+    /// The player's window gains or loses the keyboard. Blur lets go of the player's keys.
     static Event Focus();
     static Event Blur();
     static Event Join(std::string name = {});
@@ -104,6 +104,11 @@ void Validate(const Event& event);
 
 /// Keys, text and the mouse are passing: a paused clock, and a node that starts later, never see them.
 constexpr bool IsPassing(const Event& event) { return event.kind <= Event::Kind::Wheel; }
+
+/// After these no release would ever come for the keys that the player holds.
+constexpr bool LosesKeys(const Event& event) {
+    return event.kind == Event::Kind::Blur || event.kind == Event::Kind::Leave;
+}
 
 constexpr bool HasKey(const Event& event) { return event.kind <= Event::Kind::Repeat; }
 

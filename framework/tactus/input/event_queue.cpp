@@ -13,27 +13,48 @@ bool EventQueue::ComesLater(const Entry& left, const Entry& right) {
 }
 
 void EventQueue::Push(Event event) {
-    if (heap.size() >= limits::pendingEvents) {
+    if (heap.size() + LeftInScript() >= limits::pendingEvents) {
         throw Error(fmt::format("at most {} events can wait for their instant", limits::pendingEvents));
     }
+    next = std::min(next, event.at.count());
     heap.push_back({std::move(event), pushed++});
     std::ranges::push_heap(heap, ComesLater);
 }
 
+void EventQueue::Follow(std::shared_ptr<const EventList> list, Instant earliest) {
+    script = std::move(list);
+    scriptIndex = 0;
+    scriptStart = earliest;
+    next = NextInScript();
+}
+
+Instant EventQueue::NextInScript() const {
+    return LeftInScript() == 0 ? neverDue : std::max(script->InstantOf(scriptIndex).count(), scriptStart);
+}
+
 Event EventQueue::Pop() {
-    std::ranges::pop_heap(heap, ComesLater);
-    Event event = std::move(heap.back().event);
-    heap.pop_back();
+    Event event;
+    if (NextInScript() == next) {
+        event = script->At(scriptIndex++);
+        event.at = std::chrono::nanoseconds{next};
+    } else {
+        std::ranges::pop_heap(heap, ComesLater);
+        event = std::move(heap.back().event);
+        heap.pop_back();
+    }
+    next = std::min(NextInScript(), heap.empty() ? neverDue : heap.front().event.at.count());
     return event;
 }
 
 void EventQueue::Save(std::vector<Event>& events) const {
     events.clear();
-    for (EventQueue rest = *this; !rest.heap.empty();) events.push_back(rest.Pop());
+    for (EventQueue rest = *this; rest.next != neverDue;) events.push_back(rest.Pop());
 }
 
 void EventQueue::Load(const std::vector<Event>& events, Instant now) {
     heap.clear();
+    script.reset();
+    next = neverDue;
     for (Event event : events) {
         event.at = std::max(event.at, std::chrono::nanoseconds{now});
         Push(std::move(event));

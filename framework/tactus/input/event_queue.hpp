@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include <tactus/input/event.hpp>
+#include <tactus/input/event_list.hpp>
 #include <tactus/time/accumulator.hpp>
 
 namespace tactus::detail {
@@ -13,7 +15,10 @@ class EventQueue {
 public:
     /// Throws when it is full.
     void Push(Event event);
-    [[nodiscard]] Instant NextInstant() const { return heap.empty() ? neverDue : heap.front().event.at.count(); }
+    /// Queues a sorted list without unpacking it. The queue must be empty. None of it arrives before `earliest`.
+    void Follow(std::shared_ptr<const EventList> list, Instant earliest);
+
+    [[nodiscard]] Instant NextInstant() const { return next; }
     Event Pop();
 
     /// In the order they will arrive.
@@ -27,9 +32,15 @@ private:
         std::uint64_t order = 0;
     };
     static bool ComesLater(const Entry& left, const Entry& right);
+    [[nodiscard]] std::size_t LeftInScript() const { return script ? script->Count() - scriptIndex : 0; }
+    [[nodiscard]] Instant NextInScript() const;
 
+    Instant next = neverDue;
     std::vector<Entry> heap;
     std::uint64_t pushed = 0;
+    std::shared_ptr<const EventList> script;
+    std::size_t scriptIndex = 0;
+    Instant scriptStart = 0;
 };
 
 }  // namespace tactus::detail

@@ -5,27 +5,20 @@
 #include <tactus/core/digest.hpp>
 #include <tactus/core/limits.hpp>
 #include <tactus/input/input_log.hpp>
+#include <tactus/time/timeline.hpp>
 
 namespace tactus::detail {
-namespace {
-
-/// Where the last `count` events begin.
-auto Newest(std::vector<LoggedEvent>& events, std::uint64_t count) {
-    return events.end() - static_cast<std::ptrdiff_t>(count);
-}
-
-}  // namespace
 
 void InputLog::Deliver(Event event) {
-    if (unread.passing.size() + unread.lasting.size() >= trimAt) Trim();
-    Track(event);
+    if (passing.Count() + lasting.Count() >= trimAt) Trim();
     digestBytes.Clear();
     Write(digestBytes, event);
     state.digest = Digest(digestBytes.Bytes(), state.digest);
+    Track(event);
 
-    const bool passing = IsPassing(event);
-    (passing ? unread.passing : unread.lasting).push_back({std::move(event), Horizon()});
-    ++(passing ? state.passing : state.lasting);
+    const bool isPassing = IsPassing(event);
+    (isPassing ? passing : lasting).Add(std::move(event), Horizon());
+    ++(isPassing ? state.passing : state.lasting);
 }
 
 void InputLog::Track(const Event& event) {
@@ -33,90 +26,208 @@ void InputLog::Track(const Event& event) {
     if (state.players.size() < number) state.players.resize(number);
     PlayerState& player = state.players[number - 1];
     if (HasPosition(event)) player.mouse = event.position;
-
     const auto place = std::ranges::lower_bound(player.held, event.key);
     const bool held = place != player.held.end() && *place == event.key;
     if (event.kind == Event::Kind::Press && !held) player.held.insert(place, event.key);
     if (event.kind == Event::Kind::Release && held) player.held.erase(place);
-    if (event.kind == Event::Kind::Leave) player.held.clear();
     if (event.kind == Event::Kind::Resize) player.screen = event.size;
+    if (event.kind == Event::Kind::Leave || (LosesKeys(event) && rules::BlurLetsGoOfKeys(edition))) player.held.clear();
 }
 
-void InputLog::FillBatch(ReaderState& reader) {
-    auto passing = Newest(unread.passing, state.passing - reader.passing);
-    auto lasting = Newest(unread.lasting, state.lasting - reader.lasting);
-    while (passing != unread.passing.end() || lasting != unread.lasting.end()) {
-        const bool passingIsNext =
-            lasting == unread.lasting.end() || (passing != unread.passing.end() && passing->order < lasting->order);
-        batch.push_back(&*(passingIsNext ? passing++ : lasting++));
+void InputLog::BeginBatch(Clock clock) {
+    ReaderState& reader = ReaderOf(clock);
+    batchClock = clock;
+    batchStart = {reader.passing, reader.lasting};
+    ++batches;
+    const auto [first, last] = UncoveredPlaces(clock);
+    batchPlaces.assign(first, last);
+    places.erase(first, last);
+    hasBatch = batchStart != End() || !batchPlaces.empty();
+    if (reader.lasting != state.lasting) {
+        for (const NodeId scene : covered) places.try_emplace({clock, scene}, batchStart);
     }
     reader.passing = state.passing;
     reader.lasting = state.lasting;
 }
 
-ReaderState InputLog::CaughtUp(ReaderState reader) const {
-    if (reader.motion == Motion::Running) return reader;
-    const std::uint64_t keptPassing = reader.motion == Motion::Paused ? 0 : limits::idleReaderEvents;
-    reader.passing = state.passing - std::min(state.passing - reader.passing, keptPassing);
-    reader.lasting = state.lasting - std::min<std::uint64_t>(state.lasting - reader.lasting, limits::idleReaderEvents);
-    return reader;
-}
-
-void InputLog::AddReader(std::uint32_t slot, Motion motion) {
-    if (slot >= state.readers.size()) state.readers.resize(slot + 1);
-    state.readers[slot] = {state.passing, state.lasting, motion, true};
-}
-
-void InputLog::ChangeMotion(ReaderState& reader, Motion motion) const {
-    reader = CaughtUp(reader);
-    reader.motion = motion;
-}
-
-// Trimming changes no reader, so when it happens cannot reach the hash.
-void InputLog::Trim() {
-    ReaderState oldest = CaughtUp(unread.updateReader);
-    for (const ReaderState& reader : state.readers) {
-        if (!reader.exists) continue;
-        const ReaderState caughtUp = CaughtUp(reader);
-        oldest.passing = std::min(oldest.passing, caughtUp.passing);
-        oldest.lasting = std::min(oldest.lasting, caughtUp.lasting);
+InputPlace InputLog::BatchStart(NodeId scene, NodeId node) const {
+    if (!hasBatch) return End();
+    for (const PlaceKey key : {PlaceKey{batchClock, scene, node}, PlaceKey{batchClock, scene}}) {
+        const auto own = std::ranges::lower_bound(batchPlaces, key, {}, [](const auto& entry) { return entry.first; });
+        if (own != batchPlaces.end() && own->first == key) return own->second;
     }
-    unread.passing.erase(unread.passing.begin(), Newest(unread.passing, state.passing - oldest.passing));
-    unread.lasting.erase(unread.lasting.begin(), Newest(unread.lasting, state.lasting - oldest.lasting));
-    trimAt = 2 * (unread.passing.size() + unread.lasting.size()) + state.readers.size() / 8 + 8;
+    return batchStart;
 }
 
-const UnreadState& InputLog::Unread() {
-    Trim();
-    return unread;
-}
-
-void InputLog::Load(InputState& newState, UnreadState& newUnread) {
-    std::swap(state, newState);
-    std::swap(unread, newUnread);
-    trimAt = 0;
-    const auto fits = [&](const ReaderState& reader) {
-        if (!reader.exists) return true;
-        if (reader.motion > Motion::Paused || reader.passing > state.passing || reader.lasting > state.lasting)
-            return false;
-        const ReaderState caughtUp = CaughtUp(reader);
-        return state.passing - caughtUp.passing <= unread.passing.size() &&
-               state.lasting - caughtUp.lasting <= unread.lasting.size();
-    };
-    if (!unread.updateReader.exists || !fits(unread.updateReader) || !std::ranges::all_of(state.readers, fits) ||
-        state.players.size() > limits::players || std::max(state.passing, state.lasting) > blockedHorizon / 4) {
-        throw FormatError("its input does not fit together");
+void InputLog::SetBatchStart(Clock clock, NodeId scene, NodeId node, InputPlace place) {
+    if (!hasBatch) {
+        if (place == End()) return;
+        BeginBatch(clock);
+        hasBatch = true;
     }
-    for (const LoggedEvent& logged : unread.passing) Validate(logged.event);
-    for (const LoggedEvent& logged : unread.lasting) Validate(logged.event);
+    const PlaceKey key{clock, scene, node};
+    const auto after = std::ranges::lower_bound(batchPlaces, key, {}, [](const auto& entry) { return entry.first; });
+    batchPlaces.emplace(after, key, place);
 }
 
-InputReader InputLog::ReaderFor(int player, std::uint64_t horizon) const {
+EventHistory::Item InputLog::Take(InputPlace& place) const {
+    const std::uint64_t passingLeft = state.passing - place.passing;
+    const std::uint64_t lastingLeft = state.lasting - place.lasting;
+    const bool passingIsNext =
+        lastingLeft == 0 || (passingLeft > 0 && passing.Back(passingLeft).order < lasting.Back(lastingLeft).order);
+    ++(passingIsNext ? place.passing : place.lasting);
+    return passingIsNext ? passing.Back(passingLeft) : lasting.Back(lastingLeft);
+}
+
+InputReader InputLog::ReaderFor(int player, const InputUser& user) const {
     if (player < 0 || player > limits::players) {
         throw Error(
             fmt::format("a player's number must be from 1 to {}, or anyPlayer, not {}", limits::players, player));
     }
-    return {*this, player, horizon};
+    return {*this, player, user};
+}
+
+ReaderState& InputLog::ReaderOf(Clock clock) {
+    return clock == inUpdate ? updateReader : state.readers[Timeline::SlotOf(clock)];
+}
+
+const ReaderState& InputLog::ReaderOf(Clock clock) const {
+    return clock == inUpdate ? updateReader : state.readers[Timeline::SlotOf(clock)];
+}
+
+void InputLog::AddReader(Clock clock, Motion motion) {
+    state.readers.resize(std::max<std::size_t>(state.readers.size(), Timeline::SlotOf(clock) + 1));
+    ReaderOf(clock) = {state.passing, state.lasting, motion, true};
+}
+
+void InputLog::SetMotion(Clock clock, Motion motion) {
+    ReaderState& reader = ReaderOf(clock);
+    for (auto [own, last] = UncoveredPlaces(clock); own != last; ++own)
+        own->second = CaughtUp(own->second, reader.motion);
+    const InputPlace place = CaughtUp(reader);
+    reader = {place.passing, place.lasting, motion, true};
+}
+
+void InputLog::RemoveReader(Clock clock) {
+    ReaderOf(clock) = {};
+    places.erase(places.lower_bound({clock}), UncoveredPlaces(clock).second);
+}
+
+std::uint64_t InputLog::KeptFrom(std::uint64_t count) const {
+    return state.lasting - std::min<std::uint64_t>(state.lasting - count, limits::idleReaderEvents);
+}
+
+InputPlace InputLog::CaughtUp(InputPlace place, Motion motion) const {
+    if (motion == Motion::Running) return place;
+    const std::uint64_t keptPassing = motion == Motion::Paused ? 0 : limits::idleReaderEvents;
+    return {state.passing - std::min(state.passing - place.passing, keptPassing), KeptFrom(place.lasting)};
+}
+
+InputPlace InputLog::CaughtUp(const ReaderState& reader) const {
+    return CaughtUp({reader.passing, reader.lasting}, reader.motion);
+}
+
+Motion InputLog::MotionOf(const PlaceKey& key) const {
+    return !covered.empty() && key.scene <= covered.back() ? Motion::Paused : ReaderOf(key.clock).motion;
+}
+
+std::pair<InputLog::Places::iterator, InputLog::Places::iterator> InputLog::UncoveredPlaces(Clock clock) {
+    return {places.lower_bound({clock, covered.empty() ? 0 : covered.back() + 1}),
+            places.lower_bound({clock, ~NodeId{0}})};
+}
+
+InputPlace InputLog::PlaceOf(const PlaceKey& key) const {
+    auto own = places.find(key);
+    if (own == places.end()) own = places.find({key.clock, key.scene});
+    return own == places.end() ? CaughtUp(ReaderOf(key.clock)) : CaughtUp(own->second, MotionOf(key));
+}
+
+void InputLog::SetPlace(const PlaceKey& key, InputPlace place) {
+    places.erase(key);
+    if (CaughtUp(place, MotionOf(key)) == CaughtUp(PlaceOf(key), MotionOf(key))) return;
+    places.emplace(key, place);
+    ++placesSet;
+}
+
+void InputLog::SetCovered(NodeId scene, bool isCovered) {
+    if (!KeepsPlaces()) return;
+    if (isCovered) return covered.push_back(scene);
+    covered.pop_back();
+    for (auto& [key, place] : places) {
+        if (key.scene != scene) continue;
+        place = CaughtUp(place, Motion::Paused);
+        ++placesSet;
+    }
+}
+
+void InputLog::ForgetScene(NodeId scene) {
+    std::erase(covered, scene);
+    std::erase_if(places, [&](const auto& own) { return own.first.scene == scene; });
+}
+
+void InputLog::HoldBack(std::uint64_t count) { heldFrom = holdBacks++ == 0 ? count : std::min(heldFrom, count); }
+
+void InputLog::EndHoldBack() { --holdBacks; }
+
+// Trimming changes no reader, so when it happens cannot reach the hash.
+void InputLog::Trim() {
+    InputPlace oldest = CaughtUp(updateReader);
+    const auto keepFrom = [&](InputPlace place) {
+        oldest = {std::min(oldest.passing, place.passing), std::min(oldest.lasting, place.lasting)};
+    };
+    for (const ReaderState& reader : state.readers) {
+        if (reader.exists) keepFrom(CaughtUp(reader));
+    }
+    for (const auto& [key, place] : places) keepFrom(CaughtUp(place, MotionOf(key)));
+    if (holdBacks > 0) keepFrom({state.passing, KeptFrom(heldFrom)});
+    passing.KeepNewest(state.passing - oldest.passing);
+    lasting.KeepNewest(state.lasting - oldest.lasting);
+    trimAt = 2 * (passing.Count() + lasting.Count()) + (state.readers.size() + places.size()) / 8 + 8;
+}
+
+void InputLog::Save(UnreadState& unread) {
+    Trim();
+    passing.Save(unread.passing);
+    lasting.Save(unread.lasting);
+    unread.updateReader = updateReader;
+}
+
+void InputLog::Save(std::vector<StoredPlace>& stored, bool ofUpdate) const {
+    for (const auto& [key, own] : places) {
+        if ((key.clock == inUpdate) != ofUpdate) continue;
+        const InputPlace place = CaughtUp(own, MotionOf(key));
+        stored.push_back({key, place.passing, place.lasting});
+    }
+}
+
+void InputLog::Load(InputState& newState, const UnreadState& unread) {
+    std::swap(state, newState);
+    passing.Load(unread.passing);
+    lasting.Load(unread.lasting);
+    updateReader = unread.updateReader;
+    places.clear();
+    covered.clear();
+    holdBacks = trimAt = 0;
+    const auto expectFit = [&](const ReaderState& reader) {
+        if (reader.motion > Motion::Paused || reader.passing > state.passing || reader.lasting > state.lasting)
+            throw FormatError("its input does not fit together");
+        ExpectEventsFrom(CaughtUp(reader));
+    };
+    if (!updateReader.exists || state.players.size() > limits::players ||
+        std::max(state.passing, state.lasting) > blockedHorizon / 4) {
+        throw FormatError("its input does not fit together");
+    }
+    expectFit(updateReader);
+    for (const ReaderState& reader : state.readers) {
+        if (reader.exists) expectFit(reader);
+    }
+}
+
+void InputLog::ExpectEventsFrom(InputPlace place) const {
+    if (place.passing > state.passing || state.passing - place.passing > passing.Count() ||
+        place.lasting > state.lasting || state.lasting - place.lasting > lasting.Count()) {
+        throw FormatError("its input does not fit together");
+    }
 }
 
 }  // namespace tactus::detail

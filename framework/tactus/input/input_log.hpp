@@ -2,109 +2,135 @@
 
 #include <bitset>
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <utility>
 #include <vector>
 
+#include <tactus/core/edition.hpp>
+#include <tactus/input/event_history.hpp>
 #include <tactus/input/input_reader.hpp>
-#include <tactus/state/containers.hpp>
-#include <tactus/time/clock_record.hpp>
+#include <tactus/input/input_state.hpp>
 
 namespace tactus::detail {
 
-/// How many passing and lasting events a reader has gone by.
-struct ReaderState {
-    std::uint64_t passing = 0;
-    std::uint64_t lasting = 0;
-    Motion motion = Motion::Running;
-    bool exists = false;
-};
-BOOST_DESCRIBE_STRUCT(ReaderState, (), (passing, lasting, motion, exists))
+/// Stands for Update where a function asks for the clock that reads.
+inline constexpr Clock inUpdate{};
 
-struct PlayerState {
-    /// In order of value.
-    std::vector<Key> held;
-    Point mouse;
-    Size screen{80, 24};
-};
-BOOST_DESCRIBE_STRUCT(PlayerState, (), (held, mouse, screen))
-
-/// All of the input that the hash covers. The events themselves stand in it as `digest`.
-struct InputState {
-    std::uint64_t digest = 0;
-    std::uint64_t passing = 0;
-    std::uint64_t lasting = 0;
-    /// By the clock's slot.
-    std::vector<ReaderState> readers;
-    /// From player 1.
-    std::vector<PlayerState> players;
-};
-BOOST_DESCRIBE_STRUCT(InputState, (), (digest, passing, lasting, readers, players))
-
-struct LoggedEvent {
-    Event event;
-    /// Among all events.
-    std::uint64_t order = 0;
-};
-BOOST_DESCRIBE_STRUCT(LoggedEvent, (), (event, order))
-
-/// The newest events of each sort, back to the oldest that some reader has yet to see.
-struct UnreadState {
-    std::vector<LoggedEvent> passing;
-    std::vector<LoggedEvent> lasting;
-    ReaderState updateReader{.exists = true};
-};
-BOOST_DESCRIBE_STRUCT(UnreadState, (), (passing, lasting, updateReader))
-
-/// The events that have arrived, and how far each reader has got through them. A reader is two counts, so a clock that
-/// is not stepping costs nothing when an event arrives.
+/// The events that have arrived, and how far each reader has got through them.
+///
+/// Each clock, and Update, is a reader: two counts, so a clock that is not stepping costs nothing when an event
+/// arrives. Nodes read what their clock does. Only one that has fallen out of step with its clock, by changing clock or
+/// by waiting under another scene, has a place of its own, and only until that clock next reads.
 class InputLog {
 public:
-    void Deliver(Event event);
+    explicit InputLog(Edition edition) : edition(edition) {}
 
-    /// Make the events that this reader has not seen the current batch.
-    void ReadForClock(std::uint32_t slot) { Read(state.readers[slot]); }
-    void ReadForUpdate() { Read(unread.updateReader); }
-    void EndBatch() { batch.clear(); }
+    void Deliver(Event event);
+    [[nodiscard]] InputPlace End() const { return {state.passing, state.lasting}; }
+    /// A node that starts now reads with this horizon, so as to see no key from before.
+    [[nodiscard]] std::uint64_t Horizon() const { return state.passing + state.lasting; }
+    /// While this stays the same, a clock that has read has nothing more to read.
+    [[nodiscard]] std::uint64_t Revision() const { return Horizon() + placesSet; }
+
+    /// The batch is what the running step or Update sees: all that its reader had not.
+    void BeginBatch(Clock clock);
+    void BeginUpdateBatch() {
+        if (updateReader.passing + updateReader.lasting != Horizon() || !places.empty()) [[unlikely]]
+            BeginBatch(inUpdate);
+    }
+    void EndBatch() { hasBatch = false; }
+    [[nodiscard]] bool HasBatch() const { return hasBatch; }
+    [[nodiscard]] bool HasBatchOf(Clock clock) const { return hasBatch && batchClock == clock; }
+    /// Differs from one batch to the next.
+    [[nodiscard]] std::uint64_t BatchNumber() const { return batches; }
+    /// Where the batch begins for one node; End() if there is none.
+    [[nodiscard]] InputPlace BatchStart(NodeId scene, NodeId node) const;
+    /// Gives the event after `place`, which must not be End(), and moves `place` past it.
+    EventHistory::Item Take(InputPlace& place) const;
+    [[nodiscard]] InputReader ReaderFor(int player, const InputUser& user) const;
+
+    void AddReader(Clock clock, Motion motion);
+    void SetMotion(Clock clock, Motion motion);
+    void RemoveReader(Clock clock);
     /// Update's reader runs during frames. A host that only calls Advance must not have every event kept for it.
     void SetUpdateRunning(bool running) {
         const Motion motion = running ? Motion::Running : Motion::ScaledToZero;
-        if (unread.updateReader.motion != motion) [[unlikely]]
-            ChangeMotion(unread.updateReader, motion);
+        if (updateReader.motion != motion) [[unlikely]]
+            SetMotion(inUpdate, motion);
     }
 
-    void AddReader(std::uint32_t slot, Motion motion);
-    void SetMotion(std::uint32_t slot, Motion motion) { ChangeMotion(state.readers[slot], motion); }
-    void RemoveReader(std::uint32_t slot) { state.readers[slot] = {}; }
+    [[nodiscard]] bool KeepsPlaces() const { return rules::NodesKeepTheirPlaceInInput(edition); }
+    /// Where the node goes on from when its clock next reads.
+    [[nodiscard]] InputPlace PlaceOf(const PlaceKey& key) const;
+    /// Keeps nothing if that is where the node would go on from anyway.
+    void SetPlace(const PlaceKey& key, InputPlace place);
+    void ForgetPlace(const PlaceKey& key) { places.erase(key); }
+    /// For a node that comes to the running step's clock in time to run in that step.
+    void SetBatchStart(Clock clock, NodeId scene, NodeId node, InputPlace place);
+    /// A covered scene's nodes keep their place, as if their clocks were paused.
+    void SetCovered(NodeId scene, bool isCovered);
+    void ForgetScene(NodeId scene);
+    /// Each inactive object holds back the lasting events from where it stopped reading, up to the limit for a reader.
+    void HoldBack(std::uint64_t lasting);
+    void EndHoldBack();
+    /// A count of lasting events, moved past those that were not kept for a reader which had stopped there.
+    [[nodiscard]] std::uint64_t KeptFrom(std::uint64_t lasting) const;
 
-    /// A node that starts now passes this to ReaderFor, so as to see no edge from before.
-    [[nodiscard]] std::uint64_t Horizon() const { return state.passing + state.lasting; }
-    [[nodiscard]] InputReader ReaderFor(int player, std::uint64_t horizon) const;
-
-    [[nodiscard]] const std::vector<const LoggedEvent*>& Batch() const { return batch; }
     [[nodiscard]] const InputState& State() const { return state; }
     /// Drops the events that nobody will see, first.
-    const UnreadState& Unread();
-    /// Leaves the old state in the arguments. Throws FormatError, after which only destroying is safe.
-    void Load(InputState& newState, UnreadState& newUnread);
+    void Save(UnreadState& unread);
+    /// Adds the places of Update, or those of the clocks.
+    void Save(std::vector<StoredPlace>& stored, bool ofUpdate) const;
+    /// Leaves the old state in `newState`, and no scene covered and no place. Throws FormatError, after which only
+    /// destroying is safe.
+    void Load(InputState& newState, const UnreadState& unread);
+    /// After Load and SetCovered. Throws FormatError.
+    void Load(const StoredPlace& stored) {
+        ExpectEventsFrom({stored.passing, stored.lasting});
+        places.insert_or_assign(stored, InputPlace{stored.passing, stored.lasting});
+    }
+    /// Throws FormatError unless the log has all the events from that place on.
+    void ExpectEventsFrom(InputPlace place) const;
 
     /// If a tool makes this, it gains each key that a node asks about.
     std::unique_ptr<std::bitset<256>> askedKeys;
 
 private:
-    void Read(ReaderState& reader) {
-        if (reader.passing + reader.lasting != Horizon()) [[unlikely]]
-            FillBatch(reader);
-    }
-    void FillBatch(ReaderState& reader);
-    /// The reader, moved past what it is never to see because it is not running.
-    [[nodiscard]] ReaderState CaughtUp(ReaderState reader) const;
-    void ChangeMotion(ReaderState& reader, Motion motion) const;
+    using Places = std::map<PlaceKey, InputPlace>;
+
+    [[nodiscard]] ReaderState& ReaderOf(Clock clock);
+    [[nodiscard]] const ReaderState& ReaderOf(Clock clock) const;
+    [[nodiscard]] Motion MotionOf(const PlaceKey& key) const;
+    /// The place, moved past what its reader is never to see because it is not running.
+    [[nodiscard]] InputPlace CaughtUp(InputPlace place, Motion motion) const;
+    [[nodiscard]] InputPlace CaughtUp(const ReaderState& reader) const;
+    /// Those on this clock of the nodes of the top scene.
+    [[nodiscard]] std::pair<Places::iterator, Places::iterator> UncoveredPlaces(Clock clock);
+
     void Track(const Event& event);
     void Trim();
 
     InputState state;
-    UnreadState unread;
-    std::vector<const LoggedEvent*> batch;
+    ReaderState updateReader{.exists = true};
+    std::uint64_t placesSet = 0;
+    bool hasBatch = false;
+    Edition edition;
+    Places places;
+
+    Clock batchClock;
+    InputPlace batchStart;
+    std::uint64_t batches = 0;
+    /// The places that the batch has taken out of `places`, in the same order.
+    std::vector<std::pair<PlaceKey, InputPlace>> batchPlaces;
+
+    /// In order of id, which is from the bottom of the stack up.
+    std::vector<NodeId> covered;
+    std::size_t holdBacks = 0;
+    std::uint64_t heldFrom = 0;
+
+    EventHistory passing;
+    EventHistory lasting;
     std::size_t trimAt = 0;
     ByteWriter digestBytes;
 };

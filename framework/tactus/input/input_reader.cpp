@@ -14,11 +14,13 @@ const detail::PlayerState* FindPlayer(const detail::InputLog& log, int player) {
 
 }  // namespace
 
-const Event* InputReader::Seek(std::size_t& index) const {
-    for (const auto& batch = log->Batch(); index < batch.size(); ++index) {
-        const auto& [event, order] = *batch[index];
-        if ((player == anyPlayer || event.player == player) && (order >= horizon || !detail::IsPassing(event)))
-            return &event;
+detail::InputPlace InputReader::Start() const { return log->BatchStart(user.scene, user.node); }
+
+const Event* InputReader::Next(detail::InputPlace& place) const {
+    while (place != log->End()) {
+        const auto [event, order] = log->Take(place);
+        if (player != anyPlayer && event.player != player) continue;
+        if (order >= user.horizon || !detail::IsPassing(event)) return &event;
     }
     return nullptr;
 }
@@ -26,13 +28,13 @@ const Event* InputReader::Seek(std::size_t& index) const {
 bool InputReader::Saw(Event::Kind kind, Key key) const {
     if (log->askedKeys) [[unlikely]]
         log->askedKeys->set(static_cast<std::size_t>(key));
-    if (log->Batch().empty()) return false;
+    if (!log->HasBatch()) return false;
     return std::ranges::any_of(Events(), [&](const Event& event) { return event.kind == kind && event.key == key; });
 }
 
 bool InputReader::Held(Key key) const {
     const auto holds = [&](const detail::PlayerState& state) { return std::ranges::binary_search(state.held, key); };
-    if (horizon == detail::blockedHorizon) return false;
+    if (user.horizon == detail::blockedHorizon) return false;
     if (Pressed(key)) return true;
     if (player == anyPlayer) return std::ranges::any_of(log->State().players, holds);
     const detail::PlayerState* state = FindPlayer(*log, player);

@@ -13,6 +13,22 @@ namespace detail {
 class InputLog;
 /// The horizon of a reader whose scene has an InputBlock.
 inline constexpr std::uint64_t blockedHorizon = ~std::uint64_t{0};
+
+/// How far someone has read: the counts of passing and of lasting events that they have gone by.
+struct InputPlace {
+    std::uint64_t passing = 0;
+    std::uint64_t lasting = 0;
+
+    bool operator==(const InputPlace&) const = default;
+};
+
+/// The node that reads the input.
+struct InputUser {
+    std::uint64_t scene = 0;
+    std::uint64_t node = 0;
+    /// It sees no passing event from before this many events had arrived.
+    std::uint64_t horizon = 0;
+};
 }  // namespace detail
 
 /// `Input(anyPlayer)` reads all players as one.
@@ -20,7 +36,8 @@ inline constexpr int anyPlayer = 0;
 
 class EventRange;
 
-/// What one node sees of one player in the running step or Update. Each clock, and Update, sees each event once.
+/// What one node sees of one player in the running step or Update. It sees each event once in its steps, and once in
+/// Update.
 class InputReader {
 public:
     /// The key went down, or up, since this clock's last step.
@@ -46,16 +63,17 @@ private:
     friend class EventRange;
 
     InputReader() = default;
-    InputReader(const detail::InputLog& log, int player, std::uint64_t horizon)
-        : log(&log), player(player), horizon(horizon) {}
+    InputReader(const detail::InputLog& log, int player, const detail::InputUser& user)
+        : log(&log), player(player), user(user) {}
 
     [[nodiscard]] bool Saw(Event::Kind kind, Key key) const;
-    /// The first event that this reader sees at `index` or after, which is moved to it; null if there is none.
-    const Event* Seek(std::size_t& index) const;
+    [[nodiscard]] detail::InputPlace Start() const;
+    /// Moves `place` past the next event that this reader sees, and gives it; null if there is none.
+    const Event* Next(detail::InputPlace& place) const;
 
     const detail::InputLog* log = nullptr;
     int player = 1;
-    std::uint64_t horizon = 0;
+    detail::InputUser user;
 };
 
 /// A view of events, for a range-based `for`.
@@ -74,7 +92,7 @@ public:
         const Event& operator*() const { return *event; }
         const Event* operator->() const { return event; }
         Iterator& operator++() {
-            event = reader.Seek(++index);
+            event = reader.Next(place);
             return *this;
         }
         Iterator operator++(int) {
@@ -82,14 +100,17 @@ public:
             ++*this;
             return before;
         }
-        bool operator==(const Iterator& other) const { return event == other.event; }
+        bool operator==(const Iterator& other) const {
+            return event == other.event && (event == nullptr || place == other.place);
+        }
 
     private:
         friend class EventRange;
-        explicit Iterator(const InputReader& source) : reader(source), event(reader.Seek(index)) {}
+        explicit Iterator(const InputReader& source)
+            : reader(source), place(reader.Start()), event(reader.Next(place)) {}
 
         InputReader reader;
-        std::size_t index = 0;
+        detail::InputPlace place;
         const Event* event = nullptr;
     };
 

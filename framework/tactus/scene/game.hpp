@@ -15,10 +15,25 @@ namespace tactus {
 
 namespace detail {
 
+/// Tells whether a class overrides Awake. After restoring only such classes as do not, nothing needs checking.
+struct AwakeFinder {
+    template <class Class>
+    static constexpr bool HasOwn() {
+        constexpr bool hasNodes = requires {
+            { &Class::Awake } -> std::same_as<void (GameNode::*)()>;
+        };
+        constexpr bool hasServices = requires {
+            { &Class::Awake } -> std::same_as<void (Service::*)()>;
+        };
+        return !hasNodes && !hasServices;
+    }
+};
+
 struct SceneType {
     std::string key;
     const std::type_info* type = nullptr;
     std::function<std::unique_ptr<Scene>()> make;
+    bool hasAwake = false;
     std::string description{};
     bool kept = false;
 };
@@ -27,6 +42,7 @@ struct ObjectType {
     std::string key;
     const std::type_info* type = nullptr;
     std::function<std::unique_ptr<GameObject>()> make;
+    bool hasAwake = false;
 };
 
 struct ServiceType {
@@ -35,6 +51,7 @@ struct ServiceType {
     /// What it is resolved as.
     const std::type_info* face = nullptr;
     std::function<AnyService()> make;
+    bool hasAwake = false;
 };
 
 }  // namespace detail
@@ -53,7 +70,8 @@ public:
         static_assert(!std::is_abstract_v<SceneClass>, "A scene must override Start: `void Start() override {}`.");
         if (compilerFault == nullptr) compilerFault = detail::FindCompilerFault<SceneClass>();
         Add(detail::SceneType{std::move(key), &typeid(SceneClass),
-                              [... kept = std::move(arguments)] { return std::make_unique<SceneClass>(kept...); }});
+                              [... kept = std::move(arguments)] { return std::make_unique<SceneClass>(kept...); },
+                              detail::AwakeFinder::HasOwn<SceneClass>()});
     }
     /// Moves the scene to the front, as if it had been added first.
     void SetDefaultScene(std::string_view key);
@@ -72,14 +90,17 @@ public:
                       "A restore must be able to construct this object: give it a default constructor, or give "
                       "AddObject arguments for one.");
         Add(detail::ObjectType{std::move(key), &typeid(Object),
-                               [... kept = std::move(arguments)] { return std::make_unique<Object>(kept...); }});
+                               [... kept = std::move(arguments)] { return std::make_unique<Object>(kept...); },
+                               detail::AwakeFinder::HasOwn<Object>()});
     }
     /// Each simulation makes its own when `Resolve<Interface>()` first asks for it, and snapshots can hold it.
     template <class Class, class Interface = Class, class... Arguments>
     void AddService(std::string key, Arguments... arguments) {
-        Add(detail::ServiceType{std::move(key), &typeid(Class), &typeid(Interface), [... kept = std::move(arguments)] {
+        Add(detail::ServiceType{std::move(key), &typeid(Class), &typeid(Interface),
+                                [... kept = std::move(arguments)] {
                                     return detail::AnyService::Of<Interface>(std::make_unique<Class>(kept...));
-                                }});
+                                },
+                                detail::AwakeFinder::HasOwn<Class>()});
     }
 
     /// The content that `Asset(name)` gives unless the host supplies another.

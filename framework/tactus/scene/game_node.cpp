@@ -32,10 +32,10 @@ void GameNode::SetClock(Clock clock) {
     // A constructor may choose one of the clocks that always exist.
     if (simulation != nullptr || clock < Clock::Gameplay || clock > Clock::Background) {
         static_cast<void>(GetSimulation().timeline.Get(clock));
-        simulation->gate.Admit();
+        simulation->AdmitNodeChange();
     }
-    const bool changed = std::exchange(ownClock, clock) != clock;
-    if (changed && (nodeId & detail::objectBit) != 0) simulation->objects.NoteChange(static_cast<GameObject&>(*this));
+    const Clock before = std::exchange(ownClock, clock);
+    if (before != clock && simulation != nullptr) simulation->FollowClock(*this, before);
 }
 
 ITimeService& GameNode::Time() {
@@ -53,7 +53,10 @@ std::chrono::nanoseconds GameNode::Elapsed() const {
 
 InputReader GameNode::Input(int player) const {
     const detail::InputLog& input = GetSimulation().input;
-    return input.ReaderFor(player, home->blocks.use_count() > 1 ? detail::blockedHorizon : inputHorizon);
+    if (input.HasBatch() && (nodeId & detail::objectBit) != 0)
+        simulation->objects.NoteReading(const_cast<GameObject&>(static_cast<const GameObject&>(*this)));
+    return input.ReaderFor(player,
+                           {home->id, nodeId, home->blocks.use_count() > 1 ? detail::blockedHorizon : inputHorizon});
 }
 
 ServiceRegistry& GameNode::Services() { return GetSimulation().services; }
@@ -88,7 +91,11 @@ std::uint64_t GameNode::SpawnObject(std::unique_ptr<GameObject> object) {
 
 detail::ObjectSearch GameNode::SearchObjects() const {
     const detail::ObjectTable& table = *GetSimulation().objects.Table();
-    return {.table = &table, .scene = home, .end = table.entries.size()};
+    return {.table = &table,
+            .scene = home,
+            .end = table.entries.size(),
+            .epoch = table.epoch,
+            .lastId = table.entries.empty() ? 0 : table.entries.back().id};
 }
 
 const GameNode* GameNode::HomeScene() const {

@@ -188,6 +188,7 @@ private:
     friend class detail::MachineBase;
     friend class detail::StateBase;
     friend class GameObject;
+    friend struct detail::AwakeFinder;
     friend std::shared_ptr<const detail::ObjectTable> detail::TableOf(const GameNode& node);
 
     TACTUS_STATE(GameNode, detail::Stateful)

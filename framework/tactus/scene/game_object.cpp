@@ -1,12 +1,13 @@
 #include <fmt/core.h>
 
+#include <tactus/core/edition.hpp>
 #include <tactus/scene/game_object.hpp>
 #include <tactus/scene/simulation.hpp>
 
 namespace tactus {
 
 void GameObject::AdmitChange() const {
-    if (simulation != nullptr) simulation->gate.Admit();
+    if (simulation != nullptr) simulation->AdmitNodeChange();
 }
 
 void GameObject::NoteChange() {
@@ -20,6 +21,7 @@ void GameObject::SetActive(bool isActive) {
     AdmitChange();
     active = isActive;
     if (simulation != nullptr && active) inputHorizon = simulation->input.Horizon();
+    if (simulation != nullptr) simulation->objects.FollowActivity(*this);
     NoteChange();
 }
 
@@ -57,6 +59,14 @@ void RefuseStaleHandle(std::uint64_t id) {
 }
 
 GameObject* ObjectSearch::Next() {
+    if (std::exchange(epoch, table->epoch) != table->epoch && rules::SearchesKeepTheirPlace()) {
+        const auto after = [&](std::uint64_t id) {
+            return static_cast<std::size_t>(std::ranges::upper_bound(table->entries, id, {}, &ObjectTable::Entry::id) -
+                                            table->entries.begin());
+        };
+        index = after(lastFound);
+        end = after(lastId);
+    }
     while (index < end && index < table->entries.size()) {
         GameObject* const object = table->entries[index++].object;
         if (object == nullptr || !object->active || object->home != scene) continue;
@@ -65,6 +75,7 @@ GameObject* ObjectSearch::Next() {
         if ((asked & bit) != 0 ? (wanted & bit) != 0 : isWanted(*object)) {
             asked |= bit;
             wanted |= bit;
+            lastFound = object->Id();
             return object;
         }
         asked |= bit;

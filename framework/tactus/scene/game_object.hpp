@@ -29,6 +29,7 @@ public:
     void Destroy();
 
     /// An inactive object gets no FixedUpdate, Update or Render, is not found, and costs nothing. Its tasks go on.
+    /// Like a paused clock, it sees no key from meanwhile, and the other events once it is active again.
     /// Deactivating takes effect at once; after activating, it runs from the next step or Update.
     void SetActive(bool isActive);
     [[nodiscard]] bool IsActive() const { return active; }
@@ -48,6 +49,7 @@ protected:
 private:
     friend class detail::ObjectStore;
     friend struct detail::ObjectSearch;
+    friend class detail::MachineBase;
 
     TACTUS_STATE(GameObject, GameNode, transform)
 
@@ -65,6 +67,10 @@ private:
     bool started = false;
     bool destroyed = false;
     bool changed = false;
+    /// It is inactive, and has read this many lasting events in its steps and in Update.
+    bool idle = false;
+    std::uint64_t readInSteps = 0;
+    std::uint64_t readInUpdate = 0;
 
 public:
     /// Last, so that it lies beside the fields of the derived class.

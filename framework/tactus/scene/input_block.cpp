@@ -20,7 +20,7 @@ InputBlock GameNode::BlockInput() {
 
 InputReader InputBlock::Input(int player) const {
     if (!scene) throw Error("this InputBlock blocks nothing; set it from BlockInput first");
-    return simulation->input.ReaderFor(player, 0);
+    return simulation->input.ReaderFor(player, {*scene});
 }
 
 void StateAs<InputBlock>::Load(InputBlock& block, std::uint64_t scene, const LoadContext& context) {

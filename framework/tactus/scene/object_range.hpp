@@ -15,8 +15,12 @@ struct ObjectSearch {
     const ObjectTable* table = nullptr;
     const StackedScene* scene = nullptr;
     bool (*isWanted)(const GameObject&) = nullptr;
+    /// A place in the table as it was at `epoch`. The ids find that place again once entries have moved.
     std::size_t index = 0;
     std::size_t end = 0;
+    std::uint32_t epoch = 0;
+    std::uint64_t lastFound = 0;
+    std::uint64_t lastId = 0;
     /// A bit for each kind of object, so that each is asked about once.
     std::uint64_t asked = 0;
     std::uint64_t wanted = 0;

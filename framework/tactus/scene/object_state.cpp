@@ -51,7 +51,8 @@ void ObjectStore::Load(const ObjectsState& state, std::span<const std::string_vi
         old.emplace_back(object);
     }
     ++table->epoch;
-    gaps = 0;
+    gaps = idleCount = 0;
+    starting = stopping = nullptr;
     made = state.made;
     Touch();
 
@@ -73,6 +74,8 @@ void ObjectStore::Load(const ObjectsState& state, std::span<const std::string_vi
         object.executionOrder = stored.executionOrder;
         object.drawOrder = stored.drawOrder;
         object.active = stored.active;
+        object.idle = !stored.active && simulation.input.KeepsPlaces();
+        if (object.idle) ++idleCount;
         object.started = !simulation.stack.HasQuit();
         object.destroyed = object.changed = false;
     }
@@ -93,7 +96,8 @@ void ObjectStore::CancelTasks() {
     }
 }
 
-void ObjectStore::WakeAll() {
+bool ObjectStore::WakeAll() {
+    if (std::ranges::none_of(kinds, &Kind::hasAwake)) return false;
     // Those that an Awake spawns are woken as they are spawned.
     for (std::size_t index = 0, count = Entries().size(); index < count; ++index) {
         GameNode* const node = table->entries[index].object;
@@ -106,6 +110,7 @@ void ObjectStore::WakeAll() {
             throw;
         }
     }
+    return true;
 }
 
 }  // namespace tactus::detail

@@ -37,7 +37,8 @@ std::uint32_t ObjectStore::KindOf(const GameObject& object) {
     Declaration declaration = FieldVisitor::DescribeFields(unused, object);
     const ObjectType* registered = simulation.game.FindObject(type);
     const std::string& key = registered != nullptr ? registered->key : declaration.className;
-    kinds.push_back({&type, key, Digest(key), registered != nullptr, std::move(declaration.omission)});
+    kinds.push_back({&type, key, Digest(key), registered != nullptr, registered != nullptr && registered->hasAwake,
+                     std::move(declaration.omission)});
     return static_cast<std::uint32_t>(kinds.size() - 1);
 }
 
@@ -88,6 +89,9 @@ std::uint64_t ObjectStore::Spawn(std::unique_ptr<GameObject> object, StackedScen
 
 void ObjectStore::Remove(GameObject& object) {
     object.destroyed = true;
+    SetIdle(object, false);
+    for (const Clock clock : {object.ownClock, inUpdate})
+        simulation.input.ForgetPlace({clock, object.home->id, object.nodeId});
     Unlist(object);
     table->entries[table->IndexOf(object.Id())].object = nullptr;
     ++gaps;
@@ -166,7 +170,9 @@ void ObjectStore::Commit() {
     for (std::size_t started = 0; stopped < toDelete.size() || started < toStart.size();) {
         if (stopped < toDelete.size()) {
             GameObject& object = *toDelete[stopped];
+            stopping = &object;
             if (std::exchange(object.started, false)) Call(object, "Stop", &GameNode::Stop);
+            stopping = nullptr;
             Delete(std::move(toDelete[stopped++]));
             continue;
         }
@@ -178,7 +184,10 @@ void ObjectStore::Commit() {
         object->started = true;
         object->inputHorizon = simulation.input.Horizon();
         if (!std::exchange(object->changed, true)) toList.push_back(object->Id());
+        starting = object;
         Call(*object, "Start", &GameNode::Start);
+        starting = nullptr;
+        if (!object->active) FollowActivity(*object);
     }
     toDelete.clear();
     toStart.clear();
@@ -191,6 +200,7 @@ void ObjectStore::ForEachListed(const ObjectList& list, Visit visit) {
     NodeId& caller = simulation.caller.node;
     constexpr std::ptrdiff_t lookAhead = 16;
     const std::span objects{list.Objects()};
+    walkedBatch = simulation.input.BatchNumber();
     for (auto place = objects.begin(); place != objects.end(); ++place) {
         if (objects.end() - place > lookAhead && place[lookAhead] != nullptr) {
             Prefetch(place[lookAhead]);
@@ -200,6 +210,7 @@ void ObjectStore::ForEachListed(const ObjectList& list, Visit visit) {
         GameObject* const object = *place;
         if (object == nullptr) continue;
         caller = object->nodeId;
+        visited = object;
         try {
             visit(*object);
         } catch (...) {
@@ -207,6 +218,7 @@ void ObjectStore::ForEachListed(const ObjectList& list, Visit visit) {
             throw;
         }
     }
+    visited = nullptr;
 }
 
 void ObjectStore::RunStep(SceneMembers& members, Clock clock) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tactus/input/input_state.hpp>
 #include <tactus/scene/stacked_scene.hpp>
 #include <tactus/state/image.hpp>
 
@@ -41,6 +42,14 @@ public:
     void Destroy(GameObject& object);
     /// Its activity, clock or orders have changed.
     void NoteChange(GameObject& object);
+    /// Keeps the place in the input of an object that has become inactive, or gives it back to one that is active
+    /// again.
+    void FollowActivity(GameObject& object);
+    /// What an inactive object's tasks read is not kept for it.
+    void NoteReading(GameObject& object);
+    /// False until its Start has returned, while it is inactive, and once it is destroyed.
+    [[nodiscard]] bool ReadsWithItsClock(const GameObject& object) const;
+    [[nodiscard]] bool IsStopping(const GameNode& node) const { return &node == stopping; }
     /// Stops, starts and lists what is waiting, and whatever that leads to. No method of an object may be running.
     void Commit();
 
@@ -67,7 +76,12 @@ public:
     /// The objects are as they were at that version.
     void SetVersion(std::uint64_t earlier) { version = earlier; }
     void CancelTasks();
-    void WakeAll();
+    /// True if any has an Awake of its own.
+    bool WakeAll();
+    /// Adds the places of inactive objects that have events waiting: those of Update, or those of the clocks.
+    void SavePlaces(std::vector<StoredPlace>& stored, bool ofUpdate) const;
+    /// Once the input is loaded. Gives the log those places that are not of inactive objects. Throws FormatError.
+    void LoadPlaces(const std::vector<StoredPlace>& stored);
 
     /// "object 3 (enemy)".
     [[nodiscard]] std::string NameOf(const GameObject& object) const;
@@ -86,6 +100,7 @@ private:
         std::string key;
         std::uint64_t digest = 0;
         bool registered = false;
+        bool hasAwake = false;
         std::string omission;
     };
 
@@ -96,6 +111,11 @@ private:
     template <class Visit>
     void ForEachListed(const ObjectList& list, Visit visit);
 
+    /// How many lasting events the object has read on that clock, or in Update.
+    [[nodiscard]] std::uint64_t CountRead(const GameObject& object, Clock clock) const;
+    /// The step or Update that is running would still have called it.
+    [[nodiscard]] bool AwaitsItsTurn(const GameObject& object, Clock clock) const;
+    void SetIdle(GameObject& object, bool idle);
     void Unlist(GameObject& object);
     void List(GameObject& object);
     void Relist();
@@ -111,6 +131,12 @@ private:
     std::uint64_t version = 0;
     std::uint64_t versionsMade = 0;
     std::vector<Kind> kinds;
+    std::size_t idleCount = 0;
+    /// The input's batch in which a list was last walked, and the object that the walk is at; null once it is over.
+    std::uint64_t walkedBatch = 0;
+    const GameObject* visited = nullptr;
+    const GameNode* starting = nullptr;
+    const GameNode* stopping = nullptr;
 
     /// By id, since an object may be destroyed while it waits.
     std::vector<std::uint64_t> toStart;

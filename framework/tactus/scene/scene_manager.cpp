@@ -29,7 +29,7 @@ void SceneManager::FeedAt(Duration instant, Event event) {
 }
 
 void SceneManager::OnOutput(std::function<void(const std::string&, const std::string&)> handler) {
-    simulation->onOutput = std::move(handler);
+    simulation->onOutput = handler ? std::make_shared<detail::Simulation::OutputHandler>(std::move(handler)) : nullptr;
 }
 
 void SceneManager::Attach(Observer& observer) { simulation->Attach(observer); }

@@ -91,7 +91,9 @@ public:
     [[nodiscard]] Snapshot Save() const;
     void Save(Snapshot& snapshot) const;
     /// Makes this the simulation that was saved, even if it has failed or quit since. Live tasks are cancelled; Awake
-    /// runs, and Start and Stop do not. Returns a sentence for each field that the game has gained or lost.
+    /// runs, and Start and Stop do not. Returns a sentence for each field that the game has gained or lost, and for
+    /// each
+    /// that an Awake then changed.
     /// A snapshot that does not fit the game is refused with an InputError, and nothing changes.
     std::vector<std::string> Restore(const Snapshot& snapshot);
     /// The current scene's declared fields, as a JSON object.

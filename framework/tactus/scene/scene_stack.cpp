@@ -105,14 +105,17 @@ void SceneStack::Begin(const SceneType& type, Params params) {
     Add(type, ++nodesMade, std::move(params));
     if (simulation.onSceneEdge) simulation.onSceneEdge(type, true);
     top->inputHorizon = simulation.input.Horizon();
+    starting = top;
     simulation.callback = "Awake";
     top->Awake();
     simulation.callback = "Start";
     top->Start();
+    starting = nullptr;
 }
 
 void SceneStack::SetCovered(StackedScene& stacked, bool covered) {
     simulation.timeline.SetCovered(stacked.id, covered);
+    simulation.input.SetCovered(stacked.id, covered);
     if (!stacked.members) return;
     simulation.objects.SetCovered(stacked, covered);
     stacked.members->scheduler.SetCovered(covered);
@@ -150,6 +153,7 @@ void SceneStack::RemoveTop() {
     stacked.scene.reset();
     // Its destructor may have spawned.
     if (stacked.members) simulation.objects.DeleteAll(stacked);
+    simulation.input.ForgetScene(id);
     scenes.pop_back();
     top = scenes.empty() ? nullptr : scenes.back()->scene.get();
     simulation.EndOwner(id);
@@ -196,6 +200,7 @@ void SceneStack::Load(const StackState& state, bool reuse) {
     nodesMade = state.nodesMade;
     quit = state.quit;
     waiting.reset();
+    starting = nullptr;
 }
 
 void SceneStack::CancelTasks() {
@@ -210,11 +215,16 @@ void SceneStack::CancelTasks() {
     }
 }
 
-void SceneStack::WakeAll() {
+void SceneStack::DropSpares() {
+    for (KnownType& type : known) type.spare.reset();
+}
+
+bool SceneStack::WakeAll() {
     for (const auto& stacked : scenes) {
         simulation.NoteCaller(*stacked);
         stacked->scene->Awake();
     }
+    return std::ranges::any_of(scenes, [](const auto& stacked) { return stacked->type->hasAwake; });
 }
 
 void SceneStack::PackScenes(StatePacker& packer) const {

@@ -64,7 +64,12 @@ public:
     void Load(const StackState& state, bool reuse);
     /// Those of every scene and object.
     void CancelTasks();
-    void WakeAll();
+    /// True if any has an Awake of its own.
+    bool WakeAll();
+    /// Destroys the instances that Game::KeepScene has kept.
+    void DropSpares();
+    /// True during the Awake and Start of a scene that has just been loaded.
+    [[nodiscard]] bool IsStarting(const GameNode& node) const { return &node == starting; }
     void PackScenes(StatePacker& packer) const;
     /// A sentence for each class of scene that was loaded and leaves TACTUS_STATE out.
     [[nodiscard]] std::vector<std::string> Undeclared() const;
@@ -95,6 +100,7 @@ private:
 
     Scene* top = nullptr;
     bool quit = false;
+    const GameNode* starting = nullptr;
     Simulation& simulation;
     std::vector<std::unique_ptr<StackedScene>> scenes;
     std::optional<SceneChange> waiting;

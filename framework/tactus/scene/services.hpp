@@ -12,6 +12,11 @@ namespace tactus {
 
 class ServiceRegistry;
 
+namespace detail {
+struct AwakeFinder;
+struct ServiceType;
+}  // namespace detail
+
 /// Any class can be a service. One that has state derives from this and lists it with TACTUS_STATE; it is then hashed,
 /// and saved if the game added it with AddService.
 class Service : public detail::Stateful {
@@ -21,6 +26,7 @@ protected:
 
 private:
     friend class ServiceRegistry;
+    friend struct detail::AwakeFinder;
     TACTUS_STATE(Service, detail::Stateful)
 };
 
@@ -71,7 +77,7 @@ public:
     /// Made on first use: a singleton that simulations do not share.
     template <class Class>
     Class& Instance() {
-        if (FindOrMake(typeid(Class)) == nullptr) Replace(std::make_unique<Class>());
+        if (FindOrMake(typeid(Class)) == nullptr) Exchange(detail::AnyService::Of(std::make_unique<Class>()), false);
         return Resolve<Class>();
     }
 
@@ -79,7 +85,7 @@ public:
     /// it. References to it stay references to it, and are good for as long as the result is kept.
     template <class Interface>
     std::unique_ptr<Interface> Replace(std::unique_ptr<Interface> service) {
-        detail::AnyService old = Exchange(detail::AnyService::Of(std::move(service)));
+        detail::AnyService old = Exchange(detail::AnyService::Of(std::move(service)), true);
         return std::unique_ptr<Interface>{static_cast<Interface*>(old.object.release())};
     }
 
@@ -88,18 +94,26 @@ private:
 
     struct Entry {
         detail::AnyService service;
+        /// The host put it there with Replace, so a restore or a seek keeps this very object.
+        bool fromHost = false;
         /// For a Service: from Game::AddService, or else the name in its TACTUS_STATE.
         std::string key{};
         bool registered = false;
+        bool hasAwake = false;
         std::string omission{};
     };
 
     [[nodiscard]] void* Find(const std::type_info& type) const;
     void* FindOrMake(const std::type_info& type);
     static void* Require(void* service, const std::type_info& type);
-    detail::AnyService Exchange(detail::AnyService service);
+    detail::AnyService Exchange(detail::AnyService service, bool byReplace);
     /// Without Awake. Returns the one it replaces.
-    detail::AnyService Install(detail::AnyService service);
+    detail::AnyService Install(detail::AnyService service, bool fromHost = false);
+    /// Installs a new one, without Awake. If the host's own of that class was set aside, that serves, with new fields.
+    Service* InstallNew(const detail::ServiceType& type);
+    /// Removes those that the game's code made. Until EndRestart, that code cannot replace the host's.
+    void BeginRestart();
+    void EndRestart();
 
     /// The ones that are Services, in order of key.
     [[nodiscard]] std::span<const Entry* const> Stateful() const { return stateful; }
@@ -107,13 +121,18 @@ private:
     void Load(const std::vector<std::string>& keys, bool reuse);
     void Save(std::vector<std::string>& keys) const;
     void Clear();
-    void WakeAll();
+    /// True if any has an Awake of its own.
+    bool WakeAll();
     [[nodiscard]] std::string Blocker() const;
 
     detail::Simulation& simulation;
     /// Oldest first; they are destroyed in reverse.
     std::vector<std::unique_ptr<Entry>> entries;
     std::vector<const Entry*> stateful;
+    /// Out of use, but someone may still refer to them: the host's, while the state has no place for them, and those
+    /// that a restarted scene would have put in place of the host's.
+    std::vector<Entry> setAside;
+    bool restarting = false;
 };
 
 }  // namespace tactus

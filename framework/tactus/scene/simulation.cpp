@@ -7,9 +7,11 @@
 
 namespace tactus::detail {
 
-Simulation::Simulation(const Game& game, Settings settings)
+Simulation::Simulation(const Game& game, Settings settings, Edition edition)
     : game(game),
+      edition(edition),
       supplies(game.defaults, std::move(settings)),
+      input(edition),
       random(supplies.Seed()),
       timeline(gate, *this),
       time(timeline, caller),
@@ -25,6 +27,7 @@ Simulation::Simulation(const Game& game, Settings settings)
 // Whatever the scenes' destructors ask for now is only noted, as it would be in a callback.
 // NOLINTNEXTLINE(bugprone-exception-escape): ending a task can only run out of memory.
 Simulation::~Simulation() {
+    const EditionScope scope{edition};
     Enter(Activity::Change);
     stack.DestroyScenes();
     services.Clear();
@@ -35,8 +38,13 @@ void Simulation::NoteCaller(const StackedScene& stacked) {
     callingScene = stacked.type;
 }
 
-void Simulation::RefuseCall(const char* call) const {
+void Simulation::ExpectOutside(const char* call) const {
+    gate.ExpectThread();
     if (activity != Activity::Idle) throw Error(fmt::format("{} cannot be called from inside a callback", call));
+}
+
+void Simulation::RefuseCall(const char* call) const {
+    ExpectOutside(call);
     if (failure) std::rethrow_exception(failure);
     throw Error("a hold was released from outside while the simulation was being recorded, so it could not replay");
 }
@@ -51,24 +59,35 @@ SimulationError::Place Simulation::CurrentPlace() const {
 
 template <class Call>
 void Simulation::Notify(Call call) {
-    // By index, because an observer may attach another.
-    for (std::size_t index = 0; index < observers.size(); ++index) {  // NOLINT(modernize-loop-convert)
+    // By index, because an observer may attach another, which is first called for whatever happens next.
+    for (std::size_t index = 0, count = observers.size(); index < count; ++index) {
         if (observers[index] != nullptr) call(*observers[index]);
+        if (failure) std::rethrow_exception(failure);
     }
 }
 
 void Simulation::Fail(FrameResult* frame, Instant start) {
-    failure = gate.inside ? std::make_exception_ptr(SimulationError{CurrentPlace()}) : std::current_exception();
+    if (!failure)
+        failure = gate.inside ? std::make_exception_ptr(SimulationError{CurrentPlace()}) : std::current_exception();
     timeline.EndStep();
     input.EndBatch();
-    Enter(Activity::Idle);
+    arriving = nullptr;
     gate.restoring = false;
-    gate.SetRunning(false);
+    Enter(Activity::Host);
+    std::exception_ptr thrown = failure;
     if (frame != nullptr) {
         frame->length = std::chrono::nanoseconds{timeline.Now() - start};
-        Notify([&](Observer& observer) { observer.OnFailure(*frame, failure); });
+        for (std::size_t index = 0, count = observers.size(); index < count; ++index) {
+            try {
+                if (observers[index] != nullptr) observers[index]->OnFailure(*frame, failure);
+            } catch (...) {
+                thrown = std::current_exception();
+            }
+        }
     }
-    std::rethrow_exception(failure);
+    Enter(Activity::Idle);
+    gate.SetRunning(false);
+    std::rethrow_exception(thrown);
 }
 
 // The usual frame is one function, with no call but to the scene.
@@ -76,7 +95,7 @@ void Simulation::Fail(FrameResult* frame, Instant start) {
     if (!timeline.IsDueBy(until)) return true;
     Enter(Activity::Step);
     Scene* const scene = stack.Top();
-    const std::uint64_t events = input.Horizon();
+    const std::uint64_t events = input.Revision();
     do {
         const Clock clock = timeline.BeginStep([&](const ClockRecord& record, Clock handle) {
             if (timeService == &time) [[likely]]
@@ -85,7 +104,7 @@ void Simulation::Fail(FrameResult* frame, Instant start) {
             if (record.ticks == record.lastTick || record.eventsRead != events) [[unlikely]] {
                 reachedLastTick = reachedLastTick || record.ticks == record.lastTick;
                 record.eventsRead = events;
-                input.ReadForClock(Timeline::SlotOf(handle));
+                input.BeginBatch(handle);
                 lastStep = 0;
             }
         });
@@ -112,7 +131,7 @@ void Simulation::Fail(FrameResult* frame, Instant start) {
 
 [[gnu::always_inline]] inline void Simulation::RunUpdate() {
     Enter(Activity::Update);
-    input.ReadForUpdate();
+    input.BeginUpdateBatch();
     callback = "Update";
     if (Scene* const scene = stack.Top()) [[likely]] {
         SceneMembers* const members = scene->home->members.get();
@@ -137,7 +156,8 @@ void Simulation::Fail(FrameResult* frame, Instant start) {
     if (frameLimits.lastTick != 0) [[unlikely]]
         timeline.SetLastTick(frameLimits.clock, frameLimits.lastTick);
     reachedLastTick = false;
-    hasRun = true;
+    hasRun = inFrame = true;
+    hostEdition = runningEdition;
 
     gate.SetRunning(true);
     try {
@@ -210,6 +230,7 @@ void Simulation::FinishFrame(const FrameResult& frame) {
     Enter(Activity::Host);
     Settle();
     Sample();
+    inFrame = false;
     Notify([&](Observer& observer) { observer.OnFrame(frame); });
     Settle();
 }
@@ -242,7 +263,9 @@ void Simulation::UpdateWithMembers(Scene& scene, SceneMembers& members) {
 void Simulation::DeliverEvents() {
     while (pending.NextInstant() <= timeline.Now()) {
         Event event = pending.Pop();
+        arriving = &event;
         Notify([&](Observer& observer) { observer.OnEvent(event); });
+        arriving = nullptr;
         input.Deliver(std::move(event));
     }
     Settle();
@@ -261,7 +284,8 @@ void Simulation::SettleChanges() {
         Enter(Activity::Host);
         unsettled = false;
         for (const auto& [name, value] : std::exchange(outputs, {})) {
-            if (onOutput) onOutput(name, value);
+            if (const std::shared_ptr<OutputHandler> handler = onOutput) (*handler)(name, value);
+            if (failure) std::rethrow_exception(failure);
         }
     }
 }
@@ -296,6 +320,7 @@ void Simulation::Render(Canvas& canvas) {
     if (activity != Activity::Idle && activity != Activity::Host)
         throw Error("Render cannot be called from inside a callback");
     const Activity before = activity;
+    if (before == Activity::Idle) hostEdition = runningEdition;
     Enter(Activity::Render);
     for (const auto& stacked : stack.Scenes()) {
         try {
@@ -312,17 +337,15 @@ void Simulation::Render(Canvas& canvas) {
 }
 
 void Simulation::OnClockAdded(const ClockRecord& clock) {
-    input.AddReader(Timeline::SlotOf(clock.handle), clock.GetMotion());
+    input.AddReader(clock.handle, clock.GetMotion());
     random.AddClock(Timeline::SlotOf(clock.handle), Timeline::Label(clock));
 }
 
-void Simulation::OnMotionChanged(const ClockRecord& clock) {
-    input.SetMotion(Timeline::SlotOf(clock.handle), clock.GetMotion());
-}
+void Simulation::OnMotionChanged(const ClockRecord& clock) { input.SetMotion(clock.handle, clock.GetMotion()); }
 
 void Simulation::OnClockEnded(const ClockRecord& clock) {
     endedClocks.push_back(clock.handle);
-    input.RemoveReader(Timeline::SlotOf(clock.handle));
+    input.RemoveReader(clock.handle);
     random.RemoveClock(Timeline::SlotOf(clock.handle));
 }
 

@@ -26,7 +26,7 @@ class Simulation final : private ClockWatcher {
 public:
     using OutputHandler = std::function<void(const std::string& name, const std::string& value)>;
 
-    Simulation(const Game& game, Settings settings);
+    Simulation(const Game& game, Settings settings, Edition edition = runningEdition);
     ~Simulation() override;
 
     FrameResult Advance(Instant length);
@@ -50,6 +50,10 @@ public:
         unsettled = true;
         work();
     }
+    /// Throws, before anything is changed, if ChangeNodes would refuse.
+    void AdmitNodeChange();
+    /// A node has just changed its clock.
+    void FollowClock(GameNode& node, Clock before);
     /// Made on first use.
     SceneMembers& MembersOf(StackedScene& scene);
     /// Ends a node's holds and clocks, and the tasks that wait for those clocks.
@@ -65,7 +69,7 @@ public:
     void Detach(Observer& observer);
     struct Watchers {
         std::vector<Observer*> observers;
-        OutputHandler onOutput;
+        std::shared_ptr<OutputHandler> onOutput;
     };
     /// To run unseen for a while, or to hand them to another simulation.
     Watchers TakeWatchers();
@@ -81,6 +85,15 @@ public:
     std::vector<std::string> Restore(const Snapshot& snapshot);
     std::vector<std::string> Restore(const StateImage& image);
 
+    /// Makes this a new simulation, but for its observers and the host's own services, and then calls `open`.
+    void Restart(const Settings& settings, const std::function<void()>& open);
+    /// Throws if the simulation is calling the caller.
+    void ExpectOutside(const char* call) const;
+    /// False while a frame, or the events of this instant, are only partly run.
+    [[nodiscard]] bool IsBetweenFrames() const {
+        return (activity == Activity::Idle || !inFrame) && pending.NextInstant() > timeline.Now();
+    }
+    static constexpr const char* awakeChanged = "Awake changed";
     /// A sentence for each class that was used and leaves TACTUS_STATE out.
     [[nodiscard]] std::vector<std::string> Undeclared() const;
     /// The last frame ended at the tick that its limits gave.
@@ -109,6 +122,7 @@ public:
     }
 
     const Game& game;
+    const Edition edition;
     Supplies supplies;
     Gate gate;
     TimeCaller caller;
@@ -119,7 +133,8 @@ public:
     TimelineService time;
     EventQueue pending;
     SceneChange opening;
-    OutputHandler onOutput;
+    /// Shared with its running call, so that it may replace itself.
+    std::shared_ptr<OutputHandler> onOutput;
     /// Called before a scene's Awake, and after it has ended.
     std::function<void(const SceneType& type, bool begins)> onSceneEdge;
     ServiceRegistry services;
@@ -134,6 +149,7 @@ private:
     struct Loading {
         /// The nodes that exist may be kept.
         bool reuse = false;
+        bool restarts = false;
         /// That of the image's objects, if it came from this simulation.
         std::optional<std::uint64_t> objectsVersion{};
         /// For an image that must be checked and upgraded.
@@ -144,6 +160,8 @@ private:
     template <class Work>
     void Guarded(Work work) {
         gate.SetRunning(true);
+        hostEdition = runningEdition;
+        inFrame = false;
         try {
             Enter(Activity::Host);
             work();
@@ -163,6 +181,7 @@ private:
     [[gnu::always_inline]] void Enter(Activity next) {
         activity = next;
         gate.inside = next == Activity::Step || next == Activity::Update || next == Activity::Change;
+        runningEdition = next == Activity::Idle || next == Activity::Host ? hostEdition : edition;
         caller.stepping = {};
         caller.startingOrStopping = next == Activity::Change;
         caller.node = gate.inside && stack.Top() != nullptr ? stack.Top()->nodeId : 0;
@@ -204,9 +223,10 @@ private:
     void AdoptSettings(std::shared_ptr<const Settings> settings, std::uint64_t seed);
     std::vector<std::string> RestoreForeign(const StateImage& image, const std::optional<Settings>& settings);
     /// Loads an image that is known to be good, and wakes the nodes.
-    void Replace(const StateImage& image, const Loading& loading);
+    std::vector<std::string> Replace(const StateImage& image, const Loading& loading);
+    std::vector<std::string> ChangesByAwake(const StateImage& restored);
     void Load(const StateImage& image, const Loading& loading);
-    void LoadTimeAndInput(ImageReader& reader);
+    void LoadTimeAndInput(ImageReader& reader, const Loading& loading);
 
     void OnClockAdded(const ClockRecord& clock) override;
     void OnMotionChanged(const ClockRecord& clock) override;
@@ -217,6 +237,9 @@ private:
     bool unsettled = false;
     bool reachedLastTick = false;
     bool hasRun = false;
+    bool inFrame = false;
+    Edition hostEdition = newestEdition;
+    const Event* arriving = nullptr;
     ITimeService* timeService = &time;
     std::exception_ptr failure;
     /// Null where one was detached.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <tactus/scene/game_object.hpp>
 #include <tactus/scene/simulation.hpp>
 #include <tactus/time/null_time_service.hpp>
 
@@ -25,6 +26,7 @@ void Simulation::Change(SceneChange change) {
     gate.ExpectThread();
     if (activity == Activity::Render) throw Error("Render cannot change the scene");
     if (activity == Activity::Idle) ExpectIdle("LoadScene");
+    if (failure && !gate.inside) std::rethrow_exception(failure);
     if (!gate.inside && stack.HasQuit()) throw Error("the simulation has quit");
     stack.Check(change);
     gate.Admit();
@@ -34,10 +36,32 @@ void Simulation::Change(SceneChange change) {
     if (activity == Activity::Idle) Guarded([&] { Settle(); });
 }
 
-void Simulation::ChangeNodesFromOutside(const std::function<void()>& work) {
+void Simulation::AdmitNodeChange() {
     if (activity == Activity::Render) throw Error("Render cannot change the simulation");
     if (activity == Activity::Idle) ExpectIdle("this");
+    if (failure && !gate.inside) std::rethrow_exception(failure);
     gate.Admit();
+}
+
+void Simulation::FollowClock(GameNode& node, Clock before) {
+    auto* const object = (node.nodeId & objectBit) != 0 ? static_cast<GameObject*>(&node) : nullptr;
+    const bool hasPlace = object != nullptr ? objects.ReadsWithItsClock(*object) : !stack.IsStarting(node);
+    if (hasPlace && input.KeepsPlaces() && !gate.restoring) {
+        const PlaceKey old{before, node.home->id, node.nodeId};
+        const InputPlace place = timeline.Has(before) ? input.PlaceOf(old) : input.End();
+        input.ForgetPlace(old);
+        if (&node == stack.Top() && timeline.Stepping() == node.ownClock && std::string_view{callback} == "OnStep") {
+            input.SetBatchStart(node.ownClock, old.scene, old.node, place);
+        } else {
+            input.SetPlace({node.ownClock, old.scene, old.node}, place);
+        }
+        unsettled = unsettled || gate.inside;
+    }
+    if (object != nullptr) objects.NoteChange(*object);
+}
+
+void Simulation::ChangeNodesFromOutside(const std::function<void()>& work) {
+    AdmitNodeChange();
     const auto run = [&] {
         unsettled = true;
         Enter(Activity::Change);
@@ -45,7 +69,16 @@ void Simulation::ChangeNodesFromOutside(const std::function<void()>& work) {
         work();
         Enter(Activity::Host);
     };
-    if (activity == Activity::Host) return run();
+    if (activity == Activity::Host) {
+        try {
+            return run();
+        } catch (...) {
+            // The observer or handler may catch this, so the failure is kept for when it returns.
+            failure = std::make_exception_ptr(SimulationError{CurrentPlace()});
+            Enter(Activity::Host);
+            std::rethrow_exception(failure);
+        }
+    }
     Guarded([&] {
         run();
         Settle();
@@ -54,7 +87,7 @@ void Simulation::ChangeNodesFromOutside(const std::function<void()>& work) {
 
 SceneMembers& Simulation::MembersOf(StackedScene& scene) {
     if (!scene.members) {
-        scene.members = std::make_unique<SceneMembers>(timeline, caller);
+        scene.members = std::make_unique<SceneMembers>(timeline, caller, edition);
         scene.members->scheduler.SetCovered(&scene != stack.Scenes().back().get());
     }
     return *scene.members;

@@ -4,6 +4,7 @@
 #include <tactus/scene/game_object.hpp>
 #include <tactus/scene/simulation_scratch.hpp>
 #include <tactus/scene/snapshot_contents.hpp>
+#include <tactus/state/compare.hpp>
 #include <tactus/time/null_time_service.hpp>
 
 // The part of Simulation that restores.
@@ -15,8 +16,9 @@ std::vector<std::string> Simulation::Restore(const Snapshot& snapshot) {
     std::vector<std::string> notes;
     if (contents.origin.lock() == scratch) {
         AdoptSettings(contents.settings, contents.seed);
-        Replace(contents.image,
-                {.reuse = true, .objectsVersion = failure ? std::nullopt : std::optional{contents.objectsVersion}});
+        notes =
+            Replace(contents.image,
+                    {.reuse = true, .objectsVersion = failure ? std::nullopt : std::optional{contents.objectsVersion}});
     } else {
         if (contents.game != game.Name()) {
             throw InputError(
@@ -26,6 +28,7 @@ std::vector<std::string> Simulation::Restore(const Snapshot& snapshot) {
         settings->seed = contents.seed;
         notes = RestoreForeign(contents.image, settings);
     }
+    if (rules::RestoreEndsAbandonedHolds(edition)) timeline.EndAbandonedHolds();
     pending.Load(contents.pending, timeline.Now());
     return notes;
 }
@@ -35,9 +38,26 @@ std::vector<std::string> Simulation::Restore(const StateImage& image) {
     return RestoreForeign(image, std::nullopt);
 }
 
+void Simulation::Restart(const Settings& settings, const std::function<void()>& open) {
+    AdmitRestore();
+    Simulation blank{game, settings, edition};
+    StateImage image;
+    blank.Capture(image);
+    AdoptSettings(blank.supplies.Shared(), blank.supplies.Seed());
+    Replace(image, {.restarts = true});
+    hasRun = false;
+    gate.outsideChanges = 0;
+    try {
+        open();
+    } catch (...) {
+        services.EndRestart();
+        throw;
+    }
+    services.EndRestart();
+}
+
 void Simulation::AdmitRestore() {
-    gate.ExpectThread();
-    if (activity != Activity::Idle) throw Error("Restore cannot be called from inside a callback");
+    ExpectOutside("Restore");
     gate.Admit();
     Scratch();
 }
@@ -50,9 +70,11 @@ void Simulation::AdoptSettings(std::shared_ptr<const Settings> settings, std::ui
 
 // Another simulation tries it first, so that this one is untouched if it is refused.
 std::vector<std::string> Simulation::RestoreForeign(const StateImage& image, const std::optional<Settings>& settings) {
-    Simulation trial{game, settings.value_or(Settings{})};
+    Simulation trial{game, settings.value_or(Settings{}), edition};
     std::vector<std::string> notes;
     StateImage checked;
+    trial.hostEdition = runningEdition;
+    const EditionScope scope{runningEdition};
     try {
         trial.Scratch();
         trial.Enter(Activity::Change);
@@ -63,11 +85,12 @@ std::vector<std::string> Simulation::RestoreForeign(const StateImage& image, con
         throw InputError(fmt::format("this snapshot cannot be restored: {}", error.what()));
     }
     if (settings) AdoptSettings(trial.supplies.Shared(), trial.supplies.Seed());
-    Replace(checked, {});
+    for (std::string& note : Replace(checked, {})) notes.push_back(std::move(note));
     return notes;
 }
 
-void Simulation::Replace(const StateImage& image, const Loading& loading) {
+std::vector<std::string> Simulation::Replace(const StateImage& image, const Loading& loading) {
+    bool mayHaveChanged = false;
     failure = nullptr;
     hasRun = true;
     reachedLastTick = false;
@@ -78,12 +101,29 @@ void Simulation::Replace(const StateImage& image, const Loading& loading) {
         Load(image, loading);
         callback = "Awake";
         caller.node = 0;
-        services.WakeAll();
-        stack.WakeAll();
-        objects.WakeAll();
+        for (const bool hasAwake : {services.WakeAll(), stack.WakeAll(), objects.WakeAll()})
+            mayHaveChanged = mayHaveChanged || hasAwake;
         Enter(Activity::Host);
         Settle();
     });
+    return mayHaveChanged ? ChangesByAwake(image) : std::vector<std::string>{};
+}
+
+std::vector<std::string> Simulation::ChangesByAwake(const StateImage& restored) {
+    Capture(scratch->awoken);
+    if (scratch->awoken.bytes.Bytes() == restored.bytes.Bytes()) return {};
+    std::vector<FieldDifference> fields{{"the state", "", "one thing", "another"}};
+    try {
+        fields = Compare(restored, scratch->awoken);
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a state too large to compare is named as a whole.
+    }
+    std::vector<std::string> sentences;
+    sentences.reserve(fields.size());
+    for (const FieldDifference& field : fields) {
+        sentences.push_back(fmt::format("{} {}{}{} from {} to {} after it was restored", awakeChanged, field.owner,
+                                        field.path.empty() ? "" : ": ", field.path, field.left, field.right));
+    }
+    return sentences;
 }
 
 // Nodes come and go first, so that whatever their destructors do is then overwritten.
@@ -104,7 +144,11 @@ void Simulation::Load(const StateImage& image, const Loading& loading) {
     reader.ReadRecord("services", scratch->services);
     services.Load(scratch->services, loading.reuse);
 
-    LoadTimeAndInput(reader);
+    if (loading.restarts) {
+        stack.DropSpares();
+        services.BeginRestart();
+    }
+    LoadTimeAndInput(reader, loading);
     if (!sameObjects) objects.ListAll();
     if (loading.objectsVersion) objects.SetVersion(*loading.objectsVersion);
 
@@ -118,7 +162,7 @@ void Simulation::Load(const StateImage& image, const Loading& loading) {
     outputs.clear();
 }
 
-void Simulation::LoadTimeAndInput(ImageReader& reader) {
+void Simulation::LoadTimeAndInput(ImageReader& reader, const Loading& loading) {
     reader.ReadRecord("time", scratch->timeline);
     reader.ReadRecord("last frame", scratch->lastFrame);
     reader.ReadRecord("input", scratch->input);
@@ -137,7 +181,20 @@ void Simulation::LoadTimeAndInput(ImageReader& reader) {
     }
     input.Load(scratch->input, scratch->unread);
 
-    if (timeline.IsPlain() != (dynamic_cast<const NullTimeService*>(timeService) != nullptr)) {
+    for (const auto& stacked : stack.Scenes()) {
+        if (stacked != stack.Scenes().back()) input.SetCovered(stacked->id, true);
+    }
+    scratch->places.clear();
+    for (const char* role : {"input places", "update places"}) {
+        std::vector<StoredPlace> places;
+        if (reader.HasRecord(role)) reader.ReadRecord(role, places);
+        scratch->places.insert(scratch->places.end(), places.begin(), places.end());
+    }
+    objects.LoadPlaces(scratch->places);
+
+    const bool isPlain = dynamic_cast<const NullTimeService*>(timeService) != nullptr;
+    if (loading.restarts) timeline.SetPlain(isPlain);
+    if (timeline.IsPlain() != isPlain) {
         services.Install(
             AnyService::Of<ITimeService>(timeline.IsPlain() ? std::make_unique<NullTimeService>() : nullptr));
     }

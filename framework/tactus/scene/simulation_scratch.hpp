@@ -14,7 +14,10 @@ struct Simulation::PackingScratch {
     LastFrameState lastFrame;
     InputState input;
     UnreadState unread;
+    std::vector<StoredPlace> places;
     StackState stack;
+    /// The state once every Awake has run, to compare with what was restored.
+    StateImage awoken;
     std::vector<std::string> services;
     ObjectsState objects;
     /// That of `objects`, if they are the store's.

@@ -35,6 +35,13 @@ void Simulation::Pack(StatePacker& packer) {
     packer.AddRecord("stack", scratch->stack);
     packer.AddRecord("objects", scratch->objects);
     packer.AddRecord("services", scratch->services);
+    const auto addPlaces = [&](const char* role, bool ofUpdate) {
+        scratch->places.clear();
+        input.Save(scratch->places, ofUpdate);
+        objects.SavePlaces(scratch->places, ofUpdate);
+        if (!scratch->places.empty()) packer.AddRecord(role, scratch->places, !ofUpdate);
+    };
+    addPlaces("input places", false);
     stack.PackScenes(packer);
     objects.Pack(packer);
     for (const auto* entry : services.Stateful()) packer.AddFields("service", entry->key, 0, *entry->service.stateful);
@@ -43,7 +50,9 @@ void Simulation::Pack(StatePacker& packer) {
     constexpr bool hashed = false;
     timeline.Save(scratch->lastFrame);
     packer.AddRecord("last frame", scratch->lastFrame, hashed);
-    packer.AddRecord("unread input", input.Unread(), hashed);
+    input.Save(scratch->unread);
+    packer.AddRecord("unread input", scratch->unread, hashed);
+    addPlaces("update places", true);
     packer.AddRecord("update random", random.inUpdate, hashed);
 }
 
@@ -78,6 +87,7 @@ void Simulation::Save(Snapshot& snapshot) {
     contents.seed = supplies.Seed();
     contents.settings = supplies.Shared();
     pending.Save(contents.pending);
+    if (arriving != nullptr) contents.pending.insert(contents.pending.begin(), *arriving);
     contents.origin = scratch;
     contents.objectsVersion = objects.Version();
 }

@@ -9,7 +9,7 @@ namespace tactus {
 namespace {
 
 constexpr std::string_view snapshotMagic = "\x89tacsnap";
-constexpr std::uint32_t snapshotVersion = 1;
+constexpr std::uint32_t snapshotVersion = 2;
 
 std::shared_ptr<detail::SnapshotContents> ReadSnapshot(detail::ByteReader& reader) {
     auto contents = std::make_shared<detail::SnapshotContents>();
@@ -63,9 +63,9 @@ Snapshot Snapshot::FromBytes(std::string_view bytes) {
         throw InputError("this snapshot is cut short or damaged");
     }
     detail::ByteReader reader{body.substr(snapshotMagic.size())};
-    if (const auto version = reader.Get<std::uint32_t>(); version != snapshotVersion) {
-        throw InputError(
-            fmt::format("this snapshot is of format {}, and this release reads format {}", version, snapshotVersion));
+    if (const auto version = reader.Get<std::uint32_t>(); version == 0 || version > snapshotVersion) {
+        throw InputError(fmt::format("this snapshot is of format {}, and this release reads up to format {}", version,
+                                     snapshotVersion));
     }
     Snapshot snapshot;
     try {

@@ -8,7 +8,8 @@ namespace tactus::detail {
 
 /// The objects and tasks of one scene.
 struct SceneMembers {
-    SceneMembers(const Timeline& timeline, TimeCaller& caller) : scheduler(timeline, caller) {}
+    SceneMembers(const Timeline& timeline, TimeCaller& caller, Edition edition)
+        : scheduler(timeline, caller, edition) {}
 
     /// Null if no object was ever on that clock.
     ObjectList* FindList(Clock clock) {

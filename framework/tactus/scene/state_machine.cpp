@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <tactus/core/limits.hpp>
+#include <tactus/scene/game_object.hpp>
 #include <tactus/scene/simulation.hpp>
 #include <tactus/scene/state_machine.hpp>
 
@@ -36,15 +37,21 @@ void MachineBase::Request(std::unique_ptr<StateBase> state) {
     Run([&] { next = std::move(state); });
 }
 
+bool MachineBase::HasEnded() const {
+    if ((owner.nodeId & objectBit) == 0 || !static_cast<const GameObject&>(owner).destroyed) return false;
+    return rules::MachinesEndWithTheirOwner(owner.simulation->edition) && !owner.simulation->objects.IsStopping(owner);
+}
+
 void MachineBase::OnIdle() {
     if (!next || changing) return;
     changing = true;
     try {
-        for (std::size_t changes = 0; next; ++changes) {
+        for (std::size_t changes = 0; next && !HasEnded(); ++changes) {
             if (changes == limits::sceneChain)
                 throw Error("states keep changing to one another in Enter, with no step between");
             if (current) current->Exit();
             owner.jobs.Cancel(*this);
+            if (HasEnded()) break;
             current = std::move(next);
             time = {};
             current->Enter();
@@ -57,13 +64,13 @@ void MachineBase::OnIdle() {
 }
 
 void MachineBase::FixedUpdate() {
-    if (!current) return;
+    if (!current || HasEnded()) return;
     time = std::min(time + owner.Elapsed(), limits::timelineEnd);
     Run([&] { current->FixedUpdate(); });
 }
 
 void MachineBase::Update() {
-    if (current) Run([&] { current->Update(); });
+    if (current && !HasEnded()) Run([&] { current->Update(); });
 }
 
 void MachineCodec::Write(ByteWriter& writer, const MachineBase& machine) {

@@ -55,6 +55,8 @@ private:
     [[nodiscard]] virtual std::span<const StateType> Types() const = 0;
     void Request(std::unique_ptr<StateBase> state);
     void OnIdle() override;
+    /// Its owner has been destroyed, and this is not that owner's Stop.
+    [[nodiscard]] bool HasEnded() const;
 
     GameNode& owner;
     std::unique_ptr<StateBase> current;

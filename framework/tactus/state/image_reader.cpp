@@ -29,6 +29,10 @@ void ImageReader::Open(const StateImage& source, LoadContext loadContext, std::v
     nodes = ByteReader{rest, loadContext};
 }
 
+bool ImageReader::HasRecord(std::string_view role) const {
+    return std::ranges::any_of(records, [&](const PartView& part) { return part.kind->role == role; });
+}
+
 PartView ImageReader::FindRecord(std::string_view role) const {
     const auto found = std::ranges::find_if(records, [&](const PartView& part) { return part.kind->role == role; });
     if (found == records.end()) throw FormatError(fmt::format("it has no record of {}", Quote(role)));

@@ -20,6 +20,9 @@ public:
         Read(reader, record);
     }
 
+    /// For a record that an image has only when it is in use.
+    [[nodiscard]] bool HasRecord(std::string_view role) const;
+
     void ReadFields(std::string_view role, std::uint64_t id, Stateful& node) {
         if (notes != nullptr) return ConvertFields(role, id, node);
         FieldVisitor::ReadFields(nodes, node);

@@ -11,7 +11,7 @@ namespace tactus {
 ///
 /// Each of the calls that build it adds to this motion and returns it.
 template <class T>
-class Motion {
+class Motion : public detail::Playable {
 public:
     /// Starts from zero or no rotation; within a loop or another motion, from wherever the value is by then.
     Motion() = default;

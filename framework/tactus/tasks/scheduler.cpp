@@ -20,7 +20,9 @@ Scheduler::Lane& Scheduler::LaneOf(Clock clock) {
     const std::uint32_t slot = Timeline::SlotOf(clock);
     if (slot >= lanes.size()) lanes.resize(slot + 1);
     const std::uint64_t unitsInStep = std::uint64_t{std::nano::den} * record.rate.Denominator();
-    lanes[slot] = std::make_unique<Lane>(Lane{clock, unitsInStep, record.rate.Numerator(), record.ticks});
+    const std::uint32_t unitsInNanosecond = record.rate.Numerator();
+    lanes[slot] = std::make_unique<Lane>(
+        Lane{clock, unitsInStep, unitsInNanosecond, exact ? unitsInNanosecond - 1 : 0, record.ticks});
     return *lanes[slot];
 }
 
@@ -30,15 +32,29 @@ std::uint64_t Scheduler::LatestStep(const Lane& lane) const {
 
 void Scheduler::SetPeriod(const Lane& lane, Job& job, std::chrono::nanoseconds period) {
     const UInt128 units = UInt128{static_cast<std::uint64_t>(period.count())} * lane.unitsInNanosecond;
-    job.periodSteps = static_cast<std::uint64_t>(units / lane.unitsInStep);
-    job.periodRest = static_cast<std::uint64_t>(units % lane.unitsInStep);
+    job.periodSteps = static_cast<std::uint64_t>((units + lane.slack) / lane.unitsInStep);
+    // A period within a nanosecond of whole steps is those steps, or repeating it would add up the rounding.
+    const UInt128 whole = lane.EndOf(job.periodSteps);
+    job.periodRest = units > whole + lane.slack ? static_cast<std::uint64_t>(units - whole) : 0;
 }
 
-inline void Scheduler::AddPeriod(const Lane& lane, Firing& firing) {
-    const Job& job = *firing.job.Get();
-    const bool carries = job.periodRest > firing.early;
-    firing.step += job.periodSteps + (carries ? 1 : 0);
-    firing.early += (carries ? lane.unitsInStep : 0) - job.periodRest;
+UInt128 Scheduler::TimeOfCall(const Lane& lane, std::uint64_t mostLeftOver) const {
+    const UInt128 latest = lane.EndOf(LatestStep(lane));
+    if (!exact) return latest;
+    if (covered) return lane.coveredAt;
+    const std::uint64_t leftOver = runningLane != nullptr ? std::min(runningEarly, mostLeftOver) : 0;
+    if (timeline.Stepping() == lane.clock) return latest - std::min<UInt128>(latest, leftOver);
+    // A phase counts in millionths of a unit.
+    const UInt128 phase = latest * unitScale + timeline.Get(lane.clock).accumulator.Phase(timeline.Now());
+    return DivideRoundingUp(phase - std::min(phase, timeline.GainSinceStep(lane.clock, UInt128{leftOver} * unitScale)),
+                            unitScale);
+}
+
+// A new task, or a wait of no time, cannot run before the next step. A loop of those would fall ever further behind and
+// then cut a real wait short, so they take over no more than a step of what is left over.
+UInt128 Scheduler::StartOfWait(const Lane& lane, const Job& job) const {
+    const bool keepsAll = IsRunning(job) && (job.periodSteps != 0 || job.periodRest != 0);
+    return TimeOfCall(lane, keepsAll || runningLane == nullptr ? runningEarly : runningLane->unitsInStep);
 }
 
 [[gnu::always_inline]] inline void Scheduler::Queue(Lane& lane, Firing&& firing) {
@@ -48,19 +64,37 @@ inline void Scheduler::AddPeriod(const Lane& lane, Firing& firing) {
     std::ranges::push_heap(dueAgain, RunsAfter);
 }
 
-void Scheduler::QueueFromLatestStep(Lane& lane, Job& job) {
-    // A cancelled job stays in the wheel until it is due, or until such jobs are most of it.
-    constexpr std::size_t slack = 256;
-    if (lane.wheel.Count() > 2 * active + slack)
-        lane.wheel.EraseIf([](const Firing& old) { return !old.job->IsActive(); });
+void Scheduler::QueueAt(Lane& lane, Job& job, UInt128 time, std::uint64_t firstStep) {
+    constexpr std::uint64_t mostEarly = std::uint64_t{1} << 63U;
+    const UInt128 steps = DivideRoundingUp(time - std::min<UInt128>(time, lane.slack), lane.unitsInStep);
+    const std::uint64_t step = std::max(firstStep, static_cast<std::uint64_t>(steps));
+    const UInt128 early = lane.EndOf(step) - std::min(lane.EndOf(step), time);
+    Queue(lane, {step, static_cast<std::uint64_t>(std::min<UInt128>(early, mostEarly)), job.order, JobRef{&job}});
+}
 
-    Firing firing{LatestStep(lane), 0, job.order, JobRef{&job}};
-    if (job.periodSteps == 0 && job.periodRest == 0) {
-        ++firing.step;
-        firing.early = lane.unitsInStep;
+[[gnu::always_inline]] inline void Scheduler::QueueAgain(Lane& lane, Firing&& firing) {
+    Job& job = *firing.job.Get();
+    if (firing.early >= lane.unitsInStep && exact) [[unlikely]] {
+        const UInt128 time = lane.EndOf(firing.step + job.periodSteps) + job.periodRest - firing.early;
+        return QueueAt(lane, job, time, firing.step);
     }
-    AddPeriod(lane, firing);
+    const bool carries = job.periodRest > firing.early + lane.slack;
+    firing.step += job.periodSteps + (carries ? 1 : 0);
+    firing.early += carries ? lane.unitsInStep : 0;
+    firing.early -= std::min(firing.early, job.periodRest);
     Queue(lane, std::move(firing));
+}
+
+// A cancelled job stays in the wheel until it is due, or until such jobs are most of it.
+void Scheduler::SiftCancelled(Lane& lane) const {
+    constexpr std::size_t fewestWorthSifting = 256;
+    if (lane.wheel.Count() > 2 * active + fewestWorthSifting)
+        lane.wheel.EraseIf([](const Firing& old) { return !old.job->IsActive(); });
+}
+
+void Scheduler::QueueFromCall(Lane& lane, Job& job) {
+    SiftCancelled(lane);
+    QueueAt(lane, job, StartOfWait(lane, job) + lane.EndOf(job.periodSteps) + job.periodRest, LatestStep(lane) + 1);
 }
 
 void Scheduler::Repeat(Job& job, std::chrono::nanoseconds period, std::uint64_t firings) {
@@ -68,28 +102,52 @@ void Scheduler::Repeat(Job& job, std::chrono::nanoseconds period, std::uint64_t 
     Lane& lane = LaneOf(job.clock);
     job.firings = firings;
     SetPeriod(lane, job, period);
-    QueueFromLatestStep(lane, job);
+    QueueFromCall(lane, job);
 }
 
 void Scheduler::Wait(Job& job, Clock clock, std::chrono::nanoseconds duration) {
     Lane& lane = LaneOf(clock);
     SetPeriod(lane, job, duration);
-    if (&lane != runningLane || &job != runningJob || duration.count() == 0) return QueueFromLatestStep(lane, job);
-    Firing firing{lane.wheel.Now(), runningEarly, job.order, JobRef{&job}};
-    AddPeriod(lane, firing);
-    Queue(lane, std::move(firing));
+    if (&lane != runningLane || &job != runningJob || duration.count() == 0) return QueueFromCall(lane, job);
+    QueueAgain(lane, {lane.wheel.Now(), runningEarly, job.order, JobRef{&job}});
 }
 
 void Scheduler::WaitForStep(Job& job, Clock clock) {
-    job.periodSteps = 1;
-    job.periodRest = 0;
-    QueueFromLatestStep(LaneOf(clock), job);
+    Lane& lane = LaneOf(clock);
+    job.periodSteps = job.periodRest = 0;
+    SiftCancelled(lane);
+    Queue(lane, {LatestStep(lane) + 1, 0, job.order, JobRef{&job}});
 }
 
 void Scheduler::Wake(Job& job) {
     if (!timeline.Has(job.clock)) return job.End(Job::Stage::Cancelled);
-    if (runningLane == nullptr || runningLane->clock != job.clock) return WaitForStep(job, job.clock);
-    Queue(*runningLane, {runningLane->wheel.Now(), runningEarly, job.order, JobRef{&job}});
+    Lane& lane = LaneOf(job.clock);
+    job.periodSteps = job.periodRest = 0;
+    if (&lane == runningLane) return Queue(lane, {lane.wheel.Now(), runningEarly, job.order, JobRef{&job}});
+    if (!exact) return WaitForStep(job, job.clock);
+    QueueAt(lane, job, TimeOfCall(lane, runningEarly), LatestStep(lane) + 1);
+}
+
+UInt128 Scheduler::StartTiming(const Job& job) {
+    const Lane& lane = LaneOf(job.clock);
+    return (IsRunning(job) ? TimeOfCall(lane, runningEarly) : StartOfWait(lane, job)) - lane.putOff;
+}
+
+std::chrono::nanoseconds Scheduler::TimeSince(const Job& job, UInt128 start) const {
+    if (!IsRunning(job) || runningLane->clock != job.clock) return {};
+    const Lane& lane = *runningLane;
+    const UInt128 end = lane.EndOf(lane.wheel.Now());
+    const UInt128 units = end - std::min(end, start + lane.putOff);
+    return std::chrono::nanoseconds{static_cast<std::int64_t>(DivideRoundingUp(units, lane.unitsInNanosecond))};
+}
+
+void Scheduler::EndTiming(const Job& job, UInt128 start, std::chrono::nanoseconds length) {
+    if (!exact || !IsRunning(job) || runningLane->clock != job.clock) return;
+    const Lane& lane = *runningLane;
+    const UInt128 ended =
+        start + lane.putOff + UInt128{static_cast<std::uint64_t>(length.count())} * lane.unitsInNanosecond;
+    const UInt128 end = lane.EndOf(lane.wheel.Now());
+    runningEarly = ended + lane.slack < end ? static_cast<std::uint64_t>(end - ended) : 0;
 }
 
 [[gnu::always_inline]] inline void Scheduler::Fire(Lane& lane, Firing&& firing) {
@@ -101,8 +159,7 @@ void Scheduler::Wake(Job& job) {
     job.Run();
     if (job.firings == 0 || !job.IsActive()) return;
     if (--job.firings == 0) return job.End(Job::Stage::Finished);
-    AddPeriod(lane, firing);
-    Queue(lane, std::move(firing));
+    QueueAgain(lane, std::move(firing));
 }
 
 void Scheduler::RunDue(Lane& lane) {
@@ -144,9 +201,33 @@ void Scheduler::RunFrame() {
 }
 
 void Scheduler::SetCovered(bool isCovered) {
+    if (covered == isCovered) return;
+    const auto forEachLane = [&](auto visit) {
+        for (const std::unique_ptr<Lane>& lane : lanes) {
+            if (lane && timeline.Has(lane->clock)) visit(*lane);
+        }
+    };
+    if (isCovered) forEachLane([&](Lane& lane) { lane.coveredAt = TimeOfCall(lane, 0); });
     covered = isCovered;
-    for (const std::unique_ptr<Lane>& lane : lanes) {
-        if (lane && timeline.Has(lane->clock)) lane->missed = timeline.Get(lane->clock).ticks - lane->wheel.Now();
+    if (!isCovered) forEachLane([&](Lane& lane) { Uncover(lane); });
+}
+
+void Scheduler::Uncover(Lane& lane) {
+    lane.missed = timeline.Get(lane.clock).ticks - lane.wheel.Now();
+    // This may be negative, and then wraps around, as do the sums that it goes into.
+    const UInt128 delay = TimeOfCall(lane, 0) - lane.coveredAt;
+    if (delay == 0) return;
+    lane.putOff += delay;
+    std::vector<Firing> waiting;
+    lane.wheel.TakeAll(waiting);
+    for (Firing& firing : waiting) {
+        Job& job = *firing.job.Get();
+        const UInt128 time = lane.EndOf(firing.step) - firing.early;
+        if ((job.periodSteps == 0 && job.periodRest == 0) || time < lane.coveredAt) {
+            Queue(lane, std::move(firing));
+        } else {
+            QueueAt(lane, job, time + delay, lane.wheel.Now() + 1);
+        }
     }
 }
 

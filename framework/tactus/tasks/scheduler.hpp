@@ -3,6 +3,7 @@
 #include <chrono>
 #include <memory>
 
+#include <tactus/core/edition.hpp>
 #include <tactus/tasks/job.hpp>
 #include <tactus/tasks/wheel.hpp>
 #include <tactus/time/time_caller.hpp>
@@ -14,7 +15,8 @@ namespace tactus::detail {
 /// clock's rate, so that both a step and a duration are whole numbers of them.
 class Scheduler {
 public:
-    Scheduler(const Timeline& timeline, TimeCaller& caller) : timeline(timeline), caller(caller) {}
+    Scheduler(const Timeline& timeline, TimeCaller& caller, Edition edition)
+        : timeline(timeline), caller(caller), exact(rules::DelaysAreExact(edition)) {}
     Scheduler(const Scheduler&) = delete;
     Scheduler& operator=(const Scheduler&) = delete;
 
@@ -23,13 +25,22 @@ public:
     /// For a callback.
     void Repeat(Job& job, std::chrono::nanoseconds period, std::uint64_t firings);
 
-    /// For a coroutine. A wait that follows another on the same clock counts from when that one was due.
+    /// For a coroutine. A wait that follows another counts from when that one was due.
     void Wait(Job& job, Clock clock, std::chrono::nanoseconds duration);
     void WaitForStep(Job& job, Clock clock);
     void WaitForFrame(Job& job) { waitingForFrame.emplace_back(&job); }
     /// In this step if its clock's jobs are running, or else in the next.
     void Wake(Job& job);
     [[nodiscard]] std::chrono::nanoseconds StepLength() const { return timeline.StepLength(); }
+
+    [[nodiscard]] bool IsExact() const { return exact; }
+
+    /// For Play: the time of the job's clock at this call, to give to the two functions below.
+    [[nodiscard]] UInt128 StartTiming(const Job& job);
+    /// From `start` to the end of the running step, rounded up; 0 unless the job is being run as due in that step.
+    [[nodiscard]] std::chrono::nanoseconds TimeSince(const Job& job, UInt128 start) const;
+    /// The job's next wait is to count from `length` after `start`.
+    void EndTiming(const Job& job, UInt128 start, std::chrono::nanoseconds length);
 
     /// At the end of each step.
     void RunDue(Clock clock) {
@@ -58,7 +69,7 @@ public:
 private:
     struct Firing {
         std::uint64_t step = 0;
-        /// How long before the end of that step it is due.
+        /// How long before the end of that step it is due: more than a step if it could not be run in time.
         std::uint64_t early = 0;
         std::uint64_t order = 0;
         JobRef job;
@@ -69,8 +80,15 @@ private:
         Clock clock;
         std::uint64_t unitsInStep = 0;
         std::uint32_t unitsInNanosecond = 0;
+        /// Just under a nanosecond. A time this little past a step was rounded up from it, and counts as that step.
+        std::uint32_t slack = 0;
         /// The clock's ticks that the wheel has not counted.
         std::uint64_t missed = 0;
+        /// The lane's time when its scene was covered, and by how much covers have put off its jobs in all.
+        UInt128 coveredAt = 0;
+        UInt128 putOff = 0;
+
+        [[nodiscard]] UInt128 EndOf(std::uint64_t step) const { return UInt128{step} * unitsInStep; }
         TimingWheel<Firing> wheel{};
     };
 
@@ -87,10 +105,22 @@ private:
     [[nodiscard]] std::uint64_t LatestStep(const Lane& lane) const;
 
     static void SetPeriod(const Lane& lane, Job& job, std::chrono::nanoseconds period);
-    static void AddPeriod(const Lane& lane, Firing& firing);
-    /// One period after the lane's latest step, and never in that step.
-    void QueueFromLatestStep(Lane& lane, Job& job);
+    [[nodiscard]] bool IsRunning(const Job& job) const { return runningLane != nullptr && runningJob == &job; }
+    /// The lane's time at this call. In a task that is when the task was due, but at most `mostLeftOver` before the
+    /// step.
+    [[nodiscard]] UInt128 TimeOfCall(const Lane& lane, std::uint64_t mostLeftOver) const;
+    /// The same for what a job is about to wait for.
+    [[nodiscard]] UInt128 StartOfWait(const Lane& lane, const Job& job) const;
+    void SiftCancelled(Lane& lane) const;
+    /// One period after the call, and never in the lane's latest step.
+    void QueueFromCall(Lane& lane, Job& job);
+    /// One period after the job was last due, which may be in the running step again.
+    void QueueAgain(Lane& lane, Firing&& firing);
+    /// For the step in which `time` falls, or else `firstStep`.
+    void QueueAt(Lane& lane, Job& job, UInt128 time, std::uint64_t firstStep);
     void Queue(Lane& lane, Firing&& firing);
+    /// Puts off the lane's jobs by the part of a step that passed while their scene was covered.
+    void Uncover(Lane& lane);
     void RunDue(Lane& lane);
     void Fire(Lane& lane, Firing&& firing);
 
@@ -98,6 +128,7 @@ private:
     TimeCaller& caller;
     /// By the clock's slot.
     std::vector<std::unique_ptr<Lane>> lanes;
+    bool exact;
     bool covered = false;
     std::uint64_t made = 0;
     std::size_t active = 0;

@@ -13,6 +13,20 @@ void detail::CoroutineJob::Resume(Task& first) {
     if (first.frame.done()) End(Stage::Finished);
 }
 
+// The tasks that this one awaits are destroyed from the innermost out, in a loop, so that no chain is too long for the
+// stack.
+void Task::Destroy() {
+    if (detail::CoroutineJob* const job = frame.promise().job; job != nullptr && !frame.done()) {
+        while (job->resumable != frame) {
+            const detail::TaskFrame inner = std::exchange(job->resumable, job->resumable.promise().parent);
+            inner.promise().holder->frame = {};
+            inner.destroy();
+        }
+        job->resumable = frame.promise().parent;
+    }
+    frame.destroy();
+}
+
 bool Task::await_ready() const {
     if (!frame || frame.promise().job != nullptr) throw Error("a Task can be awaited only once");
     return false;

@@ -12,11 +12,14 @@ class Task;
 
 namespace detail {
 
+struct TaskPromise;
+using TaskFrame = std::coroutine_handle<TaskPromise>;
+
 /// The coroutines of one StartCoroutine: the first, and those that it awaits in turn.
 class CoroutineJob : public Job {
 public:
     /// Resumed next. A loop resumes them, so that the stack does not grow with the tasks that are awaited.
-    std::coroutine_handle<> resumable;
+    TaskFrame resumable;
     /// False once it waits for the scheduler.
     bool ready = true;
 
@@ -38,11 +41,11 @@ struct TaskPromise {
     void unhandled_exception() { error = std::current_exception(); }
 
     CoroutineJob* job = nullptr;
-    std::coroutine_handle<> parent;
+    TaskFrame parent;
+    /// The Task that owns this coroutine.
+    Task* holder = nullptr;
     std::exception_ptr error;
 };
-
-using TaskFrame = std::coroutine_handle<TaskPromise>;
 
 }  // namespace detail
 
@@ -51,10 +54,10 @@ class [[nodiscard]] Task {
 public:
     using promise_type = detail::TaskPromise;
 
-    Task(Task&& other) noexcept : frame(std::exchange(other.frame, {})) {}
+    Task(Task&& other) noexcept : Task(std::exchange(other.frame, {})) {}
     Task& operator=(Task&&) = delete;
     ~Task() {
-        if (frame) frame.destroy();
+        if (frame) Destroy();
     }
 
     /// Awaiting a task runs it at once, and gives its exception if it throws.
@@ -66,7 +69,10 @@ private:
     friend struct detail::TaskPromise;
     friend class detail::CoroutineJob;
 
-    explicit Task(detail::TaskFrame frame) : frame(frame) {}
+    explicit Task(detail::TaskFrame frame) : frame(frame) {
+        if (frame) frame.promise().holder = this;
+    }
+    void Destroy();
 
     detail::TaskFrame frame;
 };

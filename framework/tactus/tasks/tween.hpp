@@ -2,6 +2,7 @@
 
 #include <tactus/core/duration.hpp>
 #include <tactus/state/eigen.hpp>
+#include <tactus/tasks/lifeline.hpp>
 #include <tactus/tasks/tween_arithmetic.hpp>
 
 namespace tactus {
@@ -17,7 +18,7 @@ void CheckLoadedTimes(std::chrono::nanoseconds elapsed, std::chrono::nanoseconds
 
 /// A number, an Eigen vector or a quaternion on its way from one value to another. It can be state.
 template <class T>
-class Tween {
+class Tween : public detail::Playable {
 public:
     /// Done from the start, at zero or at no rotation.
     Tween() = default;

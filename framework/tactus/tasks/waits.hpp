@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tactus/core/wide.hpp>
+#include <tactus/tasks/lifeline.hpp>
 #include <tactus/tasks/task.hpp>
 
 // What a coroutine can co_await, besides a Task and a TaskHandle.
@@ -31,18 +33,50 @@ struct [[nodiscard]] FrameWait : std::suspend_always {
     static void await_suspend(TaskFrame waiter);
 };
 
-/// `Motion` is a reference for one that the caller keeps.
+/// Measures the time of a coroutine's clock for Play.
+class Stopwatch {
+public:
+    struct Starter : std::suspend_always {
+        [[nodiscard]] bool await_suspend(TaskFrame waiter) const;
+
+        Stopwatch* watch;
+    };
+
+    /// Await this. It does not wait: it is how the watch learns of its coroutine.
+    Starter Start() { return {{}, this}; }
+    /// The time that has passed and that no earlier lap had. The first is what the last wait left over.
+    std::chrono::nanoseconds Lap();
+    /// Leaves the end of the last lap to the coroutine's next wait.
+    void GiveBack(std::chrono::nanoseconds leftOver) const;
+
+private:
+    CoroutineJob* job = nullptr;
+    /// In the scheduler's units.
+    UInt128 start = 0;
+    std::optional<std::chrono::nanoseconds> measured;
+};
+
 template <class Motion, class Apply>
-Task PlayToEnd(Motion motion, Apply apply) {
-    for (apply(motion.Value()); !motion.IsDone(); apply(motion.Value())) {
-        const std::chrono::nanoseconds step = co_await StepWait{};
-        motion.Advance(step);
+Task PlayToEnd(Played<Motion> played, Apply apply) {
+    Stopwatch watch;
+    co_await watch.Start();
+    std::chrono::nanoseconds leftOver{};
+    for (std::chrono::nanoseconds lap = watch.Lap();; lap = watch.Lap()) {
+        if constexpr (std::is_same_v<decltype(played.Advance(lap)), std::chrono::nanoseconds>) {
+            if (lap > 0ns) leftOver = played.Advance(lap);
+        } else if (lap > 0ns) {
+            played.Advance(lap);
+        }
+        apply(played.Get().Value());
+        if (played.Get().IsDone()) break;
+        co_await StepWait{};
     }
+    watch.GiveBack(leftOver);
 }
 
 }  // namespace detail
 
-/// Resumes in the first step in which that much of the clock's time has passed. Waits in a row do not drift.
+/// Resumes in the first step by which that much of the clock's time has passed. Waits in a row do not drift.
 /// Without a clock, these wait on the one that the coroutine was started on.
 inline detail::TimeWait Wait(Duration duration, std::optional<Clock> clock = {}) {
     return {{}, duration.Nanoseconds(), clock};
@@ -61,9 +95,10 @@ Task WaitUntil(Condition condition) {
 }
 
 /// Advances a tween or a motion in each step until it is done. `apply` gets its value now and after each step.
+/// One given by name is advanced in place; if it is destroyed meanwhile, a copy plays on.
 template <class Motion, class Apply>
 Task Play(Motion&& motion, Apply apply) {
-    return detail::PlayToEnd<Motion, Apply>(std::forward<Motion>(motion), std::move(apply));
+    return detail::PlayToEnd(detail::Played<Motion>{std::forward<Motion>(motion)}, std::move(apply));
 }
 
 /// For one that is read elsewhere.

@@ -66,6 +66,22 @@ std::uint64_t Timeline::GainInLastFrame(const ClockRecord& clock) const {
     return (settled ? clock.gain : 0) + static_cast<std::uint64_t>(unsettled) * clock.RunningScale();
 }
 
+UInt128 Timeline::GainSinceStep(Clock clock, UInt128 earlier) const {
+    const ClockRecord& record = Get(clock);
+    const std::uint64_t speed = std::uint64_t{record.RunningScale()} * record.rate.Numerator();
+    if (stepping == Clock{}) {
+        const UInt128 phase = record.accumulator.Phase(now);
+        return phase < speed ? phase : 0;
+    }
+    // How fast it ran until then is not known.
+    if (record.changedInStep == steps) return 0;
+    const ClockRecord& source = Get(stepping);
+    const std::uint64_t sourceSpeed = std::uint64_t{ScaleAsStepBegan(source)} * source.rate.Numerator();
+    const UInt128 sourceGain = source.accumulator.Phase(now) + earlier;
+    const UInt128 nanoseconds = std::min<UInt128>(sourceGain / sourceSpeed, static_cast<std::uint64_t>(now));
+    return nanoseconds * speed + DivideRoundingUp(sourceGain % sourceSpeed * speed, sourceSpeed);
+}
+
 std::chrono::nanoseconds Timeline::StepLength() const {
     if (std::exchange(measuredStep, steps) == steps) return measuredLength;
     const ClockRecord& clock = Get(stepping);
@@ -148,6 +164,7 @@ PauseHold Timeline::AddHold(Clock clock, std::string reason, NodeId owner) {
 }
 
 void Timeline::ReleaseHold(std::uint64_t hold) noexcept {
+    if (const auto link = links.find(hold); link != links.end()) --link->second.tokens;
     if (gate.restoring || !HasHold(hold)) return;
     gate.Note();
     RemoveHold(hold);
@@ -229,9 +246,17 @@ void Timeline::Refresh(ClockRecord& clock) {
 }
 
 std::weak_ptr<Timeline> Timeline::Link(std::uint64_t hold) {
-    std::shared_ptr<Timeline>& link = links[hold];
-    if (!link) link = std::shared_ptr<Timeline>{this, [](Timeline* /*notOwned*/) {}};
-    return link;
+    HoldLink& link = links[hold];
+    if (!link.timeline) link.timeline = std::shared_ptr<Timeline>{this, [](Timeline* /*notOwned*/) {}};
+    ++link.tokens;
+    return link.timeline;
+}
+
+void Timeline::EndAbandonedHolds() {
+    for (auto next = holdsByOwner.begin(); next != holdsByOwner.end() && next->first == 0;) {
+        const std::uint64_t hold = next++->second;
+        if (const auto link = links.find(hold); link == links.end() || link->second.tokens == 0) RemoveHold(hold);
+    }
 }
 
 }  // namespace tactus::detail

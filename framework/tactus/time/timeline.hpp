@@ -113,6 +113,11 @@ public:
     [[nodiscard]] std::uint32_t ScaleAsStepBegan(const ClockRecord& clock) const {
         return clock.changedInStep == steps ? clock.scaleAtStep : clock.effectiveScale;
     }
+    /// A step runs at the first whole nanosecond at which it is complete. This gives the phase that `clock` has gained
+    /// since
+    /// the running step was complete, and since `earlier` of that step's phase before. Outside a step, it gives the
+    /// clock's phase if that is all from the last nanosecond, so that what follows a step counts as part of it.
+    [[nodiscard]] UInt128 GainSinceStep(Clock clock, UInt128 earlier) const;
     /// The running step in whole nanoseconds, rounded so that a clock's steps add up to its time.
     [[nodiscard]] std::chrono::nanoseconds StepLength() const;
     [[nodiscard]] Instant LastFrameLength() const { return std::min(now, frameEnd) - frameStart; }
@@ -141,6 +146,8 @@ public:
 
     /// What the token of a hold refers to this timeline by. It expires when the hold ends.
     [[nodiscard]] std::weak_ptr<Timeline> Link(std::uint64_t hold);
+    /// After a restore: ends the host's holds that have no token, since nothing else could.
+    void EndAbandonedHolds();
 
     void Save(TimelineState& state) const;
     void Save(LastFrameState& state) const;
@@ -201,7 +208,11 @@ private:
     std::map<std::uint64_t, HoldRecord> holds;
     std::set<std::pair<NodeId, std::uint64_t>> holdsByOwner;
     std::set<std::pair<Clock, std::uint64_t>> holdsByClock;
-    std::map<std::uint64_t, std::shared_ptr<Timeline>> links;
+    struct HoldLink {
+        std::shared_ptr<Timeline> timeline;
+        int tokens = 0;
+    };
+    std::map<std::uint64_t, HoldLink> links;
 
     Gate& gate;
     ClockWatcher& watcher;

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 #include <sstream>
 #include <thread>
 
@@ -10,19 +9,22 @@
 #include <tactus/analysis/random_input.hpp>
 #include <tactus/analysis/trial.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/files/recording_file.hpp>
 #include <tactus/math/sort.hpp>
 #include <tactus/pacing/pacing.hpp>
+#include <tactus/replay/replayer.hpp>
 #include <tactus/replay/script.hpp>
 
 namespace tactus {
 namespace detail {
 namespace {
 
-/// Throws InputError if the scene does, as it starts.
-void ExpectSettingsFit(const Game& game, const Scenario& scenario) {
-    const auto open = [&](ChildLink& /*link*/) {
+/// How the scene's first Start ended its process, if it did. Throws InputError if the scene does.
+std::optional<Mishap> TryToStart(const Game& game, const Scenario& scenario, const ChildOptions& options) {
+    const auto open = [&](ChildLink& link) {
         try {
-            static_cast<void>(scenario.Open(game));
+            SceneManager manager = ManagerFor(game, scenario.header);
+            link.Do("in Start", [&] { scenario.Open(manager); });
         } catch (const SimulationError& error) {
             try {
                 error.rethrow_nested();
@@ -33,7 +35,8 @@ void ExpectSettingsFit(const Game& game, const Scenario& scenario) {
         }
         return std::string{};
     };
-    RunInChild(open, {.quiet = true});
+    const ChildResult child = RunInChild(open, options);
+    return child.death.empty() ? std::nullopt : std::optional{MishapOf(child, scenario)};
 }
 
 class Checker {
@@ -41,6 +44,7 @@ public:
     Checker(const Game& game, const std::string& scene, const CheckOptions& options, const CheckHooks& hooks)
         : game(game), options(options), hooks(hooks) {
         Validate(Pacing{.fps = options.fps, .until = options.length});
+        if (options.patience <= 0ns) throw InputError("a check needs some patience");
         if (options.runs < 1) throw InputError("a check needs at least one run");
         if (options.length > limits::checkLength ||
             options.fps.Hertz() * ToSeconds(options.length) > limits::checkFrames) {
@@ -60,43 +64,44 @@ public:
     }
 
     CheckReport Run() {
-        // A run that quits early teaches which key to leave alone, and is made up for.
-        constexpr int triesForEach = 4;
-        ExpectSettingsFit(game, plan);
-        const std::int64_t runs = options.inputs ? 1 : options.runs;
-        do {
-            RunOnce();
+        const int runs = options.inputs ? 1 : options.runs;
+        if (const std::optional<Mishap> mishap = TryToStart(game, plan, child)) {
+            report.runs = 1;
+            Keep(*mishap, {});
+        }
+        while (report.Passed() && report.runs < runs) {
+            ++report.runs;
+            // A game that quits early teaches which key to leave alone, and is started again to make up the run's time.
+            constexpr int mostStarts = 4;
+            const std::chrono::nanoseconds enough = report.simulated + options.length;
+            int starts = 0;
+            do {
+                PlayOnce();
+            } while (report.Passed() && !options.inputs && ++starts < mostStarts && report.simulated < enough);
             if (hooks.onRun) hooks.onRun(report);
-        } while (report.Passed() && !options.inputs && report.runs < triesForEach * runs &&
-                 report.simulated / runs < options.length);
+        }
         if (report.Passed()) ReplayLater();
         return std::move(report);
     }
 
 private:
-    void RunOnce() {
-        const std::uint64_t seed = plan.header.settings.seed =
-            options.settings.seed + static_cast<std::uint64_t>(report.runs++);
+    void PlayOnce() {
+        const std::uint64_t seed = plan.header.settings.seed = options.settings.seed + plays++;
         RandomInput input{seed, shunned};
-        TrialOptions trialOptions{.records = true, .child = {.quiet = true, .patience = limits::checkPatience}};
+        TrialOptions trialOptions{.records = true, .child = child};
         if (!options.inputs) trialOptions.improvise = std::bind_front(&RandomInput::Improvise, &input);
         Trial trial = RunTrial(game, plan, trialOptions);
         if (const std::optional<Mishap>& mishap = trial.mishap) {
             report.simulated += trial.frames > 0 ? plan.frames[trial.frames - 1].end : 0ns;
-            const char* const advice = trial.recording.empty()
-                                           ? "It needs no input: start the scene in a debugger."
-                                           : "Give the recording to `shrink`, to learn which inputs matter.";
-            return Keep({{mishap->isCrash ? Finding::Kind::Crash : Finding::Kind::Exception, mishap->scene,
-                          mishap->tick, mishap->message, advice}},
-                        trial.recording);
+            return Keep(*mishap, trial.recording);
         }
 
         std::istringstream stream{trial.recording};
         const Scenario played = Scenario::Read(stream);
         report.simulated += played.End();
         if (played.End() < plan.End()) ShunLastKey(played);
-        Keep(Examine(game, played), trial.recording);
-        if (report.runs > 1) return;
+        Keep(Examine(game, played, child), trial.recording);
+        if (plays > 1) return;
         firstRecording = std::move(trial.recording);
         firstMadeAt = std::chrono::system_clock::now();
     }
@@ -112,7 +117,14 @@ private:
     /// In another second of the wall clock, since `time(nullptr)` is the usual way to let it in.
     void ReplayLater() {
         std::this_thread::sleep_until(std::chrono::floor<std::chrono::seconds>(firstMadeAt) + 1020ms);
-        Keep(ExamineReplay(game, plan, firstRecording), firstRecording);
+        Keep(ExamineReplay(game, plan, firstRecording, child), firstRecording);
+    }
+
+    void Keep(const Mishap& mishap, const std::string& recording) {
+        const char* const advice = recording.empty() ? "It needs no input: start the scene in a debugger."
+                                                     : "Give the recording to `shrink`, to learn which inputs matter.";
+        const Finding::Kind kind = mishap.isCrash ? Finding::Kind::Crash : Finding::Kind::Exception;
+        Keep(std::vector<Finding>{{kind, mishap.scene, mishap.tick, mishap.message, advice}}, recording);
     }
 
     void Keep(std::vector<Finding> findings, const std::string& recording) {
@@ -135,13 +147,14 @@ private:
         std::ranges::replace_if(
             scene, [](unsigned char letter) { return letter < 128 && std::isalnum(letter) == 0; }, '-');
         const bool isFirst = report.findings.empty();
-        return fmt::format("check-{}-{}{}.tactus", scene, NameOf(first.kind),
-                           isFirst ? "" : fmt::format("-{}", report.runs));
+        return fmt::format("check-{}-{}{}.tactus", scene, NameOf(first.kind), isFirst ? "" : fmt::format("-{}", plays));
     }
 
     const Game& game;
     const CheckOptions& options;
     const CheckHooks& hooks;
+    const ChildOptions child{.quiet = true, .patience = options.patience};
+    std::uint64_t plays = 0;
     Scenario plan;
     std::set<Key> shunned;
     std::string firstRecording;
@@ -195,7 +208,7 @@ std::ostream& operator<<(std::ostream& out, const CheckReport& report) { return 
 CheckReport Check(const Game& game, const std::string& scene, const CheckOptions& options) {
     const auto keep = [&](const std::string& name, std::string_view bytes) {
         std::string path = (std::filesystem::path{options.folder} / name).string();
-        if (!(std::ofstream{path, std::ios::binary} << bytes).flush()) throw InputError("cannot write " + path);
+        detail::RecordingOutput{path, [](const std::string& /*sentence*/) {}}.Write(bytes);
         return path;
     };
     return detail::Check(game, scene, options, {keep});

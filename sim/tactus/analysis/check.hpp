@@ -3,13 +3,14 @@
 #include <iosfwd>
 #include <optional>
 
+#include <tactus/core/limits.hpp>
 #include <tactus/input/event.hpp>
 #include <tactus/scene/game.hpp>
 
 namespace tactus {
 
 struct CheckOptions {
-    /// Each run of random input adds its number, from 0, to the seed.
+    /// Each start with random input adds its number, from 0, to the seed.
     Settings settings{};
     Rate fps = Hz(60);
     /// Of each run.
@@ -19,6 +20,8 @@ struct CheckOptions {
     std::optional<std::vector<Event>> inputs{};
     /// Where each finding's recording is written.
     std::string folder = ".";
+    /// A call of the game that takes longer than this, in wall time, is reported as a hang.
+    std::chrono::nanoseconds patience = detail::limits::checkPatience;
 };
 
 struct Finding {

@@ -18,6 +18,7 @@ using Facts = std::map<std::pair<std::string, std::string>, std::string>;
 Facts SettingsOf(const RecordingHeader& header) {
     Facts facts{{{"game", ""}, Excerpt(header.game)},
                 {{"scene", ""}, Excerpt(header.scene)},
+                {{"edition", ""}, std::to_string(static_cast<std::uint32_t>(header.edition))},
                 {{"seed", ""}, std::to_string(header.settings.seed)}};
     for (const Params* params : {&header.settings.params, &header.sceneParams}) {
         for (const auto& [key, value] : *params) facts[{"parameter", Printable(key)}] = Quote(value.Text());

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <future>
 #include <list>
+#include <set>
 #include <sstream>
 
 #include <fmt/core.h>
@@ -8,6 +10,7 @@
 #include <tactus/analysis/trial.hpp>
 #include <tactus/canvas/canvas.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/process/memory.hpp>
 #include <tactus/replay/player.hpp>
 #include <tactus/scene/simulation.hpp>
 
@@ -20,6 +23,12 @@ constexpr const char* keepOutsideOut =
 constexpr const char* declareIt =
     "Something that this depends on is missing from TACTUS_STATE or BOOST_DESCRIBE_STRUCT. Add it, or rebuild it in "
     "Awake.";
+
+constexpr const char* startInStart =
+    "Awake runs again after every restore, on the node as it was restored. Give a field its first value in Start or "
+    "the constructor.";
+constexpr const char* makeAwakeRepeatable =
+    "A restore keeps the nodes that it can, so Awake runs on them again. Make it start afresh: clear what it fills.";
 
 std::string NameFields(const std::vector<FieldDifference>& fields, std::string_view left, std::string_view right) {
     constexpr std::size_t mostNamed = 3;
@@ -44,7 +53,7 @@ public:
 
     void RunTwice() {
         Open();
-        SceneManager again = scenario.Open(game);
+        SceneManager again = OpenAnother();
         const auto agree = [&] {
             if (again.Hash() == plain.Hash()) return true;
             Add(Kind::RunsDiffer, "two runs with the same input differ" + Differences(again, "in one", "in the other"),
@@ -61,10 +70,10 @@ public:
 
     void RunDrawn() {
         Open();
-        SceneManager drawn = scenario.Open(game);
+        SceneManager drawn = OpenAnother();
         ForEachFrame([&](const PlannedFrame& frame) {
             Run(drawn, frame);
-            RenderOffScreen(drawn);
+            Picture(drawn);
             if (drawn.Hash() == plain.Hash()) return true;
             Add(Kind::RenderChangesState, "drawing changes the state" + Differences(drawn, "undrawn", "drawn"),
                 "Render may run any number of times or never. Move the change to Update or FixedUpdate, and look for "
@@ -75,18 +84,47 @@ public:
 
     void RunRestored() {
         // A forgotten field may take a while to show, so some copies live long.
-        constexpr std::size_t framesBetween = 29, mostCopies = 5, longLived = 2;
+        constexpr std::size_t mostCopies = 5, longLived = 2;
         Open();
         std::list<Copy> copies;
         std::size_t due = 0;
         ForEachFrame([&](const PlannedFrame& frame) {
             for (Copy& copy : copies) Run(copy.manager, frame);
             if (link.whereabouts.frame >= due && CanSave()) {
-                due = link.whereabouts.frame + framesBetween;
+                due = link.whereabouts.frame + framesBetweenRestores;
                 if (copies.size() == mostCopies) copies.erase(std::next(copies.begin(), longLived));
-                AddCopy(copies);
+                if (!AddCopy(copies)) return false;
             }
             return std::ranges::all_of(copies, [&](const Copy& copy) { return Agrees(copy); });
+        });
+    }
+
+    void RunRestoredInPlace() {
+        Open();
+        SceneManager reused = OpenAnother();
+        std::set<std::string, std::less<>> weighed;
+        ForEachFrame([&](const PlannedFrame& frame) {
+            Run(reused, frame);
+            const bool restores =
+                link.whereabouts.frame % framesBetweenRestores == 1 && SimulationOf(reused).Blocker().empty();
+            if (restores && weighed.emplace(reused.GetCurrentSceneKey()).second && GrowsWithEachRestore(reused)) {
+                Add(Kind::UndeclaredState, "an Awake cannot be repeated: each restore in place uses more memory",
+                    makeAwakeRepeatable);
+                return false;
+            }
+            if (restores) Restore(reused, reused.Save());
+            if (reused.Hash() != plain.Hash()) {
+                Add(Kind::UndeclaredState,
+                    "an Awake cannot be repeated: restoring in place changes the run" +
+                        Differences(reused, "as run", "when restored"),
+                    makeAwakeRepeatable);
+                return false;
+            }
+            if (restores && Picture(reused) != Picture(plain)) {
+                Add(Kind::PictureNotRestored, "an Awake cannot be repeated: restoring in place changes the picture",
+                    makeAwakeRepeatable);
+            }
+            return true;
         });
     }
 
@@ -94,7 +132,7 @@ public:
         constexpr std::uint64_t framesInOne = 3;
         WatchPauses();
         Open();
-        SceneManager slow = scenario.Open(game);
+        SceneManager slow = OpenAnother();
         bool differs = false;
         ForEachFrame([&](const PlannedFrame& frame) {
             if (differs || (link.whereabouts.frame % framesInOne != 0 && !plain.HasQuit() &&
@@ -131,10 +169,52 @@ private:
         std::chrono::nanoseconds restoredAt;
     };
 
-    void Open() { plain.LoadScene(scenario.header.scene, scenario.header.sceneParams); }
+    static constexpr std::size_t framesBetweenRestores = 29;
+
+    void Open() {
+        link.Do("in Start", [&] { scenario.Open(plain); });
+    }
+
+    [[nodiscard]] SceneManager OpenAnother() const {
+        SceneManager manager{game, scenario.header.settings};
+        link.Do("in Start", [&] { scenario.Open(manager); });
+        return manager;
+    }
 
     void Run(SceneManager& manager, const PlannedFrame& frame) const {
-        RunPlannedFrame(manager, scenario.events, frame);
+        link.Do("", [&] { RunPlannedFrame(manager, scenario.events, frame); });
+    }
+
+    std::string Picture(const SceneManager& manager) const {
+        std::string text;
+        link.Do("in Render", [&] { text = RenderOffScreen(manager).ToText(); });
+        return text;
+    }
+
+    std::vector<std::string> Restore(SceneManager& manager, const Snapshot& snapshot) const {
+        std::vector<std::string> changes;
+        link.Do("in Awake, as it was restored", [&] { changes = manager.Restore(snapshot); });
+        return changes;
+    }
+
+    /// What an Awake piles up may never reach the state. Each round has four times the restores of the last, so a pile
+    /// grows
+    /// about four times as much in it, which the heap's own small changes do not.
+    bool GrowsWithEachRestore(SceneManager& manager) const {
+        const Snapshot snapshot = manager.Save();
+        std::size_t before = 0;
+        std::size_t growth = 0;
+        for (const std::size_t restores : {8U, 16U, 64U, 256U}) {
+            // A thread keeps a cache of freed blocks, which count as allocated until it ends.
+            std::async(std::launch::async, [&] {
+                for (std::size_t count = 0; count < restores; ++count) Restore(manager, snapshot);
+            }).get();
+            const std::size_t after = AllocatedBytes();
+            if (restores > 16 && after < before + std::max(2 * growth, restores)) return false;
+            growth = restores > 16 ? after - before : 0;
+            before = after;
+        }
+        return true;
     }
 
     /// Calls `after` when the plain run has had each frame, until that gives false.
@@ -174,16 +254,20 @@ private:
         return false;
     }
 
-    void AddCopy(std::list<Copy>& copies) {
+    /// False if an Awake changes what was restored.
+    bool AddCopy(std::list<Copy>& copies) {
         Copy& copy = copies.emplace_back(Copy{SceneManager{game}, plain.Now()});
-        copy.manager.Restore(Snapshot::FromBytes(plain.Save().ToBytes()));
+        if (const auto changes = Restore(copy.manager, Snapshot::FromBytes(plain.Save().ToBytes())); !changes.empty()) {
+            Add(Kind::UndeclaredState, changes.front(), startInStart);
+            return false;
+        }
         const auto isAboutPicture = [](const Finding& old) { return old.kind == Kind::PictureNotRestored; };
-        if (std::ranges::any_of(findings, isAboutPicture)) return;
-        if (RenderOffScreen(copy.manager).ToText() != RenderOffScreen(plain).ToText()) {
+        if (std::ranges::none_of(findings, isAboutPicture) && Picture(copy.manager) != Picture(plain)) {
             Add(Kind::PictureNotRestored, "a restored copy draws another picture",
                 "Render reads something that is not state, so a seek shows it wrongly. Declare it, or rebuild it in "
                 "Awake.");
         }
+        return true;
     }
 
     bool Agrees(const Copy& copy) {
@@ -226,7 +310,7 @@ struct Suspicion {
     const char* advice;
 };
 
-std::vector<Finding> FindInChild(const Scenario& scenario, const Suspicion& suspicion,
+std::vector<Finding> FindInChild(const Scenario& scenario, const ChildOptions& options, const Suspicion& suspicion,
                                  const std::function<std::vector<Finding>(ChildLink&)>& find) {
     const auto blame = [&](const Mishap& mishap) {
         const bool isPlainFault = suspicion.kind == Finding::Kind::Exception && mishap.isCrash;
@@ -242,7 +326,7 @@ std::vector<Finding> FindInChild(const Scenario& scenario, const Suspicion& susp
             return ToBytes(blame({error.what(), "", link.whereabouts.scene.data(), link.whereabouts.tick}));
         }
     };
-    const ChildResult child = RunInChild(work, {.quiet = true});
+    const ChildResult child = RunInChild(work, options);
     return child.death.empty() ? FromBytes<std::vector<Finding>>(child.answer) : blame(MishapOf(child, scenario));
 }
 
@@ -250,12 +334,14 @@ constexpr Suspicion onSecondRun{Finding::Kind::RunsDiffer, "when it was run agai
 
 }  // namespace
 
-std::vector<Finding> Examine(const Game& game, const Scenario& scenario) {
+std::vector<Finding> Examine(const Game& game, const Scenario& scenario, const ChildOptions& options) {
     using Kind = Finding::Kind;
-    const std::array<std::pair<void (Examination::*)(), Suspicion>, 4> ways{{
+    const std::array<std::pair<void (Examination::*)(), Suspicion>, 5> ways{{
         {&Examination::RunTwice, onSecondRun},
         {&Examination::RunDrawn, {Kind::Exception, "when it was drawn", "Give the recording to `shrink`."}},
         {&Examination::RunRestored, {Kind::UndeclaredState, "in a restored copy", declareIt}},
+        {&Examination::RunRestoredInPlace,
+         {Kind::UndeclaredState, "an Awake cannot be repeated: when restored in place", makeAwakeRepeatable}},
         {&Examination::RunInLongerFrames, {Kind::Exception, "with fewer frames", "Run it with a lower --fps."}},
     }};
     std::vector<Finding> findings;
@@ -265,17 +351,23 @@ std::vector<Finding> Examine(const Game& game, const Scenario& scenario) {
             (examination.*way.first)();
             return examination.findings;
         };
-        for (Finding& finding : FindInChild(scenario, way.second, find)) findings.push_back(std::move(finding));
+        for (Finding& finding : FindInChild(scenario, options, way.second, find))
+            findings.push_back(std::move(finding));
         if (std::ranges::any_of(findings, &Finding::Fails)) break;
     }
     return findings;
 }
 
-std::vector<Finding> ExamineReplay(const Game& game, const Scenario& scenario, const std::string& recording) {
-    return FindInChild(scenario, onSecondRun, [&](ChildLink& /*link*/) -> std::vector<Finding> {
+std::vector<Finding> ExamineReplay(const Game& game, const Scenario& scenario, const std::string& recording,
+                                   const ChildOptions& options) {
+    return FindInChild(scenario, options, onSecondRun, [&](ChildLink& link) -> std::vector<Finding> {
         std::istringstream stream{recording};
         Player player{game, stream};
-        const Verdict& verdict = player.Run();
+        const Verdict& verdict = player.GetVerdict();
+        while (const auto end = player.NextEnd()) {
+            link.whereabouts.Mark(player.Manager(), verdict.frame + 1, *end);
+            link.Do("", [&] { player.Step(); });
+        }
         if (verdict.kind != Verdict::Kind::Differs) return {};
         return {{Finding::Kind::RunsDiffer, verdict.scene, verdict.clocks.front().ticks,
                  "a replay a moment later differs" + NameFields(verdict.fields, "recorded", "replayed"),

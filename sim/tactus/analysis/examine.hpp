@@ -2,6 +2,7 @@
 
 #include <tactus/analysis/check.hpp>
 #include <tactus/analysis/scenario.hpp>
+#include <tactus/process/child.hpp>
 
 namespace tactus {
 
@@ -11,10 +12,11 @@ namespace detail {
 
 /// Runs a scenario that is known to get to its end in several more ways, each in a child process. It stops at the first
 /// way that fails, since that fault would show in the later ones under the wrong name.
-std::vector<Finding> Examine(const Game& game, const Scenario& scenario);
+std::vector<Finding> Examine(const Game& game, const Scenario& scenario, const ChildOptions& options);
 
 /// Replays a recording in a child process. Nothing if it is the same.
-std::vector<Finding> ExamineReplay(const Game& game, const Scenario& scenario, const std::string& recording);
+std::vector<Finding> ExamineReplay(const Game& game, const Scenario& scenario, const std::string& recording,
+                                   const ChildOptions& options);
 
 }  // namespace detail
 }  // namespace tactus

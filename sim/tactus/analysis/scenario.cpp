@@ -5,6 +5,7 @@
 #include <tactus/canvas/canvas.hpp>
 #include <tactus/core/wide.hpp>
 #include <tactus/replay/decoder.hpp>
+#include <tactus/replay/replayer.hpp>
 #include <tactus/scene/simulation.hpp>
 
 namespace tactus::detail {
@@ -28,14 +29,12 @@ Scenario Scenario::Read(std::istream& stream) {
     return scenario;
 }
 
-SceneManager Scenario::Open(const Game& game) const {
-    SceneManager manager{game, header.settings};
+void Scenario::Open(SceneManager& manager) const {
     if (header.startsFromKeyframe) {
         SimulationOf(manager).Restore(first.Unpack());
     } else {
         manager.LoadScene(header.scene, header.sceneParams);
     }
-    return manager;
 }
 
 Rate Scenario::FindFrameRate() const {
@@ -73,7 +72,7 @@ void RunPlannedFrame(SceneManager& manager, const std::vector<Event>& events, co
 }
 
 Canvas RenderOffScreen(const SceneManager& manager) {
-    const Size size = SimulationOf(manager).input.ReaderFor(1, 0).ScreenSize();
+    const Size size = SimulationOf(manager).input.ReaderFor(1, {}).ScreenSize();
     Canvas canvas{size.width, size.height};
     manager.Render(canvas);
     return canvas;

@@ -22,7 +22,8 @@ struct Scenario {
     /// Reads as much of a recording as is good. Throws as RecordingReader's constructor does.
     static Scenario Read(std::istream& stream);
 
-    [[nodiscard]] SceneManager Open(const Game& game) const;
+    /// Loads the first scene, or restores the first keyframe, in a manager from ManagerFor.
+    void Open(SceneManager& manager) const;
     [[nodiscard]] std::chrono::nanoseconds Start() const { return first.now; }
     [[nodiscard]] std::chrono::nanoseconds End() const { return frames.empty() ? Start() : frames.back().end; }
     [[nodiscard]] Rate FindFrameRate() const;

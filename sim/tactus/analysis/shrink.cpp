@@ -22,8 +22,12 @@ std::vector<std::size_t> PairPresses(const std::vector<Event>& events) {
 
 class Shrinker {
 public:
-    Shrinker(const Game& game, Scenario scenario, const std::function<void(const Scenario&)>& onProgress)
-        : game(game), onProgress(onProgress), best(std::move(scenario)) {}
+    Shrinker(const Game& game, Scenario scenario, std::chrono::nanoseconds patience,
+             const std::function<void(const Scenario&)>& onProgress)
+        : game(game),
+          onProgress(onProgress),
+          best(std::move(scenario)),
+          options{.child = {.quiet = true, .patience = patience}} {}
 
     Shrunk Run() {
         const Rate fps = best.FindFrameRate();
@@ -62,8 +66,8 @@ private:
             const Trial trial = RunTrial(game, best, options);
             if (!trial.mishap) continue;
             // Other inputs may send the scene round a loop for ever.
-            const auto took = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::steady_clock::now() - began);
-            options.child.patience = 10s + 20 * took;
+            const std::chrono::nanoseconds took = std::chrono::steady_clock::now() - began;
+            options.child.patience = std::min(options.child.patience, 10s + 20 * took);
             signature = trial.mishap->signature;
             best.CutTo(trial.frames);
             return;
@@ -152,15 +156,16 @@ private:
     const Game& game;
     const std::function<void(const Scenario&)>& onProgress;
     Scenario best;
-    TrialOptions options{.child = {.quiet = true}};
+    TrialOptions options;
     std::string signature;
     std::size_t trials = 0;
 };
 
 }  // namespace
 
-Shrunk Shrink(const Game& game, Scenario scenario, const std::function<void(const Scenario&)>& onProgress) {
-    return Shrinker{game, std::move(scenario), onProgress}.Run();
+Shrunk Shrink(const Game& game, Scenario scenario, std::chrono::nanoseconds patience,
+              const std::function<void(const Scenario&)>& onProgress) {
+    return Shrinker{game, std::move(scenario), patience, onProgress}.Run();
 }
 
 }  // namespace tactus::detail

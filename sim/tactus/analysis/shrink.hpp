@@ -17,6 +17,7 @@ struct Shrunk {
 
 /// The fewest events, as early as they can be, that fail as the scenario does. `onProgress` is given the best so far.
 /// Throws InputError if the scenario does not fail.
-Shrunk Shrink(const Game& game, Scenario scenario, const std::function<void(const Scenario&)>& onProgress);
+Shrunk Shrink(const Game& game, Scenario scenario, std::chrono::nanoseconds patience,
+              const std::function<void(const Scenario&)>& onProgress);
 
 }  // namespace tactus::detail

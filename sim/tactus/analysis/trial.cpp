@@ -7,6 +7,7 @@
 #include <tactus/core/text.hpp>
 #include <tactus/replay/decoder.hpp>
 #include <tactus/replay/recorder.hpp>
+#include <tactus/replay/replayer.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -31,7 +32,8 @@ std::string WithoutNumbers(const std::string& message) {
 }
 
 void PlayScenario(const Game& game, const Scenario& scenario, const TrialOptions& options, ChildLink& link) {
-    SceneManager manager = scenario.Open(game);
+    SceneManager manager = ManagerFor(game, scenario.header);
+    link.Do("in Start", [&] { scenario.Open(manager); });
     std::optional<Recorder> recorder;
     // No frame is kept back, so that a crash loses none.
     if (options.records) recorder.emplace(manager, link.send, RecorderOptions{.keyframeEvery = 1s, .flushEvery = 0s});
@@ -40,8 +42,8 @@ void PlayScenario(const Game& game, const Scenario& scenario, const TrialOptions
         const PlannedFrame& frame = scenario.frames[index];
         link.whereabouts.Mark(manager, index + 1, frame.end);
         if (options.improvise) options.improvise(manager, frame, events);
-        RunPlannedFrame(manager, events, frame);
-        if (options.renders) RenderOffScreen(manager);
+        link.Do("", [&] { RunPlannedFrame(manager, events, frame); });
+        if (options.renders) link.Do("in Render", [&] { RenderOffScreen(manager); });
     }
     if (recorder) recorder->Finish();
 }
@@ -77,11 +79,12 @@ Mishap MishapOf(const SimulationError& error) {
 Mishap MishapOf(const ChildResult& child, const Scenario& scenario) {
     const Whereabouts& last = child.whereabouts;
     const std::string scene = last.frame == 0 ? scenario.header.scene : last.scene.data();
-    const std::string what = fmt::format("scene {} {}", Quote(scene), child.death);
+    const std::string_view doing = last.doing.data();
+    const std::string what = fmt::format("scene {} {}{}{}", Quote(scene), child.death, doing.empty() ? "" : " ", doing);
     const std::string when = last.frame == 0 ? "as it started"
                                              : fmt::format("in frame {}, from tick {} at {}", last.frame, last.tick,
                                                            FormatDuration(last.start));
-    return {what + ' ' + when, what, scene, last.tick, true};
+    return {what + (doing.empty() ? " " : ", ") + when, what, scene, last.tick, true};
 }
 
 Trial RunTrial(const Game& game, const Scenario& scenario, const TrialOptions& options) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tactus/analysis/child.hpp>
+#include <tactus/process/child.hpp>
 #include <tactus/analysis/scenario.hpp>
 
 namespace tactus::detail {

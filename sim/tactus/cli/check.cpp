@@ -4,9 +4,10 @@
 
 #include <tactus/analysis/check.hpp>
 #include <tactus/cli/commands.hpp>
-#include <tactus/cli/files.hpp>
 #include <tactus/cli/launch.hpp>
+#include <tactus/cli/patience.hpp>
 #include <tactus/cli/progress.hpp>
+#include <tactus/files/recording_file.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -16,9 +17,11 @@ CheckOptions ReadCheckOptions(Invocation& invocation, const Launch& launch) {
     CheckOptions options{.settings = launch.settings, .fps = launch.fps};
     if (arguments.Has("--inputs")) {
         if (arguments.Has("--runs")) throw InputError("--runs is for random input; a script is run once");
-        options.inputs = ReadInputs(invocation);
-        if (!options.inputs->empty()) options.length = options.inputs->back().at + 5s;
+        const std::shared_ptr<const EventList> script = ReadInputs(invocation);
+        if (script->Count() > 0) options.length = script->InstantOf(script->Count() - 1) + 5s;
+        options.inputs = script->First(script->CountUpTo(arguments.Time("--for").value_or(options.length)));
     }
+    options.patience = ReadPatience(arguments);
     options.length = arguments.Time("--for").value_or(options.length);
     options.runs = static_cast<int>(arguments.Count("--runs", 1, 1'000'000).value_or(options.runs));
     options.folder = arguments.Text("--out").value_or("");
@@ -44,8 +47,8 @@ Status CheckScene(Invocation& invocation) {
     const CheckOptions options = ReadCheckOptions(invocation, launch);
     const auto keep = [&](const std::string& name, std::string_view bytes) {
         std::string path = (std::filesystem::path{options.folder} / name).string();
-        invocation.ClaimOutput(path, "a finding");
-        WriteWhole(path, bytes);
+        invocation.ClaimOutput(path, "a finding", Output::Recording);
+        RecordingOutput{path, invocation.Warner()}.Write(bytes);
         return path;
     };
     Progress progress{invocation.console};
@@ -64,13 +67,15 @@ Status CheckScene(Invocation& invocation) {
 }  // namespace
 
 Command CheckCommand() {
-    return {"check", "Hunt for undeclared state, results that depend on pacing, and crashes", "check SCENE --for 1m",
-            LaunchOptions(true) +
-                Options{{"--for", "TIME", "The length of a run (default: 20s, or 5s past the script)"},
-                        {"--runs", "N", "How many runs of random input, each with the next seed (default: 3)"},
-                        {"--inputs", "SCRIPT", "Feed this in place of random input"},
-                        {"-o,--out", "FOLDER", "Where to leave the recording of each finding (default: here)"}},
-            CheckScene};
+    return {
+        "check", "Hunt for undeclared state, results that depend on pacing, and crashes", "check SCENE --for 1m",
+        LaunchOptions(true) +
+            Options{{"--for", "TIME", "The length of a run (default: 20s, or 5s past the script)"},
+                    {"--runs", "N", "How many runs of random input; a game that quits early starts again (default: 3)"},
+                    {"--inputs", "SCRIPT", "Feed this in place of random input"},
+                    PatienceOption(),
+                    {"-o,--out", "FOLDER", "Where to leave the recording of each finding (default: here)"}},
+        CheckScene};
 }
 
 }  // namespace tactus::detail

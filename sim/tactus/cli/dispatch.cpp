@@ -83,7 +83,7 @@ Status Dispatch(Invocation& invocation, std::vector<std::string> words) {
     }
     if (invocation.json)
         console.out << ToJson(invocation.result.Add("warnings", Value::ListOf(invocation.warnings))) << '\n';
-    if (console.out.flush()) return status;
+    if (console.out.flush() || console.readerHasLeft()) return status;
     console.err << invocation.program << ": cannot write the result to standard output\n";
     return status == Status::Good ? Status::BadInput : status;
 }

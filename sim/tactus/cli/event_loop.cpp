@@ -1,23 +1,43 @@
 #include <csignal>
 
+#include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/post.hpp>
+#include <unistd.h>
+
 #include <tactus/cli/event_loop.hpp>
 #include <tactus/cli/progress.hpp>
+#include <tactus/terminal/terminal.hpp>
 
 namespace tactus::detail {
 
-EventLoop::EventLoop(Invocation& invocation) : invocation(invocation), signals(context, SIGINT, SIGTERM) {
-#ifdef SIGHUP
-    // Under nohup it stays ignored.
-    if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) signals.add(SIGHUP);
-#endif
+EventLoop::EventLoop(Invocation& invocation)
+    : invocation(invocation),
+      watchdog({[this] { boost::asio::post(context, [this] { TakeSignal(); }); }, [this] { SayWhyItEnds(); }}) {}
+
+void EventLoop::WaitForThreads(std::function<std::string()> describeStuck) {
+    const std::scoped_lock lock{stuckMutex};
+    stuckWork = std::move(describeStuck);
+}
+
+void EventLoop::TakeSignal() {
+    invocation.signal = watchdog.Signal();
+    if (!stuckWork) watchdog.Answer();
+    stopWork();
+}
+
+// Written past the streams, whose locks the stuck thread may hold.
+void EventLoop::SayWhyItEnds() {
+    Terminal::PutBackForGood();
+    const std::scoped_lock lock{stuckMutex};
+    const std::string work = stuckWork ? stuckWork() : "";
+    const std::string line = invocation.program + ": ended by force, because " + (work.empty() ? "the game" : work) +
+                             " did not stop; `check` finds where a game hangs\n";
+    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, line.data(), line.size());
 }
 
 void EventLoop::Run(const std::function<void()>& onSignal, const std::function<std::string()>& progress) {
-    signals.async_wait([this, onSignal](boost::system::error_code error, int signal) {
-        if (error) return;
-        invocation.signal = signal;
-        onSignal();
-    });
+    stopWork = onSignal;
+    const auto untilStopped = boost::asio::make_work_guard(context);
     context.restart();
     if (progress && invocation.console.errIsTerminal) {
         for (Progress line{invocation.console}; !context.stopped(); line.Show(progress))
@@ -25,7 +45,6 @@ void EventLoop::Run(const std::function<void()>& onSignal, const std::function<s
     } else {
         context.run();
     }
-    signals.cancel();
 }
 
 RunResult EventLoop::Run(Runner& runner, const std::function<std::string()>& progress) {

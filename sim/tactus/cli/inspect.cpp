@@ -57,6 +57,7 @@ Value Summarise(const RecordingReader& reader, const Contents& contents) {
     const auto text = [](const TextValue& value) { return value.Text(); };
     Value summary = Value::Object();
     summary.Add("format", reader.Decoder().Version()).Add("game", header.game).Add("game_version", header.gameVersion);
+    summary.Add("edition", static_cast<std::uint32_t>(header.edition));
     summary.Add("scene", header.scene).Add("scene_params", object(header.sceneParams, text));
     summary.Add("seed", header.settings.seed).Add("params", object(header.settings.params, text));
     summary.Add("asset_bytes",

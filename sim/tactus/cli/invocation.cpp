@@ -4,6 +4,7 @@
 
 #include <tactus/cli/invocation.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/files/recording_file.hpp>
 
 namespace tactus::detail {
 
@@ -27,16 +28,20 @@ std::ifstream Invocation::OpenFile(const std::string& path) {
     return OpenToRead(path);
 }
 
-std::optional<std::string> Invocation::ClaimOutput(const std::string& option) {
+std::optional<std::string> Invocation::ClaimOutput(const std::string& option, Output kind) {
     std::optional<std::string> path = arguments.Text(option);
-    if (path) ClaimOutput(*path, option);
+    if (path) ClaimOutput(*path, option, kind);
     return path;
 }
 
-void Invocation::ClaimOutput(const std::string& path, const std::string& purpose) {
+void Invocation::ClaimOutput(const std::string& path, const std::string& purpose, Output kind) {
     for (const auto& [other, role] : files) {
         if (!IsSameFile(other, path)) continue;
         throw InputError(fmt::format("{} would overwrite {}, which is {}", purpose, Quote(path), role));
+    }
+    if (kind == Output::Text && HoldsRecordingOrSnapshot(path)) {
+        throw InputError(fmt::format("{} would overwrite {}, which is a recording or a snapshot; name another file",
+                                     purpose, Quote(path)));
     }
     files.emplace_back(path, "also the file for " + purpose);
 }

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <iosfwd>
 
 #include <tactus/cli/arguments.hpp>
 #include <tactus/cli/command.hpp>
-#include <tactus/cli/files.hpp>
+#include <tactus/files/reading.hpp>
 #include <tactus/scene/game.hpp>
 #include <tactus/state/value.hpp>
 
@@ -18,7 +19,11 @@ struct Console {
     bool errIsTerminal = false;
     /// Both the keyboard and the screen are a terminal.
     bool isInteractive = false;
+    /// Whether `out` is a pipe that nobody reads any more.
+    bool (*readerHasLeft)() = [] { return false; };
 };
+
+enum class Output : std::uint8_t { Text, Recording };
 
 /// One command as it runs: what it was given, the files it has read, and its result.
 class Invocation {
@@ -31,13 +36,17 @@ public:
     /// To stderr, and into the result.
     void Warn(const std::string& warning);
 
+    [[nodiscard]] std::function<void(const std::string&)> Warner() {
+        return [this](const std::string& warning) { Warn(warning); };
+    }
+
     /// These two note the file as an input.
     std::string ReadFile(const std::string& path);
     std::ifstream OpenFile(const std::string& path);
-    /// Throws InputError if the file that `option` names is an input, or another output. Claim every output before
-    /// opening any, so that a refused command changes nothing.
-    std::optional<std::string> ClaimOutput(const std::string& option);
-    void ClaimOutput(const std::string& path, const std::string& purpose);
+    /// Throws InputError if the file that `option` names is an input or another output, or if text would replace a
+    /// recording. Claim every output before opening any, so that a refused command changes nothing.
+    std::optional<std::string> ClaimOutput(const std::string& option, Output kind = Output::Text);
+    void ClaimOutput(const std::string& path, const std::string& purpose, Output kind = Output::Text);
 
     const Game& game;
     const std::string program;

@@ -68,13 +68,12 @@ void LoadFirstScene(SceneManager& manager, const Launch& launch) {
 
 Option InputsOption() { return {"--inputs", "SCRIPT", "Feed the events of an input script"}; }
 
-std::vector<Event> ReadInputs(Invocation& invocation) {
+std::shared_ptr<const EventList> ReadInputs(Invocation& invocation) {
     const std::optional<std::string> path = invocation.arguments.Text("--inputs");
-    if (!path) return {};
-    InputScript script = ParseScript(invocation.ReadFile(*path), *path);
-    for (const std::string& warning : script.warnings) invocation.Warn(warning);
-    if (script.events.empty()) invocation.Warn(*path + " has no events");
-    return std::move(script.events);
+    if (!path) return std::make_shared<EventList>();
+    auto events = std::make_shared<EventList>(ReadScript(invocation.ReadFile(*path), *path, invocation.Warner()));
+    if (events->Count() == 0) invocation.Warn(*path + " has no events");
+    return events;
 }
 
 }  // namespace tactus::detail

@@ -2,6 +2,7 @@
 
 #include <tactus/cli/invocation.hpp>
 #include <tactus/replay/script.hpp>
+#include <tactus/replay/script_reader.hpp>
 #include <tactus/scene/scene_manager.hpp>
 
 // What the commands that start a scene share.
@@ -24,6 +25,6 @@ void LoadFirstScene(SceneManager& manager, const Launch& launch);
 
 Option InputsOption();
 /// The events of the script that --inputs names, if it does; its warnings are given.
-std::vector<Event> ReadInputs(Invocation& invocation);
+std::shared_ptr<const EventList> ReadInputs(Invocation& invocation);
 
 }  // namespace tactus::detail

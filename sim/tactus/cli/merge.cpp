@@ -7,6 +7,7 @@
 #include <tactus/cli/sweep_report.hpp>
 #include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/files/replacement_file.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -37,10 +38,10 @@ Status Merge(Invocation& invocation) {
     MergeShards(shards, [&](const SweepRow& row) { summary.Add(row); });
 
     shards = ReadShardHeaders(streams, paths);
-    OutputFile file{path};
+    ReplacementFile file{path};
     file.Write(shards.front().Layout().HeaderLine());
     MergeShards(shards, [&](const SweepRow& row) { file.Write(row.line); });
-    file.Flush();
+    file.Commit();
     return ReportSweep(invocation, summary, path);
 }
 

@@ -2,6 +2,7 @@
 
 #include <tactus/cli/outputs.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/files/user_folders.hpp>
 
 namespace tactus::detail {
 
@@ -16,7 +17,7 @@ void Outputs::Take(const std::string& name, const std::string& value) {
     latest[name] = value;
     if (isRepeat || !saves.contains(name)) return;
     try {
-        ReplaceFile(saves[name], value);
+        WriteSavedGame(saves[name], value);
         unwritten.erase(name);
     } catch (const InputError& error) {
         if (unwritten.insert(name).second) invocation.Warn(error.what());
@@ -32,7 +33,7 @@ void Outputs::Report() {
         values.Add(name, value);
     }
     invocation.result.Add("outputs", std::move(values));
-    for (const std::string& name : unwritten) ReplaceFile(saves[name], latest[name]);
+    for (const std::string& name : unwritten) WriteSavedGame(saves[name], latest[name]);
 }
 
 }  // namespace tactus::detail

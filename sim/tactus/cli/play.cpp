@@ -4,11 +4,11 @@
 
 #include <tactus/cli/commands.hpp>
 #include <tactus/cli/event_loop.hpp>
-#include <tactus/cli/kept_recordings.hpp>
 #include <tactus/cli/launch.hpp>
 #include <tactus/cli/outputs.hpp>
-#include <tactus/cli/recording_file.hpp>
+#include <tactus/cli/record_options.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/files/kept_recordings.hpp>
 #include <tactus/terminal/overlay.hpp>
 #include <tactus/terminal/terminal.hpp>
 
@@ -55,7 +55,7 @@ Status Play(Invocation& invocation) {
     const SavePaths saves = ReadSaves(invocation, launch, SaveHome::DataFolder);
     const RecorderOptions recorderOptions = ReadRecorderOptions(invocation);
     const auto keyHold = invocation.arguments.Time("--key-hold").value_or(defaultKeyHold);
-    const std::optional<std::string> chosenPath = invocation.ClaimOutput("--record");
+    const std::optional<std::string> chosenPath = invocation.ClaimOutput("--record", Output::Recording);
     Terminal::ExpectSupport();
     if (!invocation.console.isInteractive) {
         throw InputError("play needs a terminal; without one, use: " + invocation.program + " run " + launch.scene +
@@ -67,7 +67,7 @@ Status Play(Invocation& invocation) {
     LoadFirstScene(manager, launch);
     EventLoop loop{invocation};
     const std::string path = chosenPath ? *chosenPath : NewRecordingPath(invocation.game);
-    RecordingFile recording{manager, path, recorderOptions};
+    RecordingFile recording{manager, path, recorderOptions, invocation.Warner()};
     const std::string farewell = "recorded to " + Printable(path) + '\n';
     invocation.result.Add("recording", path);
     try {

@@ -1,7 +1,7 @@
 #include <tactus/cli/commands.hpp>
 #include <tactus/cli/event_loop.hpp>
 #include <tactus/cli/progress.hpp>
-#include <tactus/cli/recording_file.hpp>
+#include <tactus/cli/record_options.hpp>
 #include <tactus/cli/report.hpp>
 #include <tactus/cli/trace_file.hpp>
 #include <tactus/cli/viewer.hpp>
@@ -13,12 +13,13 @@ namespace {
 Status Replay(Invocation& invocation) {
     const Arguments& arguments = invocation.arguments;
     PlayerOptions options{.verify = !arguments.Has("--no-verify")};
+    options.newestRules = !options.verify && arguments.Has("--record");
     options.until = arguments.Time("--to").value_or(options.until);
     if (arguments.Time("--from") > options.until) throw InputError("--from must not be after --to");
     const double speed = arguments.Speed("--speed").value_or(arguments.Has("--record") ? flatOut : 1);
     const RecorderOptions recorderOptions = ReadRecorderOptions(invocation);
     std::ifstream file = invocation.OpenFile(*arguments.Text("FILE"));
-    const std::optional<std::string> recordPath = invocation.ClaimOutput("--record");
+    const std::optional<std::string> recordPath = invocation.ClaimOutput("--record", Output::Recording);
     Player player{invocation.game, file, options};
     if (arguments.Has("--from")) SeekTo(invocation, player, "--from");
     TraceFile trace{invocation};
@@ -26,7 +27,8 @@ Status Replay(Invocation& invocation) {
 
     trace.Begin(manager);
     std::optional<RecordingFile> recording;
-    if (recordPath && !manager.HasFailed()) recording.emplace(manager, *recordPath, recorderOptions);
+    if (recordPath && !manager.HasFailed())
+        recording.emplace(manager, *recordPath, recorderOptions, invocation.Warner());
     EventLoop loop{invocation};
     if (invocation.console.isInteractive && !arguments.Has("--headless") && !invocation.json && !recordPath) {
         Watch(loop, player, speed);

@@ -5,19 +5,20 @@
 #include <tactus/cli/launch.hpp>
 #include <tactus/cli/outputs.hpp>
 #include <tactus/cli/progress.hpp>
-#include <tactus/cli/recording_file.hpp>
+#include <tactus/cli/record_options.hpp>
 #include <tactus/cli/report.hpp>
 #include <tactus/cli/run_length.hpp>
 #include <tactus/cli/trace_file.hpp>
+#include <tactus/scene/simulation.hpp>
 
 namespace tactus::detail {
 namespace {
 
-void WarnOfUnfedEvents(Invocation& invocation, const std::vector<Event>& events, std::chrono::nanoseconds end) {
-    const auto late = std::ranges::count_if(events, [&](const Event& event) { return std::max(event.at, 1ns) > end; });
+void WarnOfUnfedEvents(Invocation& invocation, const EventList& events, std::chrono::nanoseconds end) {
+    const std::size_t late = events.Count() - (end == 0ns ? 0 : events.CountUpTo(end));
     if (late == 0 || invocation.signal != 0) return;
     invocation.Warn(fmt::format("the run ended at {}, before {} of the script's events; the last is at {}",
-                                FormatDuration(end), late, FormatDuration(events.back().at)));
+                                FormatDuration(end), late, FormatDuration(events.InstantOf(events.Count() - 1))));
 }
 
 Status RunHeadless(Invocation& invocation) {
@@ -25,9 +26,9 @@ Status RunHeadless(Invocation& invocation) {
     RunLength length{invocation.arguments};
     const double speed = invocation.arguments.Speed("--speed").value_or(flatOut);
     const RecorderOptions recorderOptions = ReadRecorderOptions(invocation);
-    const std::vector<Event> events = ReadInputs(invocation);
+    const std::shared_ptr<const EventList> events = ReadInputs(invocation);
     const SavePaths saves = ReadSaves(invocation, launch, SaveHome::Nowhere);
-    const std::optional<std::string> recordPath = invocation.ClaimOutput("--record");
+    const std::optional<std::string> recordPath = invocation.ClaimOutput("--record", Output::Recording);
 
     SceneManager manager{invocation.game, launch.settings};
     TraceFile trace{invocation};
@@ -35,11 +36,11 @@ Status RunHeadless(Invocation& invocation) {
     LoadFirstScene(manager, launch);
     EventLoop loop{invocation};
     Runner runner{loop.Executor(), manager, length.Begin(manager, {.speed = speed, .fps = launch.fps})};
-    for (const Event& event : events) manager.FeedAt(event.at, event);
+    SimulationOf(manager).pending.Follow(events, manager.Now().count() + 1);
 
     trace.Begin(manager);
     std::optional<RecordingFile> recording;
-    if (recordPath) recording.emplace(manager, *recordPath, recorderOptions);
+    if (recordPath) recording.emplace(manager, *recordPath, recorderOptions, invocation.Warner());
     if (length.CountsTicks()) runner.OnFrame([&](const FrameResult&) { length.Watch(manager); });
     const RunResult result = loop.Run(runner, [&] { return length.Describe(manager); });
     if (recording) recording->Finish();
@@ -47,7 +48,7 @@ Status RunHeadless(Invocation& invocation) {
 
     if (result.dropped > 0ns)
         invocation.Warn(fmt::format("the run fell {} behind its speed", FormatDuration(result.dropped)));
-    WarnOfUnfedEvents(invocation, events, manager.Now());
+    WarnOfUnfedEvents(invocation, *events, manager.Now());
     for (const std::string& warning : manager.Warnings()) invocation.Warn(warning);
     ReportScreen(invocation, manager);
     ReportState(invocation, manager);

@@ -41,7 +41,9 @@ std::string CommandToRunAgain(const Invocation& invocation, const RecordingHeade
         if (usual == defaults.assets.end() || usual->second.Content() != file.Content())
             line += " --asset " + ShellWord(name + "=FILE");
     }
-    return line + " --inputs " + ShellWord(script);
+    const bool isOld = header.edition != newestEdition;
+    return line + " --inputs " + ShellWord(script) +
+           (isOld ? "  # under today's rules, which are newer than the recording's" : "");
 }
 
 }  // namespace tactus::detail

@@ -1,14 +1,12 @@
 #include <algorithm>
-#include <cerrno>
 #include <cstdlib>
 #include <filesystem>
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <tactus/cli/save_files.hpp>
-#include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/files/user_folders.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -20,27 +18,6 @@ std::string PathInDataFolder(const Game& game, const std::string& name) {
             "neither XDG_DATA_HOME nor HOME says where to keep the save; name it with --save {}=FILE", name));
     }
     return (*folder / name).string();
-}
-
-int SyncToDisk(int descriptor) {
-#ifdef _WIN32
-    return _commit(descriptor);
-#else
-    return fsync(descriptor);
-#endif
-}
-
-/// Gives errno, or 0. Closes the descriptor.
-int WriteThrough(int descriptor, std::string_view bytes) {
-    int error = 0;
-    while (!bytes.empty() && error == 0) {
-        const ssize_t written = write(descriptor, bytes.data(), bytes.size());
-        if (written >= 0) bytes.remove_prefix(static_cast<std::size_t>(written));
-        if (written < 0 && errno != EINTR) error = errno;
-    }
-    if (error == 0 && SyncToDisk(descriptor) != 0) error = errno;
-    if (close(descriptor) != 0 && error == 0) error = errno;
-    return error;
 }
 
 }  // namespace
@@ -76,32 +53,6 @@ SavePaths ReadSaves(Invocation& invocation, Launch& launch, SaveHome home) {
         assets[name] = AssetFile{ReadWhole(path), path};
     }
     return paths;
-}
-
-void ReplaceFile(const std::string& path, std::string_view bytes) {
-    namespace fs = std::filesystem;
-    const auto refusal = [&](const std::error_code& error) {
-        return InputError(fmt::format("cannot write {}: {}", Quote(path), error.message()));
-    };
-    // It could not be read back.
-    if (bytes.size() > limits::fileBytes) throw refusal(std::make_error_code(std::errc::file_too_large));
-
-    std::error_code error;
-    std::error_code ignored;
-    const fs::path target = fs::weakly_canonical(fs::absolute(path, ignored), error);
-    if (!error) fs::create_directories(target.parent_path(), error);
-    if (error) throw refusal(error);
-
-    std::string temporary = target.string() + ".XXXXXX";
-    const int descriptor = mkstemp(temporary.data());
-    if (descriptor < 0) throw refusal({errno, std::generic_category()});
-    if (const fs::file_status old = fs::status(target, ignored); exists(old))
-        fs::permissions(temporary, old.permissions(), ignored);
-    error.assign(WriteThrough(descriptor, bytes), std::generic_category());
-    if (!error) fs::rename(temporary, target, error);
-    if (!error) return;
-    fs::remove(temporary, ignored);
-    throw refusal(error);
 }
 
 }  // namespace tactus::detail

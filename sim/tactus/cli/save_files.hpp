@@ -20,8 +20,4 @@ Option SaveOption();
 /// Gives the launch each save that exists, as an asset. One that --asset supplies is only read. Throws InputError.
 SavePaths ReadSaves(Invocation& invocation, Launch& launch, SaveHome home);
 
-/// The file holds the old bytes or the new ones, whenever the program or the power stops. A link is followed, and the
-/// folder is made. Throws InputError.
-void ReplaceFile(const std::string& path, std::string_view bytes);
-
 }  // namespace tactus::detail

@@ -6,7 +6,7 @@
 #include <tactus/cli/event_loop.hpp>
 #include <tactus/cli/launch.hpp>
 #include <tactus/cli/outputs.hpp>
-#include <tactus/cli/recording_file.hpp>
+#include <tactus/cli/record_options.hpp>
 #include <tactus/cli/report.hpp>
 #include <tactus/cli/serve_token.hpp>
 #include <tactus/net/listener.hpp>
@@ -62,11 +62,11 @@ public:
 
     Status Run() {
         const Address address = invocation.arguments.Parsed("--listen", ParseAddress).value_or(Address{});
-        const std::optional<std::string> recordPath = invocation.ClaimOutput("--record");
+        const std::optional<std::string> recordPath = invocation.ClaimOutput("--record", Output::Recording);
         LoadFirstScene(manager, launch);
         Listener listener{loop.Executor(), ChooseEndpoint(loop.Executor(), address, !options.token.empty())};
         std::optional<RecordingFile> recording;
-        if (recordPath) recording.emplace(manager, *recordPath, ReadRecorderOptions(invocation));
+        if (recordPath) recording.emplace(manager, *recordPath, ReadRecorderOptions(invocation), invocation.Warner());
         invocation.result.Add("address", listener.Where().ToText());
         Log("listening on " + listener.Where().ToText());
         if (options.playersToStart > 0) Log(fmt::format("waiting for players: {} needed", options.playersToStart));
@@ -75,7 +75,13 @@ public:
         runner.Pause();
         runner.Start([&](const RunResult& ended) {
             result = ended;
-            listener.Finish([this] { loop.Stop(); });
+            try {
+                if (recording) recording->Finish();
+            } catch (const Error&) {
+                result.error = std::current_exception();
+            }
+            // The cause may name the server's files, so clients are not told it.
+            listener.Finish(result.error ? "it stopped with an error" : "", [this] { loop.Stop(); });
         });
         Room room{manager,
                   options,
@@ -89,7 +95,6 @@ public:
         listener.Serve(room);
         loop.Run([this] { runner.Cancel(); }, {});
 
-        if (recording) recording->Finish();
         Log("ended after " + overall.ToText());
         if (result.error) std::rethrow_exception(result.error);
         Report(room.Counts());

@@ -4,9 +4,12 @@
 
 #include <tactus/analysis/shrink.hpp>
 #include <tactus/cli/commands.hpp>
+#include <tactus/cli/patience.hpp>
 #include <tactus/cli/progress.hpp>
 #include <tactus/cli/run_again.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/files/recording_file.hpp>
+#include <tactus/files/replacement_file.hpp>
 #include <tactus/replay/replayer.hpp>
 #include <tactus/replay/script.hpp>
 
@@ -36,7 +39,7 @@ std::string DescribeSize(const Scenario& scenario) {
 Status ShrinkFile(Invocation& invocation) {
     const Arguments& arguments = invocation.arguments;
     std::ifstream file = invocation.OpenFile(*arguments.Text("FILE"));
-    const std::string out = *invocation.ClaimOutput("--out");
+    const std::string out = *invocation.ClaimOutput("--out", Output::Recording);
     const std::string scriptPath = arguments.Text("--script").value_or(out + ".txt");
     invocation.ClaimOutput(scriptPath, "--script");
     // Said now, and not after the work.
@@ -45,7 +48,7 @@ Status ShrinkFile(Invocation& invocation) {
     const Scenario scenario = Scenario::Read(file);
     ExpectReplayable(invocation.game, scenario.header);
     Progress progress{invocation.console};
-    const Shrunk shrunk = Shrink(invocation.game, scenario, [&](const Scenario& best) {
+    const Shrunk shrunk = Shrink(invocation.game, scenario, ReadPatience(arguments), [&](const Scenario& best) {
         progress.Show([&] { return "down to " + DescribeSize(best); });
     });
     progress.Wipe();
@@ -53,8 +56,8 @@ Status ShrinkFile(Invocation& invocation) {
     if (shrunk.trial.recording.empty()) throw Error("no input is needed: " + failure);
 
     const std::string script = ScriptOf(invocation, shrunk, scriptPath);
-    WriteWhole(out, shrunk.trial.recording);
-    WriteWhole(scriptPath, script);
+    RecordingOutput{out, invocation.Warner()}.Write(shrunk.trial.recording);
+    ReplaceFile(scriptPath, script);
     if (shrunk.needsRender)
         invocation.Warn("it fails only when it is drawn, so replay it on a terminal or with --screen");
     if (scenario.header.startsFromKeyframe) {
@@ -82,7 +85,8 @@ Command ShrinkCommand() {
             "shrink crash.tactus -o small.tactus",
             {{.names = "FILE", .value = "", .help = "The recording", .required = true},
              {.names = "-o,--out", .value = "FILE", .help = "Where to write the small recording", .required = true},
-             {"--script", "FILE", "Where to write its inputs (default: the same name, and .txt)"}},
+             {"--script", "FILE", "Where to write its inputs (default: the same name, and .txt)"},
+             PatienceOption()},
             ShrinkFile};
 }
 

@@ -13,6 +13,8 @@
 #include <tactus/cli/sweep_report.hpp>
 #include <tactus/cli/sweep_resume.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/files/output_file.hpp>
+#include <tactus/process/cores.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -23,8 +25,7 @@ public:
         : invocation(invocation),
           runs(invocation, stop),
           shard(invocation.arguments.Parsed("--shard", ParseShard).value_or(Shard{})),
-          threads(invocation.arguments.Count("--jobs", 1, limits::sweepJobs)
-                      .value_or(std::max(1U, std::thread::hardware_concurrency()))),
+          threads(invocation.arguments.Count("--jobs", 1, limits::sweepJobs).value_or(UsableCores())),
           mostRecordings(invocation.arguments.Count("--record-failed").value_or(100)),
           path(*invocation.ClaimOutput("--out")),
           folder(std::filesystem::path{path}.replace_extension().string() + "-failed"),
@@ -32,15 +33,19 @@ public:
           summary(runs.Layout()) {}
 
     Status Run() {
-        const bool resumes = !invocation.arguments.Has("--restart") && ResumeSweep(path, runs, shard, summary);
+        EventLoop loop{invocation};
+        loop.WaitForThreads([this] { return runs.DescribeUnfinished(); });
+        file.emplace(path);
+        const std::uint64_t kept = invocation.arguments.Has("--restart") ? 0 : ResumeSweep(path, runs, shard, summary);
+        const bool resumes = kept > 0;
         written = resumed = summary.Rows();
         if (resumes) {
             invocation.console.err << fmt::format("{} already has {} of its {} runs\n", Printable(path), resumed, rows);
         }
-        file.emplace(path, resumes);
+        file->CutTo(kept);
         if (!resumes) file->Write(runs.Layout().HeaderLine());
         file->Flush();
-        RunRest();
+        RunRest(loop);
 
         invocation.result.Add("resumed", resumed).Add("complete", written == rows).Add("recordings", recordings);
         if (written < rows) {
@@ -57,17 +62,18 @@ public:
 
 private:
     /// This thread stays free for signals and progress.
-    void RunRest() {
-        EventLoop loop{invocation};
+    void RunRest(EventLoop& loop) {
+        const auto warn = [&](const std::string& warning) {
+            post(loop.Executor(), [this, warning] { invocation.Warn(warning); });
+        };
         const auto make = [&](std::uint64_t row) {
             if (row != resumed) return runs.Run(shard.RunAt(row));
             std::vector<std::string> warnings;
             std::optional<SweepRow> first = runs.Run(shard.RunAt(row), &warnings);
-            for (const std::string& warning : warnings)
-                post(loop.Executor(), [this, warning] { invocation.Warn(warning); });
+            std::ranges::for_each(warnings, warn);
             return first;
         };
-        const SweepJobs jobs{resumed, rows, threads, make, [this](const auto& ready) { Write(ready); }};
+        const SweepJobs jobs{resumed, rows, threads, make, [&](const auto& ready) { Write(ready, warn); }};
         std::packaged_task<void()> work{[&] { RunInOrder(jobs, stop); }};
         std::future<void> done = work.get_future();
         [[maybe_unused]] const std::future<void> thread = std::async(std::launch::async, [&] {
@@ -78,12 +84,13 @@ private:
         done.get();
     }
 
-    void Write(const std::vector<SweepRow>& ready) {
+    void Write(const std::vector<SweepRow>& ready, const std::function<void(const std::string&)>& warn) {
         for (const SweepRow& row : ready) {
             if (row.HasFailed() && summary.Failures() < mostRecordings) {
                 // The recording comes before its row, so that an interruption cannot leave the row without it.
                 file->Flush();
-                const bool recorded = runs.Record(row.run, (folder / fmt::format("run-{}.tactus", row.run)).string());
+                const bool recorded =
+                    runs.Record(row.run, (folder / fmt::format("run-{}.tactus", row.run)).string(), warn);
                 abandoned = abandoned || stop;
                 if (recorded && !abandoned) ++recordings;
             }

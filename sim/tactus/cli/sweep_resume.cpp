@@ -46,22 +46,18 @@ std::uint64_t ReadEarlierRows(const std::string& path, const SweepRuns& runs, Sh
 
 }  // namespace
 
-bool ResumeSweep(const std::string& path, const SweepRuns& runs, Shard shard, SweepSummary& summary) {
+std::uint64_t ResumeSweep(const std::string& path, const SweepRuns& runs, Shard shard, SweepSummary& summary) {
     namespace fs = std::filesystem;
     std::error_code error;
-    if (!fs::is_regular_file(path, error)) return false;
+    if (!fs::is_regular_file(path, error)) return 0;
     const std::string& header = runs.Layout().HeaderLine();
-    if (fs::file_size(path, error) <= header.size() && header.starts_with(ReadWhole(path))) return false;
+    if (fs::file_size(path, error) <= header.size() && header.starts_with(ReadWhole(path))) return 0;
 
-    std::uint64_t kept = 0;
     try {
-        kept = ReadEarlierRows(path, runs, shard, summary);
+        return ReadEarlierRows(path, runs, shard, summary);
     } catch (const InputError& fault) {
         throw InputError(std::string{fault.what()} + "; name another file, or replace this one with --restart");
     }
-    fs::resize_file(path, kept, error);
-    if (error) throw InputError(fmt::format("cannot write {}: {}", Quote(path), error.message()));
-    return kept > 0;
 }
 
 }  // namespace tactus::detail

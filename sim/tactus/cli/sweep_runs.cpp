@@ -4,13 +4,14 @@
 
 #include <tactus/analysis/sweep_fields.hpp>
 #include <tactus/cli/failure.hpp>
-#include <tactus/cli/recording_file.hpp>
+#include <tactus/cli/record_options.hpp>
 #include <tactus/cli/report.hpp>
 #include <tactus/cli/sweep_runs.hpp>
 #include <tactus/core/digest.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/pacing/frame_grid.hpp>
 #include <tactus/scene/scene_fields.hpp>
+#include <tactus/scene/simulation.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -38,6 +39,37 @@ std::vector<std::string> KeysOfAxes(const SweepPlan& plan) {
 
 }  // namespace
 
+/// Lists a run as unfinished while it exists.
+class SweepRuns::Unfinished {
+public:
+    Unfinished(const SweepRuns& runs, std::uint64_t run) : runs(runs), run(run) {
+        const std::scoped_lock lock{runs.unfinishedMutex};
+        runs.unfinished.insert(run);
+    }
+    Unfinished(const Unfinished&) = delete;
+    Unfinished& operator=(const Unfinished&) = delete;
+    ~Unfinished() {
+        const std::scoped_lock lock{runs.unfinishedMutex};
+        runs.unfinished.erase(run);
+    }
+
+private:
+    const SweepRuns& runs;
+    std::uint64_t run;
+};
+
+std::string SweepRuns::DescribeUnfinished() const {
+    const std::scoped_lock lock{unfinishedMutex};
+    std::vector<std::string> names;
+    for (const std::uint64_t run : unfinished) {
+        std::string values;
+        for (std::size_t axis = 0; const std::string& value : plan.ValuesOf(run))
+            values += fmt::format(", {}={}", plan.axes[axis++].key, value);
+        names.push_back(fmt::format("run {} (seed {}{})", run, plan.SeedOf(run), Printable(values)));
+    }
+    return Join(names);
+}
+
 SweepRuns::SweepRuns(Invocation& invocation, const std::atomic<bool>& stop)
     : game(invocation.game),
       stop(stop),
@@ -51,8 +83,19 @@ SweepRuns::SweepRuns(Invocation& invocation, const std::atomic<bool>& stop)
     ByteWriter facts;
     const auto add = [&](const auto&... values) { (Write(facts, values), ...); };
     add(game.Name(), game.Version(), game.Defaults(), launch.scene, launch.settings, launch.fps);
-    add(arguments.Time("--for"), arguments.Count("--ticks"), events, plan.seeds, plan.axes, fields);
-    identity = {plan.Runs(), static_cast<std::uint32_t>(Digest(facts.Bytes()))};
+    add(arguments.Time("--for"), arguments.Count("--ticks"));
+    // A script too long to be written out at once is digested in pieces.
+    std::uint64_t digest = 0;
+    facts.PutCount(events->Count());
+    for (std::size_t index = 0; index < events->Count(); ++index) {
+        if (facts.Bytes().size() > limits::stateBytes - 2 * limits::eventBytes) {
+            digest = Digest(facts.Bytes(), digest);
+            facts.Clear();
+        }
+        add(events->At(index));
+    }
+    add(plan.seeds, plan.axes, fields);
+    identity = {plan.Runs(), static_cast<std::uint32_t>(Digest(facts.Bytes(), digest))};
 }
 
 Settings SweepRuns::SettingsOf(std::uint64_t run) const {
@@ -92,7 +135,7 @@ std::vector<std::string> SweepRuns::ChooseFields(const Arguments& arguments) con
 bool SweepRuns::Simulate(SceneManager& manager) const {
     RunLength own = length;
     FrameGrid grid{manager, own.Begin(manager, {.speed = flatOut, .fps = launch.fps})};
-    for (const Event& event : events) manager.FeedAt(event.at, event);
+    SimulationOf(manager).pending.Follow(events, manager.Now().count() + 1);
     while (grid.NextEnd()) {
         if (stop.load(std::memory_order_relaxed)) return false;
         grid.RunNext({});
@@ -102,6 +145,7 @@ bool SweepRuns::Simulate(SceneManager& manager) const {
 }
 
 std::optional<SweepRow> SweepRuns::Run(std::uint64_t run, std::vector<std::string>* warnings) const {
+    const Unfinished listed{*this, run};
     SceneManager manager{game, SettingsOf(run)};
     std::string error;
     if (warnings != nullptr) {
@@ -134,7 +178,9 @@ std::optional<SweepRow> SweepRuns::Run(std::uint64_t run, std::vector<std::strin
     return row;
 }
 
-bool SweepRuns::Record(std::uint64_t run, const std::string& path) const {
+bool SweepRuns::Record(std::uint64_t run, const std::string& path,
+                       const std::function<void(const std::string&)>& warn) const {
+    const Unfinished listed{*this, run};
     SceneManager manager{game, SettingsOf(run)};
     try {
         LoadFirstScene(manager, launch);
@@ -143,7 +189,7 @@ bool SweepRuns::Record(std::uint64_t run, const std::string& path) const {
     }
     std::error_code ignored;
     std::filesystem::create_directory(std::filesystem::path{path}.parent_path(), ignored);
-    RecordingFile recording{manager, path, {}};
+    RecordingFile recording{manager, path, {}, warn};
     try {
         Simulate(manager);
     } catch (const SimulationError&) {  // NOLINT(bugprone-empty-catch): it is in the recording.

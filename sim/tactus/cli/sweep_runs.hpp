@@ -1,6 +1,9 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
+#include <mutex>
+#include <set>
 
 #include <tactus/analysis/sweep_file.hpp>
 #include <tactus/analysis/sweep_plan.hpp>
@@ -21,9 +24,14 @@ public:
     /// Nothing if it was stopped. The simulation's warnings go to `warnings`, unless that is null.
     [[nodiscard]] std::optional<SweepRow> Run(std::uint64_t run, std::vector<std::string>* warnings = nullptr) const;
     /// Runs it again into a recording. False if it fails in Start, before there is anything to record.
-    [[nodiscard]] bool Record(std::uint64_t run, const std::string& path) const;
+    [[nodiscard]] bool Record(std::uint64_t run, const std::string& path,
+                              const std::function<void(const std::string&)>& warn) const;
+    /// "run 7 (seed 3)", for each that a thread is in.
+    [[nodiscard]] std::string DescribeUnfinished() const;
 
 private:
+    class Unfinished;
+
     [[nodiscard]] Settings SettingsOf(std::uint64_t run) const;
     /// What starting the scene refuses as bad input; empty if nothing.
     [[nodiscard]] std::string RefusalOf(const Settings& settings) const;
@@ -35,11 +43,13 @@ private:
     const std::atomic<bool>& stop;
     Launch launch;
     RunLength length;
-    std::vector<Event> events;
+    std::shared_ptr<const EventList> events;
     SweepPlan plan;
     std::vector<std::string> fields;
     SweepLayout layout;
     SweepIdentity identity;
+    mutable std::mutex unfinishedMutex;
+    mutable std::set<std::uint64_t> unfinished;
 };
 
 }  // namespace tactus::detail

@@ -19,17 +19,30 @@ TraceFile::TraceFile(Invocation& invocation)
     }
 }
 
+TraceFile::~TraceFile() {
+    try {
+        if (tracer && replacement) replacement->Commit();
+    } catch (...) {  // NOLINT(bugprone-empty-catch): the old file stays, and the run's own error is the one to report.
+    }
+}
+
 void TraceFile::Begin(SceneManager& manager) {
     if (!path) return;
     const std::vector<std::string> fields = invocation.arguments.List("--fields");
     ExpectFields(SceneFields{}.Read(manager), fields);
-    file.emplace(*path);
-    tracer.emplace(manager, [this](std::string_view text) { file->Write(text); }, fields, interval);
+    if (file.emplace(*path).HasContent()) {
+        file.reset();
+        replacement.emplace(*path);
+    }
+    tracer.emplace(
+        manager, [this](std::string_view text) { file ? file->Write(text) : replacement->Write(text); }, fields,
+        interval);
 }
 
 void TraceFile::Finish() {
     if (!tracer) return;
-    file->Flush();
+    file ? file->Flush() : replacement->Commit();
+    replacement.reset();
     if (tracer->LeftOut().empty()) return;
     invocation.Warn("the trace has the columns of its first row, so it lacks " + Excerpt(tracer->LeftOut()));
 }

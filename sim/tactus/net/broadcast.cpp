@@ -40,7 +40,9 @@ std::string Broadcast::Read(Cursor& cursor) const {
                MakeBlock({BlockKind::Header, cursor.block == 0 ? header : headerForKeyframe}, cursor.written++);
     }
     if (cursor.block == firstBlock + blocks.size()) return {};
-    const Kept& kept = blocks[cursor.block++ - firstBlock];
+    const Kept& kept = blocks[cursor.block - firstBlock];
+    if (kept.kind == BlockKind::End && !givesEnd) return {};
+    ++cursor.block;
     if (kept.kind != BlockKind::Keyframe) return MakeBlock({kept.kind, kept.payload}, cursor.written++);
     auto keyframe = FromBytes<Keyframe>(kept.payload);
     keyframe.frame -= cursor.firstFrame;

@@ -32,7 +32,11 @@ public:
     /// No open reader needs the blocks before this one.
     void Forget(std::uint64_t block);
 
-    void Finish() { recorder.Finish(); }
+    /// Readers are given the end of the recording only after this, and only if the game ended well.
+    void Finish(bool endedWell) {
+        recorder.Finish();
+        givesEnd = endedWell;
+    }
 
 private:
     struct Kept {
@@ -50,6 +54,7 @@ private:
     std::deque<Kept> blocks;
     std::uint64_t firstBlock = 0;
     std::uint64_t weight = 0;
+    bool givesEnd = false;
     std::optional<Cursor> opening;
     Recorder recorder;
 };

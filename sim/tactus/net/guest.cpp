@@ -10,8 +10,9 @@ void ExpectSendable(const GuestOptions& options) {
     if (options.name.size() > limits::nameBytes) {
         throw InputError(fmt::format("a name can have at most {} bytes", limits::nameBytes));
     }
-    if (options.watches && !options.script.empty()) throw InputError("a client that watches can send no events");
-    for (const Event& event : options.script) {
+    if (options.watches && options.script->Count() > 0) throw InputError("a client that watches can send no events");
+    for (std::size_t index = 0; index < options.script->Count(); ++index) {
+        const Event event = options.script->At(index);
         const auto refuse = [&](const std::string& why) {
             throw InputError(fmt::format("the script's event at {} {}", FormatDuration(event.at), why));
         };
@@ -112,8 +113,8 @@ void Guest::SendWhatIsDue(Time now) {
     if (!started || over) return;
     const Time stayed = replayer->Manager().Now() - welcome->now;
     for (;; outbox.pop_front()) {
-        if (outbox.empty() && scripted < options.script.size() && options.script[scripted].at <= stayed) {
-            outbox.push_back(Encode(options.script[scripted++]));
+        if (outbox.empty() && scripted < options.script->Count() && options.script->InstantOf(scripted) <= stayed) {
+            outbox.push_back(Encode(options.script->At(scripted++)));
         }
         if (outbox.empty() || link->Queued() >= limits::serverMessageBytes) return;
         if (!allowance.Spend(outbox.front().size(), now)) return;

@@ -16,7 +16,7 @@ struct GuestOptions {
     std::string name{};
     bool watches = false;
     /// Each is sent once the game has gone that far past where it was when this client joined.
-    std::vector<Event> script{};
+    std::shared_ptr<const EventList> script = std::make_shared<EventList>();
     /// It leaves once the game has gone this far past there.
     std::chrono::nanoseconds stay = limits::timelineEnd;
 };
@@ -51,7 +51,7 @@ public:
     [[nodiscard]] const std::optional<Welcome>& Seat() const { return welcome; }
     /// Nothing unless the game is waiting for players.
     [[nodiscard]] const std::optional<Lobby>& Waiting() const { return lobby; }
-    [[nodiscard]] std::size_t UnsentEvents() const { return options.script.size() - scripted + outbox.size(); }
+    [[nodiscard]] std::size_t UnsentEvents() const { return options.script->Count() - scripted + outbox.size(); }
 
 private:
     void Handle(NetMessage message);

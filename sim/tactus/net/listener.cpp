@@ -99,11 +99,11 @@ void Listener::Patrol() {
     });
 }
 
-void Listener::Finish(std::function<void()> whenDone) {
+void Listener::Finish(const std::string& fault, std::function<void()> whenDone) {
     done = std::move(whenDone);
     deadline = SteadyNow() + limits::linger;
     acceptor.close();
-    room->Finish();
+    room->Finish(fault);
 }
 
 }  // namespace tactus::detail

@@ -24,7 +24,7 @@ public:
     [[nodiscard]] Address Where() const;
     void Serve(Room& served);
     /// Finishes the room, and calls back once every client has its stream or has had its time.
-    void Finish(std::function<void()> whenDone);
+    void Finish(const std::string& fault, std::function<void()> whenDone);
 
 private:
     void Accept();

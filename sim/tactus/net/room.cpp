@@ -129,7 +129,7 @@ void Room::SendStream(Id id) {
     if (!client.cursor) return;
     while (client.link->Queued() < limits::serverMessageBytes) {
         const std::string block = broadcast.Read(*client.cursor);
-        if (block.empty() && finished) return Remove(id);
+        if (block.empty() && finished) return endingFault.empty() ? Remove(id) : Dismiss(id, endingFault);
         if (block.empty()) break;
         for (std::size_t at = 0; at < block.size(); at += partBytes) {
             client.link->Send(Encode(StreamPart{block.substr(at, partBytes)}));
@@ -170,9 +170,10 @@ void Room::Patrol(Time now) {
     }
 }
 
-void Room::Finish() {
+void Room::Finish(const std::string& fault) {
     if (std::exchange(finished, true)) return;
-    broadcast.Finish();
+    endingFault = fault;
+    broadcast.Finish(fault.empty());
     for (const Id id : Ids()) {
         if (!clients.at(id).cursor) Dismiss(id, "the game is over");
     }

@@ -56,7 +56,8 @@ public:
     /// Call several times a second.
     void Patrol(Time now);
     /// Ends the recording. Each link is closed once it has been given the rest.
-    void Finish();
+    /// With a `fault`, clients are told that in place of the recording's end.
+    void Finish(const std::string& fault = {});
 
     [[nodiscard]] std::size_t Players() const { return seats.Taken(); }
     [[nodiscard]] std::size_t Clients() const { return clients.size(); }
@@ -101,6 +102,7 @@ private:
     Time lastPing = Time::min();
     bool started = false;
     bool finished = false;
+    std::string endingFault;
     RoomCounts counts;
 };
 

@@ -87,6 +87,7 @@ public:
         SceneManager& manager = entry.grid.Manager();
         const nanoseconds ahead =
             entry.paused || entry.fresh ? 0ns : pace.InstantAt(time->Now()) - slots[entry.slot].reached;
+        if (entry.lastStamp - manager.Now() > detail::limits::frameLength) entry.lastStamp = {};
         // Anything later would wait for time that is about to be dropped.
         const nanoseconds stamp =
             std::max(entry.lastStamp, manager.Now() + std::clamp(ahead, 0ns, detail::limits::frameLength));

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <tactus/core/limits.hpp>
 #include <tactus/pacing/pace.hpp>
@@ -23,6 +24,12 @@ void Pace::Anchor(Nanoseconds reading, Nanoseconds instant, double newSpeed) {
     speed = newSpeed;
 }
 
+void Pace::Follow(Nanoseconds now) {
+    if (now == lastNow) return;
+    anchorInstant += now - std::exchange(lastNow, now);
+    lastStamp = {};
+}
+
 Pace::Nanoseconds Pace::InstantAt(Nanoseconds reading) {
     if (reading < lastReading) anchorReading -= lastReading - reading;
     lastReading = reading;
@@ -40,6 +47,7 @@ FrameResult Pace::RunFrame(FrameSource& source, Nanoseconds reading) {
     // Measured in wall time at high speeds, where a moment's delay is many frames and is soon made up.
     const bool tooLate = Real(due - *source.NextEnd()) > Real(limits::frameLength) * std::max(1.0, speed);
     FrameResult frame = source.RunNext(due);
+    lastNow = source.Manager().Now();
     if ((tooLate || frame.dropped.count() > 0) && source.NextEnd()) {
         const Nanoseconds now = source.Manager().Now();
         frame.dropped = std::max(frame.dropped, due - now);

@@ -15,6 +15,9 @@ public:
     /// From here on the timeline is at `instant` when the wall clock reads `reading`.
     void Anchor(Nanoseconds reading, Nanoseconds instant, double newSpeed);
 
+    /// Call with the simulation's instant before any other call. If something other than RunFrame has moved it, such as
+    /// a restore, the pace goes on from there.
+    void Follow(Nanoseconds now);
     /// Where the timeline should be. A reading that has gone back counts as no time passed.
     Nanoseconds InstantAt(Nanoseconds reading);
     /// How long after `reading` the timeline should reach `instant`; 0 if it is already due.
@@ -31,6 +34,7 @@ private:
     Nanoseconds anchorInstant{};
     Nanoseconds lastReading{};
     Nanoseconds lastStamp{};
+    Nanoseconds lastNow{};
     double speed = 1;
 };
 

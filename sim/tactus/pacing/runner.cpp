@@ -58,6 +58,7 @@ public:
         detail::ValidateSpeed(wanted);
         // The part of the next frame that has been waited for is kept.
         const std::chrono::nanoseconds now = source.Manager().Now();
+        pace.Follow(now);
         const auto reached = IsPaced() ? std::min(pace.InstantAt(time->Now()), source.NextEnd().value_or(now)) : now;
         speed = wanted;
         Restart(reached);
@@ -70,6 +71,7 @@ public:
 
     void Feed(Event event) {
         SceneManager& manager = source.Manager();
+        pace.Follow(manager.Now());
         if (!IsPaced()) pace.Anchor({}, manager.Now(), 1);
         manager.FeedAt(pace.Stamp(IsPaced() ? time->Now() : 0ns, manager.Now()), std::move(event));
     }
@@ -93,6 +95,7 @@ private:
 
     void Restart(std::chrono::nanoseconds instant) {
         Interrupt();
+        pace.Follow(source.Manager().Now());
         if (IsPaced()) pace.Anchor(time->Now(), instant, speed);
         if (running && !paused) Later(&Loop::Tick);
     }
@@ -119,6 +122,7 @@ private:
             RunBatch();
         } else if (const auto end = source.NextEnd()) {
             const std::chrono::nanoseconds reading = time->Now();
+            pace.Follow(source.Manager().Now());
             if (pace.InstantAt(reading) >= *end) Report(pace.RunFrame(source, reading));
         }
         if (epoch == began) Schedule();
@@ -129,6 +133,7 @@ private:
         if (!end) return End(false);
         if (speed == flatOut) return Later(&Loop::Tick);
         const std::chrono::nanoseconds reading = time->Now();
+        pace.Follow(source.Manager().Now());
         const std::chrono::nanoseconds wait = pace.Wait(reading, *end);
         if (wait == 0ns) return Later(&Loop::Tick);
         time->Wait(reading, wait, Bind(&Loop::Tick, true));

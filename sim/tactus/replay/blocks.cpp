@@ -8,7 +8,6 @@
 namespace tactus::detail {
 namespace {
 
-constexpr std::string_view recordingMagic = "\x89tactus\n";
 constexpr std::size_t preludeBytes = 16;
 constexpr std::size_t blockHeadBytes = 5;
 constexpr std::size_t checksumBytes = 8;
@@ -29,6 +28,12 @@ std::string MakeBlock(const Block& block, std::uint64_t index) {
     std::string bytes{writer.Bytes()};
     bytes += block.payload;
     return bytes += ToBytes(Digest(bytes, index));
+}
+
+bool EndsWithEndBlock(std::string_view bytes) {
+    constexpr std::string_view head{"\4\0\0\0\0", blockHeadBytes};
+    static_assert(endBlockBytes == blockHeadBytes + checksumBytes && head[0] == static_cast<char>(BlockKind::End));
+    return bytes.size() >= endBlockBytes && bytes.substr(bytes.size() - endBlockBytes).starts_with(head);
 }
 
 void BlockSplitter::Push(std::string_view bytes) {

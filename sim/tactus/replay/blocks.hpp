@@ -16,6 +16,12 @@ struct Block {
     std::string_view payload;
 };
 
+inline constexpr std::string_view recordingMagic = "\x89tactus\n";
+inline constexpr std::size_t endBlockBytes = 13;
+
+/// True if the last bytes have the form of the block that ends a recording. Its checksum is not checked.
+bool EndsWithEndBlock(std::string_view bytes);
+
 std::string MakePrelude(std::uint32_t version);
 /// `index` counts blocks from 0. It is in the checksum, so a block that is lost, repeated or moved is noticed.
 std::string MakeBlock(const Block& block, std::uint64_t index);

@@ -49,7 +49,7 @@ std::optional<Record> RecordingDecoder::ReadRecord() {
     const std::optional<Block> block = blocks.Next();
     if (!block) return std::nullopt;
     if (stage == Stage::Header && block->kind == BlockKind::Header) {
-        auto header = FromBytes<RecordingHeader>(Decompress(block->payload));
+        RecordingHeader header = ReadHeader(block->payload);
         stage = Stage::FirstKeyframe;
         return header;
     }
@@ -64,6 +64,14 @@ std::optional<Record> RecordingDecoder::ReadRecord() {
         return RecordingEnd{};
     }
     throw FormatError("a block is out of place");
+}
+
+RecordingHeader RecordingDecoder::ReadHeader(std::string_view payload) const {
+    std::string bytes = Decompress(payload);
+    if (blocks.Version() == 1) bytes += ToBytes(Edition::First);
+    auto header = FromBytes<RecordingHeader>(bytes);
+    if (header.edition < Edition::First) throw FormatError("it names no edition");
+    return header;
 }
 
 void RecordingDecoder::Resume(const Bookmark& place) {

@@ -53,6 +53,7 @@ private:
     enum class Stage : std::uint8_t { Header, FirstKeyframe, Frames, Failed, Ended };
 
     std::optional<Record> ReadRecord();
+    [[nodiscard]] RecordingHeader ReadHeader(std::string_view payload) const;
     Record ReadEntry();
     Record ReadKeyframe(std::string_view payload);
     [[nodiscard]] DamagedRecording Damage(const std::string& what) const;

@@ -24,44 +24,7 @@ std::chrono::nanoseconds GetLength(ByteReader& reader) {
     throw FormatError("a length has too many digits");
 }
 
-/// Visits the fields that the event's kind uses, in the order they are stored.
-void ForEachUsedField(auto& event, auto whole, auto narrow) {
-    using enum Event::Kind;
-    whole(event.kind);
-    narrow(event.player, std::uint8_t{});
-    if (HasKey(event)) {
-        whole(event.key);
-        whole(event.modifiers);
-    }
-    if (HasPosition(event)) {
-        narrow(event.position.x, std::int16_t{});
-        narrow(event.position.y, std::int16_t{});
-    }
-    if (event.kind == Resize) {
-        narrow(event.size.width, std::int16_t{});
-        narrow(event.size.height, std::int16_t{});
-    }
-    if (event.kind == Wheel) narrow(event.notches, std::int16_t{});
-    if (event.kind == Join || event.kind == Message) whole(event.name);
-    if (event.kind == Text || event.kind == Message) whole(event.text);
-}
-
 }  // namespace
-
-void WriteEventBody(ByteWriter& writer, const Event& event) {
-    ForEachUsedField(
-        event, [&](const auto& field) { Write(writer, field); },
-        [&]<class Stored>(int field, Stored /*type*/) { writer.Put(static_cast<Stored>(field)); });
-}
-
-Event ReadEventBody(ByteReader& reader) {
-    Event event;
-    ForEachUsedField(
-        event, [&](auto& field) { Read(reader, field); },
-        [&]<class Stored>(int& field, Stored /*type*/) { field = reader.Get<Stored>(); });
-    Validate(event);
-    return event;
-}
 
 void EntryWriter::Add(const Event& event, std::chrono::nanoseconds frameStart) {
     Write(writer, EntryTag::Event);

@@ -1,14 +1,10 @@
 #pragma once
 
+#include <tactus/input/event_list.hpp>
 #include <tactus/replay/records.hpp>
 
 // The compact entries of a Frames block. Each block stands alone, given the instant at which it starts.
 namespace tactus::detail {
-
-/// An event's fields other than its instant.
-void WriteEventBody(ByteWriter& writer, const Event& event);
-/// Throws Error unless the event is valid.
-Event ReadEventBody(ByteReader& reader);
 
 class EntryWriter {
 public:

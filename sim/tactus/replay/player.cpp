@@ -12,12 +12,21 @@ namespace tactus {
 using detail::FormatDuration;
 using std::chrono::nanoseconds;
 
+namespace {
+
+detail::RecordingHeader HeaderToPlay(detail::RecordingHeader header, const PlayerOptions& options) {
+    if (options.newestRules) header.edition = detail::newestEdition;
+    return header;
+}
+
+}  // namespace
+
 class Player::Reel {
 public:
     Reel(const Game& game, std::istream& stream, const PlayerOptions& options)
         : until(Duration{options.until}.Nanoseconds()),
           reader(stream),
-          replayer(game, reader.Header(), options.verify) {
+          replayer(game, HeaderToPlay(reader.Header(), options), options.verify) {
         if (!options.verify) doubt = "the keyframes of a replay that is not checked may be of another game's making";
         ReadAhead();
     }
@@ -30,6 +39,7 @@ public:
     }
 
     FrameResult RunNext() {
+        detail::SimulationOf(replayer.Manager()).ExpectOutside("Step");
         const FrameResult result = RunFrame();
         if (IsInDoubt()) Unwatched([&] { FallBack(Now()); });
         return result;
@@ -92,12 +102,18 @@ private:
         while (next && Now() + next->length <= instant) RunFrame();
     }
 
-    /// Observers and the output handler see nothing of a seek, and stay even if the simulation is made again.
+    /// Observers and the output handler see nothing of a seek.
     template <class Work>
     void Unwatched(Work work) {
-        detail::Simulation::Watchers watchers = detail::SimulationOf(replayer.Manager()).TakeWatchers();
-        work();
-        detail::SimulationOf(replayer.Manager()).GiveWatchers(std::move(watchers));
+        detail::Simulation& simulation = detail::SimulationOf(replayer.Manager());
+        detail::Simulation::Watchers watchers = simulation.TakeWatchers();
+        try {
+            work();
+        } catch (...) {
+            simulation.GiveWatchers(std::move(watchers));
+            throw;
+        }
+        simulation.GiveWatchers(std::move(watchers));
     }
 
     /// Goes to the latest place from which `instant` can be reached. Says why, if that is not its last keyframe.
@@ -139,6 +155,9 @@ private:
     std::string FallBack(nanoseconds instant) {
         doubt = fmt::format("the keyframe at {} led to the wrong hash; `check` finds state that is not declared",
                             FormatDuration(*restoredAt));
+        for (const std::string& note : replayer.GetVerdict().notes) {
+            if (note.starts_with(detail::Simulation::awakeChanged)) doubt = note;
+        }
         GoTo(index->keyframes.front());
         RunTo(instant);
         if (replayer.GetVerdict().kind == Verdict::Kind::Differs) return "";
@@ -177,6 +196,7 @@ const Verdict& Player::Run() {
 }
 
 std::string Player::Seek(Duration instant) {
+    detail::SimulationOf(Manager()).ExpectOutside("Seek");
     if (detail::SimulationOf(Manager()).gate.locks > 0) throw Error("a replay that is being recorded cannot seek");
     if (instant.Nanoseconds() < reel->Now() && !reel->reader.CanSeek()) {
         throw InputError("this recording comes from a stream that cannot go back; save it to a file first");

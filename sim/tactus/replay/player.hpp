@@ -15,6 +15,8 @@ struct PlayerOptions {
     bool verify = true;
     /// Stop at this instant, in the middle of a frame if need be.
     std::chrono::nanoseconds until = detail::limits::timelineEnd;
+    /// Play the inputs under today's edition of the rules, not the recording's: to record them anew, without `verify`.
+    bool newestRules = false;
 };
 
 /// Replays a recording as it reads it. Step it yourself, or give it to a Runner to play it at any speed.
@@ -32,7 +34,8 @@ public:
 
     /// Goes, either way, to the last frame that ends at or before the instant, by way of the nearest keyframe that can
     /// be restored. Returns why it had to replay from further back, if it did. Observers see nothing of it, and
-    /// references into the simulation are not good after it. Going back throws if the stream cannot.
+    /// references into the simulation are not good after it, but for services that the host has put there. Going back
+    /// throws if the stream cannot.
     std::string Seek(Duration instant);
 
     struct Span {

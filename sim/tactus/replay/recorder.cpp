@@ -14,6 +14,8 @@ namespace {
 detail::RecordingHeader MakeHeader(const SceneManager& manager) {
     const detail::Simulation& simulation = detail::SimulationOf(manager);
     if (manager.GetCurrentScene() == nullptr) throw Error("start a recorder after the first LoadScene");
+    if (!simulation.IsBetweenFrames())
+        throw Error("a recording cannot start in the middle of a frame; start it in OnFrame, or between calls");
     const bool inMidRun = !simulation.IsAtOpening();
     if (const std::string blocker = simulation.Blocker(); inMidRun && !blocker.empty()) {
         throw Error("a recording cannot start here, because the simulation cannot be saved: " + blocker);
@@ -24,7 +26,8 @@ detail::RecordingHeader MakeHeader(const SceneManager& manager) {
             .sceneParams = inMidRun ? Params{} : simulation.opening.params,
             .settings = simulation.supplies.All(),
             .startsFromKeyframe = inMidRun,
-            .build = detail::ThisBuild()};
+            .build = detail::ThisBuild(),
+            .edition = simulation.edition};
 }
 
 }  // namespace

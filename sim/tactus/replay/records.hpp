@@ -7,6 +7,7 @@
 #include <string>
 #include <variant>
 
+#include <tactus/core/edition.hpp>
 #include <tactus/input/event.hpp>
 #include <tactus/scene/settings.hpp>
 #include <tactus/state/image.hpp>
@@ -14,7 +15,7 @@
 // What a recording holds, in the order it happened. docs/formats.md gives the bytes.
 namespace tactus::detail {
 
-inline constexpr std::uint32_t recordingVersion = 1;
+inline constexpr std::uint32_t recordingVersion = 2;
 
 /// A recording that is cut short or damaged, and good up to there. `Main` exits with status 3.
 class DamagedRecording : public Error {
@@ -32,8 +33,11 @@ struct RecordingHeader {
     bool startsFromKeyframe = false;
     /// Facts about the program that made it.
     std::map<std::string, std::string> build;
+    /// Format 1 ends before this field, and is of the first edition.
+    Edition edition = newestEdition;
 };
-BOOST_DESCRIBE_STRUCT(RecordingHeader, (), (game, gameVersion, scene, sceneParams, settings, startsFromKeyframe, build))
+BOOST_DESCRIBE_STRUCT(RecordingHeader, (),
+                      (game, gameVersion, scene, sceneParams, settings, startsFromKeyframe, build, edition))
 
 struct RecordedFrame {
     std::chrono::nanoseconds length{};

@@ -14,9 +14,20 @@ void ExpectReplayable(const Game& game, const RecordingHeader& header) {
         throw InputError(fmt::format("this is a recording of the game {}, and this program is {}", Excerpt(header.game),
                                      Excerpt(game.Name())));
     }
+    if (header.edition > newestEdition) {
+        throw InputError(
+            fmt::format("this recording follows edition {} of the rules, and this program knows up to edition {}; open "
+                        "it with a later release",
+                        static_cast<std::uint32_t>(header.edition), static_cast<std::uint32_t>(newestEdition)));
+    }
     if (const std::vector<std::string> keys = game.SceneKeys(); std::ranges::find(keys, header.scene) == keys.end()) {
         throw InputError(fmt::format("the recording starts in an {}", UnknownName("scene", header.scene, keys)));
     }
+}
+
+SceneManager ManagerFor(const Game& game, const RecordingHeader& header) {
+    const EditionScope scope{header.edition};
+    return SceneManager{game, header.settings};
 }
 
 template <class Work>
@@ -30,7 +41,7 @@ std::optional<std::string> Replayer::Attempt(Work work) {
 }
 
 Replayer::Replayer(const Game& game, RecordingHeader recorded, bool verify)
-    : header(std::move(recorded)), manager(game, header.settings), verify(verify) {
+    : header(std::move(recorded)), manager(ManagerFor(game, header)), verify(verify) {
     ExpectReplayable(game, header);
     Begin();
 }
@@ -42,9 +53,8 @@ void Replayer::Begin() {
 }
 
 void Replayer::Restart() {
-    manager = SceneManager{manager.GetGame(), header.settings};
     RestoreNextKeyframe();
-    Begin();
+    SimulationOf(manager).Restart(header.settings, [&] { Begin(); });
 }
 
 void Replayer::RestoreNextKeyframe() {

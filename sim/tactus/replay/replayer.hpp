@@ -9,6 +9,9 @@ namespace tactus::detail {
 /// Throws InputError if the recording is of another game, or of a scene that this one lacks.
 void ExpectReplayable(const Game& game, const RecordingHeader& header);
 
+/// A simulation with the settings and the edition of a recording, and no scene yet.
+SceneManager ManagerFor(const Game& game, const RecordingHeader& header);
+
 /// Runs a simulation from records, wherever they come from, and checks it against them.
 class Replayer {
 public:

@@ -11,6 +11,7 @@
 #include <tactus/math/sort.hpp>
 #include <tactus/replay/script.hpp>
 #include <tactus/replay/script_line.hpp>
+#include <tactus/replay/script_reader.hpp>
 
 namespace tactus {
 namespace {
@@ -26,6 +27,7 @@ bool IsScriptComment(std::string_view text) {
 
 /// Nothing unless the line is a header such as `time, action, what`. Otherwise the unit it gives to bare times.
 std::optional<std::string> ReadScriptHeader(std::string_view line) {
+    if (line[0] >= '0' && line[0] <= '9') return std::nullopt;
     std::string text = detail::Lower(line);
     std::ranges::replace_if(
         text, [](char letter) { return std::string_view{"#,;|\"()[]_/\t"}.find(letter) != std::string_view::npos; },
@@ -89,21 +91,67 @@ bool IsEventLine(const TextLine& line) {
 }
 
 /// The lines above the header, unless one of them is an event.
-std::span<const TextLine> FindTitle(std::span<const TextLine> lines) {
+std::vector<TextLine> FindTitle(std::string_view text, const std::string& source) {
     constexpr std::size_t linesSearched = 50;
-    for (std::size_t index = 0; index < std::min(lines.size(), linesSearched) && !IsEventLine(lines[index]); ++index) {
-        if (ReadScriptHeader(lines[index].text)) return lines.first(index);
+    std::vector<TextLine> above;
+    bool hasHeader = false;
+    detail::ForEachLine(text, source, [&](const TextLine& line) {
+        if (detail::Trim(line.text).empty()) return true;
+        if (above.size() == linesSearched || IsEventLine(line)) return false;
+        hasHeader = ReadScriptHeader(line.text).has_value();
+        if (!hasHeader) above.push_back(line);
+        return !hasHeader;
+    });
+    return hasHeader ? above : std::vector<TextLine>{};
+}
+
+/// How many events a line stands for if it is a good one, found without reading it properly.
+std::size_t GuessEvents(std::string_view line) {
+    const auto isGap = [](char letter) {
+        return letter == ' ' || letter == '\t' || letter == ',' || letter == ';' || letter == '"';
+    };
+    const auto hasDigit = [](std::string_view word) {
+        return std::ranges::any_of(word, [](char letter) { return letter >= '0' && letter <= '9'; });
+    };
+    bool hasTime = false;
+    for (auto end = line.begin(); end != line.end();) {
+        const auto start = std::find_if_not(end, line.end(), isGap);
+        end = std::find_if(start, line.end(), isGap);
+        const std::string_view word{start, end};
+        if (word.starts_with('#') || (!hasTime && !hasDigit(word))) return 0;
+        hasTime = true;
+        // Times and players have digits, and no action has.
+        if (hasDigit(word)) continue;
+        const std::string lower = detail::Lower(word);
+        if (lower == "tap" || lower == "click") return 2;
+        if (!detail::IsDurationUnit(lower)) return 1;
     }
-    return {};
+    return 0;
+}
+
+std::string TooManyEvents() {
+    return fmt::format("a script can have at most {} events", detail::limits::pendingEvents);
+}
+
+/// Refuses a script with too many events at once, where reading it would take a while.
+void ExpectFewEnoughEvents(std::string_view text, const std::string& source) {
+    constexpr std::size_t leastBytesForEach = std::string_view{"0 tap a\n"}.size() / 2;
+    if (text.size() < detail::limits::pendingEvents * leastBytesForEach) return;
+    std::size_t events = 0;
+    detail::ForEachLine(text, source, [&](const TextLine& line) {
+        if ((events += GuessEvents(line.text)) <= detail::limits::pendingEvents) return true;
+        throw InputError(source, line.number, TooManyEvents());
+    });
 }
 
 std::string_view NumberOf(std::string_view time) { return time.substr(0, time.find_first_not_of(numberCharacters)); }
 
 /// Calls `visit` with the fields of each line that should be an event, and the unit of bare times there.
 template <class Visit>
-void ForEachEventLine(std::span<const TextLine> lines, const std::string& source, Visit visit) {
+void ForEachEventLine(std::string_view text, std::size_t firstLine, const std::string& source, Visit visit) {
     std::string unit = "s";
-    for (const TextLine& line : lines) {
+    detail::ForEachLine(text, source, [&](const TextLine& line) {
+        if (line.number < firstLine || detail::Trim(line.text).empty()) return true;
         try {
             if (const auto headerUnit = ReadScriptHeader(line.text)) {
                 unit = *headerUnit;
@@ -113,7 +161,8 @@ void ForEachEventLine(std::span<const TextLine> lines, const std::string& source
         } catch (const Error& error) {
             throw InputError(source, line.number, error.what());
         }
-    }
+        return true;
+    });
 }
 
 }  // namespace
@@ -122,37 +171,46 @@ void detail::SortByInstant(std::vector<Event>& events) {
     StableSort(events, [](const Event& left, const Event& right) { return left.at < right.at; });
 }
 
-InputScript ParseScript(std::string_view text, const std::string& source) {
-    InputScript script;
-    const std::vector<TextLine> lines = SplitLines(text, source);
-    const std::span<const TextLine> title = FindTitle(lines);
-    for (const TextLine& line : title) {
-        if (IsScriptComment(line.text)) continue;
-        script.warnings.push_back(fmt::format("{}:{}: skipped {}, which is above the header", source, line.number,
-                                              detail::Excerpt(line.text)));
-    }
-    const std::span<const TextLine> body = std::span{lines}.subspan(title.size());
+detail::EventList detail::ReadScript(std::string_view text, const std::string& source,
+                                     const std::function<void(const std::string&)>& warn) {
+    ExpectFewEnoughEvents(text, source);
+    const std::vector<TextLine> title = FindTitle(text, source);
+    const std::size_t firstLine = title.empty() ? 1 : title.back().number + 1;
 
-    detail::DecimalMarks marks;
-    ForEachEventLine(body, source, [&](const SplitLine& line, const std::string& /*unit*/) {
-        if (line.semicolons) marks.NoteSemicolons();
-        marks.Note(NumberOf(line.fields[0].text));
-    });
-    ForEachEventLine(body, source, [&](SplitLine line, const std::string& unit) {
+    DecimalMarks marks;
+    // With neither of these, a point can only be the decimal mark.
+    if (text.find(',') != std::string_view::npos || text.find(';') != std::string_view::npos) {
+        ForEachEventLine(text, firstLine, source, [&](const SplitLine& line, const std::string& /*unit*/) {
+            if (line.semicolons) marks.NoteSemicolons();
+            marks.Note(NumberOf(line.fields[0].text));
+        });
+    }
+    EventList events;
+    ForEachEventLine(text, firstLine, source, [&](SplitLine line, const std::string& unit) {
         const std::string& time = line.fields[0].text;
         const std::string_view number = NumberOf(time);
-        const auto at =
-            detail::ParseDuration(marks.WithPoint(number) + (number == time ? unit : time.substr(number.size())));
+        const auto at = ParseDuration(marks.WithPoint(number) + (number == time ? unit : time.substr(number.size())));
         line.fields.erase(line.fields.begin());
-        for (Event& event : detail::ReadAction(std::move(line.fields))) {
+        for (Event& event : ReadAction(std::move(line.fields))) {
             event.at = at;
-            script.events.push_back(std::move(event));
+            events.Add(event);
         }
-        if (script.events.size() > detail::limits::pendingEvents) {
-            throw InputError(fmt::format("a script can have at most {} events", detail::limits::pendingEvents));
-        }
+        if (events.Count() > limits::pendingEvents) throw InputError(TooManyEvents());
     });
-    detail::SortByInstant(script.events);
+    events.SortByInstant();
+
+    for (const TextLine& line : title) {
+        if (!IsScriptComment(line.text))
+            warn(fmt::format("{}:{}: skipped {}, which is above the header", source, line.number, Excerpt(line.text)));
+    }
+    return events;
+}
+
+InputScript ParseScript(std::string_view text, const std::string& source) {
+    InputScript script;
+    const detail::EventList events =
+        detail::ReadScript(text, source, [&](const std::string& warning) { script.warnings.push_back(warning); });
+    script.events = events.First(events.Count());
     return script;
 }
 

@@ -3,6 +3,15 @@
 
 namespace tactus::detail {
 
+namespace {
+
+bool IsJobControl(const Event& key, Key letter) {
+    return key.modifiers == Modifiers::Ctrl && key.kind != Event::Kind::Release &&
+           (letter == Key::C || letter == Key::Z || letter == Key::Backslash);
+}
+
+}  // namespace
+
 std::vector<Event> InputDecoder::Feed(std::string_view bytes, Nanoseconds now) {
     if (!bytes.empty()) lastByte = now;
     std::vector<Sequence> sequences;
@@ -15,8 +24,12 @@ std::vector<Event> InputDecoder::Decode(const std::vector<Sequence>& sequences, 
     for (const Sequence& sequence : sequences) {
         TerminalReport report = Interpret(sequence);
         reportsReleases = report.reportsReleases.value_or(reportsReleases);
-        for (const Event& key : report.keys) {
-            if (key.kind != Event::Kind::Press || (reportsReleases && report.mayBeReleased)) {
+        if (sequence.afterEscape && report.keys.empty()) keys.Strike(Event::Press(Key::Escape), now, events);
+        for (Event& key : report.keys) {
+            if (sequence.afterEscape) key.modifiers = key.modifiers | Modifiers::Alt;
+            if (const Key letter = report.letter.value_or(key.key); jobControl && IsJobControl(key, letter)) {
+                if (key.kind == Event::Kind::Press) jobControl(letter);
+            } else if (key.kind != Event::Kind::Press || (reportsReleases && report.mayBeReleased)) {
                 keys.Report(key, events);
             } else {
                 keys.Strike(key, now, events);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include <tactus/terminal/held_keys.hpp>
 #include <tactus/terminal/sequence_splitter.hpp>
 
@@ -11,7 +13,12 @@ class InputDecoder {
 public:
     using Nanoseconds = std::chrono::nanoseconds;
 
-    explicit InputDecoder(Nanoseconds keyHold = defaultKeyHold) : keys(keyHold) {}
+    explicit InputDecoder(Nanoseconds keyHold = defaultKeyHold, bool escapeMeansAlt = false)
+        : splitter(escapeMeansAlt), keys(keyHold) {}
+
+    /// From now on Ctrl-C, Ctrl-Z and Ctrl-\ make no events, and are given to this as Key::C and so on. They go by the
+    /// letter on the key, and not by its place.
+    void OnJobControl(std::function<void(Key letter)> handler) { jobControl = std::move(handler); }
 
     std::vector<Event> Feed(std::string_view bytes, Nanoseconds now);
 
@@ -25,6 +32,7 @@ public:
 private:
     std::vector<Event> Decode(const std::vector<Sequence>& sequences, Nanoseconds now);
 
+    std::function<void(Key)> jobControl;
     SequenceSplitter splitter;
     HeldKeys keys;
     Nanoseconds lastByte{};

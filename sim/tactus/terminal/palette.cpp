@@ -7,7 +7,10 @@ namespace tactus::detail {
 
 ColorDepth ChooseColorDepth(std::string_view term, std::string_view colorTerm, std::string_view noColor) {
     const auto termHas = [&](std::string_view part) { return term.find(part) != std::string_view::npos; };
-    if (!noColor.empty() || term == "dumb" || term.starts_with("vt")) return ColorDepth::None;
+    // DEC's terminals, such as vt100; GNOME's is vte.
+    const bool isDec = term.starts_with("vt") && term.find_first_of("0123456789") == 2;
+    if (!noColor.empty() || term == "dumb" || isDec || term.ends_with("-mono") || term.ends_with("-m"))
+        return ColorDepth::None;
     // ssh passes TERM on, but not COLORTERM.
     constexpr std::array fullTerms{"-direct", "kitty", "alacritty", "foot", "ghostty", "wezterm"};
     if (colorTerm == "truecolor" || colorTerm == "24bit" || std::ranges::any_of(fullTerms, termHas)) {

@@ -83,6 +83,11 @@ Key KeyOfLetter(char letter) {
     return place == std::string_view::npos ? Key::None : keys[place];
 }
 
+/// rxvt sends an arrow's letter in lower case: after ESC [ for Shift, and after ESC O for Ctrl.
+Key KeyOfRxvtArrow(char letter) {
+    return letter >= 'a' && letter <= 'd' ? KeyOfLetter(static_cast<char>(letter - 'a' + 'A')) : Key::None;
+}
+
 /// As in ESC [ 3 ~.
 Key KeyOfNumber(int number) {
     constexpr std::array editing{Key::Home,   Key::Insert,   Key::Delete, Key::End,
@@ -125,6 +130,9 @@ TerminalReport KeyReport(Key key, const Parameters& parameters, Modifiers implie
 TerminalReport InterpretKittyKey(const Parameters& parameters) {
     const int place = parameters.At(0, 2);
     TerminalReport report = KeyReport(KeyOfCode(place != 0 ? place : parameters.At(0)), parameters);
+    // A layout with no Latin letters has none to follow, so there the place counts.
+    constexpr int firstNotLatin = 0x370;
+    if (const int code = parameters.At(0); place != 0 && code < firstNotLatin) report.letter = KeyOfCode(code);
     if (parameters.fields.size() < 3 || parameters.At(1, 1) == 3) return report;
     std::string text;
     for (const int code : parameters.fields[2]) {
@@ -160,12 +168,17 @@ TerminalReport InterpretControl(std::string_view text) {
     if (last == '~' && first == 27) return KeyReport(KeyOfCode(parameters->At(2)), *parameters);
     if (last == '$') return KeyReport(KeyOfNumber(first), *parameters, Modifiers::Shift);
     if (last == '^') return KeyReport(KeyOfNumber(first), *parameters, Modifiers::Ctrl);
+    if (last == '@') return KeyReport(KeyOfNumber(first), *parameters, Modifiers::Ctrl | Modifiers::Shift);
+    if (text.empty() && KeyOfRxvtArrow(last) != Key::None)
+        return KeyReport(KeyOfRxvtArrow(last), *parameters, Modifiers::Shift);
     if (last == '~') return KeyReport(KeyOfNumber(first), *parameters);
     if (first > 1 || parameters->fields.size() > 2) return {};
     return last == 'Z' ? KeyReport(Key::Tab, *parameters, Modifiers::Shift) : KeyReport(KeyOfLetter(last), *parameters);
 }
 
 TerminalReport InterpretShifted(std::string_view text) {
+    if (const Key arrow = KeyOfRxvtArrow(text.back()); arrow != Key::None && text.size() == 1)
+        return {.keys = {Event::Press(arrow, Modifiers::Ctrl)}};
     const Key key = text.back() == 'M' ? Key::Enter : KeyOfLetter(text.back());
     const std::optional<Parameters> parameters = Parameters::Parse(text.substr(0, text.size() - 1));
     if (key == Key::None || !parameters) return {};

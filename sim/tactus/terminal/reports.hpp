@@ -13,6 +13,9 @@ namespace tactus::detail {
 struct TerminalReport {
     /// Presses, repeats and releases of the keyboard's keys.
     std::vector<Event> keys{};
+    /// The key that has the letter which was struck, where the layout puts that letter in another place than a US one
+    /// does.
+    std::optional<Key> letter{};
     /// They came in a form that the kitty protocol follows with a release.
     bool mayBeReleased = false;
     /// Text, the mouse or the focus.

@@ -1,4 +1,5 @@
 #include <bit>
+#include <utility>
 
 #include <tactus/core/duration.hpp>
 #include <tactus/core/limits.hpp>
@@ -83,6 +84,8 @@ bool SequenceSplitter::TakeUtf8(char byte) {
 }
 
 bool SequenceSplitter::TakeAfterEscape(char byte) {
+    if (byte == escape && escapeMeansAlt && !hasSpareEscape) return hasSpareEscape = true;
+    if (byte != '[' && byte != 'O') GiveSpareEscape();
     if (byte == escape) {
         Finish(Sequence::Kind::Character, {escape});
         return false;
@@ -153,20 +156,28 @@ std::optional<std::chrono::nanoseconds> SequenceSplitter::Patience() const {
 
 void SequenceSplitter::GiveUp(std::vector<Sequence>& sequences) {
     output = &sequences;
+    GiveSpareEscape();
     if (state == State::Escape) Finish(Sequence::Kind::Character, {escape});
+    if ((state == State::Control || state == State::Shifted) && pending.empty())
+        Finish(Sequence::Kind::AltCharacter, state == State::Control ? "[" : "O");
     if (state == State::Utf8) Finish(characterKind, std::string{replacement});
     if (state == State::String && !pending.empty()) Finish(Sequence::Kind::AltCharacter, pending);
     if (state == State::Paste) Finish(Sequence::Kind::Paste, CleanPaste(pending));
     Begin(State::Ground);
 }
 
+void SequenceSplitter::GiveSpareEscape() {
+    if (std::exchange(hasSpareEscape, false)) output->push_back({Sequence::Kind::Character, {escape}});
+}
+
 void SequenceSplitter::Begin(State next) {
+    if (next != State::Control && next != State::Shifted) GiveSpareEscape();
     state = next;
     pending.clear();
 }
 
 void SequenceSplitter::Finish(Sequence::Kind kind, std::string text) {
-    output->push_back({kind, std::move(text)});
+    output->push_back({kind, std::move(text), std::exchange(hasSpareEscape, false)});
     Begin(State::Ground);
 }
 

@@ -28,12 +28,17 @@ struct Sequence {
 
     Kind kind;
     std::string text;
+    /// A second ESC came before it, which some terminals send for Alt.
+    bool afterEscape = false;
 };
 
 /// Cuts a terminal's bytes into sequences, wherever the reads fall. Strings (OSC, DCS and the like), and sequences that
 /// are broken off or too long, are dropped whole.
 class SequenceSplitter {
 public:
+    /// rxvt and PuTTY send Alt with an arrow as ESC and that arrow. From any other terminal that is two keys.
+    explicit SequenceSplitter(bool escapeMeansAlt = false) : escapeMeansAlt(escapeMeansAlt) {}
+
     void Feed(std::string_view bytes, std::vector<Sequence>& sequences);
 
     /// How long to wait for more of what has begun; nothing if nothing has.
@@ -53,9 +58,12 @@ private:
     bool TakeString(char byte);
     void TakePasted(char byte);
 
+    void GiveSpareEscape();
     void Begin(State next);
     void Finish(Sequence::Kind kind, std::string text);
 
+    bool escapeMeansAlt;
+    bool hasSpareEscape = false;
     State state = State::Ground;
     Sequence::Kind characterKind = Sequence::Kind::Character;
     std::string pending;

@@ -16,6 +16,8 @@ void Terminal::ExpectSupport() {
 Canvas& Terminal::NewFrame() { throw Error("there is no terminal"); }
 void Terminal::Present() {}
 
+void Terminal::PutBackForGood() {}
+
 }  // namespace tactus::detail
 
 #else
@@ -30,7 +32,7 @@ void Terminal::Present() {}
 #include <fcntl.h>
 #include <sys/ioctl.h>
 
-#include <tactus/terminal/input_decoder.hpp>
+#include <tactus/terminal/keyboard.hpp>
 #include <tactus/terminal/screen.hpp>
 #include <tactus/terminal/terminal_guard.hpp>
 
@@ -42,17 +44,25 @@ std::string_view Variable(const char* name) {
     return value != nullptr ? value : "";
 }
 
-/// Under the kitty protocol these reach the program as keys, and the system does not turn them into signals.
-int SignalOfKey(const Event& event) {
-    if (event.modifiers != Modifiers::Ctrl) return 0;
-    return event.key == Key::C ? SIGINT : event.key == Key::Z ? SIGTSTP : event.key == Key::Backslash ? SIGQUIT : 0;
+bool SendsEscapeForAlt() {
+    return Variable("TERM").find("rxvt") != std::string_view::npos || Variable("TERM").starts_with("putty") ||
+           Variable("COLORTERM").starts_with("rxvt");
 }
 
-/// Returns when the job is continued.
-void StopThisProcess() {
-    struct sigaction stop{}, handled{};
-    stop.sa_handler = SIG_DFL;
-    sigaction(SIGTSTP, &stop, &handled);
+std::size_t WeightOf(const std::vector<Event>& events) {
+    std::size_t bytes = 0;
+    for (const Event& event : events) bytes += sizeof event + event.text.size();
+    return bytes;
+}
+
+/// Stops this process, and the rest of its job if asked: a shell or a `make` that started it. Returns when continued.
+void StopThisProcess(bool withJob) {
+    struct sigaction action{}, handled{};
+    action.sa_handler = SIG_IGN;
+    sigaction(SIGTSTP, &action, &handled);
+    if (withJob) kill(0, SIGTSTP);
+    action.sa_handler = SIG_DFL;
+    sigaction(SIGTSTP, &action, nullptr);
     raise(SIGTSTP);
     sigaction(SIGTSTP, &handled, nullptr);
 }
@@ -68,9 +78,9 @@ public:
           signals(executor, SIGWINCH, SIGTSTP, SIGCONT),
           guard(std::move(options.lastWords)),
           line(executor, fcntl(guard.Device(), F_DUPFD_CLOEXEC, 0)),
-          silence(executor),
+
           foregroundCheck(executor),
-          decoder(options.keyHold),
+          decoder(options.keyHold, SendsEscapeForAlt()),
           screen(ChooseColorDepth(Variable("TERM"), Variable("COLORTERM"), Variable("NO_COLOR")),
                  [this](std::string_view bytes) { return Send(bytes); }),
           size(Measure()) {
@@ -104,7 +114,19 @@ private:
     void Begin() {
         onEvent(Event::Resize(size.width, size.height));
         AwaitSignal();
-        OnReadable();
+        decoder.OnJobControl([this](Key letter) {
+            if (letter != Key::Z) return static_cast<void>(kill(0, letter == Key::C ? SIGINT : SIGQUIT));
+            Post([](Device& device) { device.Suspend(true); });
+        });
+        Listen();
+    }
+
+    /// From any thread. The action is dropped if the terminal is gone by then.
+    template <class Action>
+    void Post(Action action) {
+        boost::asio::post(line.get_executor(), [weak = weak_from_this(), action = std::move(action)] {
+            if (const auto self = weak.lock()) action(*self);
+        });
     }
 
     std::size_t Send(std::string_view bytes) {
@@ -119,38 +141,21 @@ private:
         Flush();
     }
 
-    void OnReadable() {
-        if (!guard.IsTaken()) return;
-        Read();
-        line.async_wait(Line::wait_read, Then(&Device::OnReadable));
+    void Listen() {
+        keyboard.emplace(
+            guard.Device(), decoder,
+            Keyboard::Hooks{
+                .deliver = [this](std::vector<Event> events) { Deliver(std::move(events)); },
+                .isBehind = [this] { return undelivered > limits::undeliveredBytes; },
+                .closed = [this] { Post([](Device& /*device*/) { throw Error("the terminal was closed"); }); }});
     }
 
-    /// Silence counts only once all that has arrived is read, so a late frame cannot split a sequence.
-    void Read() {
-        std::array<char, 4096> bytes{};
-        const std::chrono::nanoseconds now = Steady::now().time_since_epoch();
-        const ssize_t length = read(guard.Device(), bytes.data(), bytes.size());
-        if (length == 0 || (length < 0 && errno != EAGAIN && errno != EINTR)) throw Error("the terminal was closed");
-        Deliver(length > 0 ? decoder.Feed({bytes.data(), static_cast<std::size_t>(length)}, now) : decoder.Expire(now));
-        if (const auto deadline = decoder.Deadline()) {
-            silence.expires_at(Steady::time_point{*deadline});
-            silence.async_wait(Then(&Device::OnSilence));
-        }
-    }
-
-    void OnSilence() {
-        if (guard.IsTaken()) Read();
-    }
-
-    void Deliver(const std::vector<Event>& events) {
-        for (const Event& event : events) {
-            const int signal = SignalOfKey(event);
-            if (signal == 0 || event.kind == Event::Kind::Release) {
-                onEvent(event);
-            } else if (event.kind == Event::Kind::Press) {
-                kill(0, signal);
-            }
-        }
+    void Deliver(std::vector<Event> events) {
+        undelivered += WeightOf(events);
+        Post([events = std::move(events)](Device& device) {
+            device.undelivered -= WeightOf(events);
+            for (const Event& event : events) device.onEvent(event);
+        });
     }
 
     void AwaitSignal() {
@@ -158,7 +163,7 @@ private:
             const auto self = weak.lock();
             if (!self || error) return;
             if (signal == SIGWINCH) self->OnResize();
-            if (signal == SIGTSTP) self->Suspend();
+            if (signal == SIGTSTP) self->Suspend(false);
             // After a SIGSTOP, which gave no warning, the shell has changed the terminal's modes.
             if (signal == SIGCONT && !std::exchange(self->expectsToContinue, false)) self->Leave();
             self->AwaitSignal();
@@ -180,15 +185,18 @@ private:
         onEvent(Event::Resize(size.width, size.height));
     }
 
-    void Suspend() {
+    /// The terminal is put back before the rest of the job is stopped, since the shell takes it as soon as any of it
+    /// stops.
+    void Suspend(bool withJob) {
         Leave();
         expectsToContinue = true;
-        StopThisProcess();
+        StopThisProcess(withJob);
     }
 
     /// Gives the terminal back, until this job is next found to be in the foreground.
     void Leave() {
         if (!guard.IsTaken()) return;
+        keyboard.reset();
         Deliver(decoder.ReleaseAll());
         if (onSuspend) onSuspend(true);
         guard.GiveBack();
@@ -209,7 +217,7 @@ private:
         if (Measure() != Size{}) OnResize();
         Flush();
         if (onSuspend) onSuspend(false);
-        OnReadable();
+        Listen();
     }
 
     std::function<void(const Event&)> onEvent;
@@ -217,13 +225,16 @@ private:
     boost::asio::signal_set signals;
     TerminalGuard guard;
     Line line;
-    boost::asio::steady_timer silence;
+
     boost::asio::steady_timer foregroundCheck;
     InputDecoder decoder;
     Screen screen;
     Size size;
     bool isWaitingToWrite = false;
     bool expectsToContinue = false;
+    std::atomic<std::size_t> undelivered = 0;
+    /// Last, so that its thread ends before anything that it uses.
+    std::optional<Keyboard> keyboard;
 };
 
 Terminal::Terminal(const boost::asio::any_io_executor& executor, std::function<void(const Event&)> onEvent,
@@ -235,6 +246,8 @@ Terminal::Terminal(const boost::asio::any_io_executor& executor, std::function<v
 Terminal::~Terminal() = default;
 
 void Terminal::ExpectSupport() {}
+
+void Terminal::PutBackForGood() { TerminalGuard::PutBackForGood(); }
 Canvas& Terminal::NewFrame() { return device->NewFrame(); }
 void Terminal::Present() { device->Flush(); }
 

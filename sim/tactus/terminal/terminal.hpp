@@ -32,12 +32,9 @@ public:
     /// Throws InputError on a system where no Terminal can be made.
     static void ExpectSupport();
 
-    /// Renders at once, and never waits: a terminal that is behind misses frames.
-    void Show(const SceneManager& manager) {
-        manager.Render(NewFrame());
-        Present();
-    }
-    /// The two halves of Show, to draw more than the scenes. The canvas is blank, and as large as the screen.
+    /// For a program that is about to be ended by force. It may be called on any thread, with or without a Terminal.
+    static void PutBackForGood();
+    /// The canvas is blank, and as large as the screen. Present never waits: a terminal that is behind misses frames.
     Canvas& NewFrame();
     void Present();
 

@@ -28,12 +28,15 @@ namespace tactus::detail {
 namespace {
 
 // The alternate screen, no cursor, no wrapping; mouse buttons, drags and moves, in SGR form; focus; bracketed paste;
-// all five parts of the kitty keyboard protocol, and the question of which the terminal has.
+// all five parts of the kitty keyboard protocol, and the question of which the terminal has. Between them, xterm is
+// told to save its mode 1036 and set it, so that Alt sends ESC before a letter and does not make another letter of it.
 constexpr std::string_view enterModes =
-    "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1000h\x1b[?1002h\x1b[?1003h\x1b[?1006h\x1b[?1004h\x1b[?2004h\x1b[>31u\x1b[?u";
+    "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1000h\x1b[?1002h\x1b[?1003h\x1b[?1006h\x1b[?1004h\x1b[?2004h"
+    "\x1b[?1036s\x1b[?1036h\x1b[>31u\x1b[?u";
 // It begins by ending a frame that may be half written.
 constexpr std::string_view leaveModes =
-    "\x1b[?2026l\x1b[m\x1b[<u\x1b[?2004l\x1b[?1004l\x1b[?1006l\x1b[?1003l\x1b[?1002l\x1b[?1000l\x1b[?7h\x1b[?25h"
+    "\x1b[?2026l\x1b[m\x1b[<u\x1b[?1036r\x1b[?2004l\x1b[?1004l\x1b[?1006l\x1b[?1003l\x1b[?1002l\x1b[?1000l\x1b[?7h\x1b["
+    "?25h"
     "\x1b[?1049l";
 
 constexpr std::array fatalSignals{SIGSEGV, SIGBUS, SIGFPE,  SIGILL,  SIGABRT, SIGTRAP, SIGSYS,  SIGQUIT,   SIGINT,
@@ -70,10 +73,12 @@ int OpenDevice() {
 struct Takeover {
     void Take() {
         tcgetattr(device, &before);
-        termios raw = before;
+        raw = before;
         // ISIG stays, so that Ctrl-\ still ends a game that hangs.
         raw.c_lflag = (raw.c_lflag | NOFLSH) & ~static_cast<tcflag_t>(ICANON | ECHO | ECHONL | IEXTEN);
         raw.c_iflag &= ~static_cast<tcflag_t>(ICRNL | INLCR | IGNCR | IXON | ISTRIP);
+        // Ctrl-Z is read as a key, so that the terminal can be put back before any of the job stops.
+        if (raw.c_cc[VSUSP] == 'Z' - '@') raw.c_cc[VSUSP] = _POSIX_VDISABLE;
         raw.c_cc[VMIN] = 1;
         raw.c_cc[VTIME] = 0;
         taken = true;
@@ -84,10 +89,20 @@ struct Takeover {
 
     void GiveBack() {
         if (!taken.exchange(false)) return;
+        // A signal to the whole job may have given the terminal to the shell already. Touching it must not then stop
+        // this
+        // process, and modes that the shell has set since must stay.
+        sigset_t blocked, usual;
+        sigemptyset(&blocked);
+        sigaddset(&blocked, SIGTTOU);
+        pthread_sigmask(SIG_BLOCK, &blocked, &usual);
         WriteAll(device, leaveModes);
         // Reports that are still waiting would reach the shell as typing.
-        tcflush(device, TCIFLUSH);
-        tcsetattr(device, TCSANOW, &before);
+        if (!IsInBackground(device)) tcflush(device, TCIFLUSH);
+        termios now{};
+        tcgetattr(device, &now);
+        if (!IsInBackground(device) || now.c_lflag == raw.c_lflag) tcsetattr(device, TCSANOW, &before);
+        pthread_sigmask(SIG_SETMASK, &usual, nullptr);
         for (const auto& [stream, copy] : streams) dup2(copy, stream);
         std::array<char, 4096> chunk{};
         for (ssize_t length = 0; (length = pread(printed, chunk.data(), chunk.size(), shown)) > 0; shown += length) {
@@ -98,6 +113,7 @@ struct Takeover {
     int device = -1;
     pid_t owner = 0;
     termios before{};
+    termios raw{};
     std::atomic<bool> taken = false;
     std::string lastWords;
 
@@ -207,9 +223,15 @@ void TerminalGuard::GiveBack() {
     takeover.load()->GiveBack();
 }
 
+void TerminalGuard::PutBackForGood() { PutBackAtTheEnd(); }
+
+bool IsInBackground(int device) {
+    const pid_t foreground = tcgetpgrp(device);
+    return foreground > 0 && foreground != getpgrp();
+}
+
 bool TerminalGuard::TakeAgain() {
-    const pid_t foreground = tcgetpgrp(Device());
-    if (foreground > 0 && foreground != getpgrp()) return false;
+    if (IsInBackground(Device())) return false;
     if (!IsTaken()) takeover.load()->Take();
     return true;
 }

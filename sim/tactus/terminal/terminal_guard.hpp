@@ -4,6 +4,9 @@
 
 namespace tactus::detail {
 
+/// True while another job has the terminal.
+bool IsInBackground(int device);
+
 /// Takes over the terminal, and puts it back however the program ends: by an exception, exit, abort, a crash, a stack
 /// overflow or any signal that can be caught. What the program prints meanwhile is kept, and shown then.
 /// There can be one at a time.
@@ -21,6 +24,9 @@ public:
 
     /// Puts the terminal back for a while.
     void GiveBack();
+    /// What a fatal signal does, for a program that is about to end some other way. Safe on any thread, and with no
+    /// guard.
+    static void PutBackForGood();
     /// False while another job has it.
     bool TakeAgain();
 };

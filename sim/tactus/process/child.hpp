@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <chrono>
 #include <functional>
 #include <string>
@@ -22,20 +23,35 @@ struct Whereabouts {
     std::chrono::nanoseconds end{};
     std::array<char, limits::nameBytes + 1> scene{};
 
+    /// What it was about to do in that frame; empty for running it. "in Render".
+    std::array<char, 32> doing{};
+
     void Mark(const SceneManager& manager, std::uint64_t nextFrame, std::chrono::nanoseconds frameEnd);
 };
 
 /// What the work can leave for the parent before it ends.
 struct ChildLink {
+    /// Runs one call of the game, which gets the whole of the parent's patience. If the child dies in it, `what` is
+    /// named.
+    template <class Call>
+    void Do(std::string_view what, Call call) const {
+        whereabouts.doing[what.copy(whereabouts.doing.data(), whereabouts.doing.size() - 1)] = '\0';
+        ++calls;
+        call();
+        whereabouts.doing[0] = '\0';
+        ++calls;
+    }
+
     Whereabouts& whereabouts;
+    std::atomic<std::uint64_t>& calls;
     std::function<void(std::string_view bytes)> send;
 };
 
 struct ChildOptions {
     /// Discard what the work prints.
     bool quiet = false;
-    /// Kill the child if it sends nothing for this long; 0 for never.
-    std::chrono::milliseconds patience{};
+    /// The child is killed as hung once it has begun or ended no call for this long.
+    std::chrono::nanoseconds patience = limits::checkPatience;
 };
 
 struct ChildResult {
@@ -47,7 +63,8 @@ struct ChildResult {
     Whereabouts whereabouts;
 };
 
-/// An exception from the work is thrown here as an InputError if it was one, and otherwise as an Error.
+/// The child ends with this process. An exception from the work is thrown here as an InputError if it was one, and
+/// otherwise as an Error.
 ChildResult RunInChild(const std::function<std::string(ChildLink&)>& work, const ChildOptions& options = {});
 
 }  // namespace tactus::detail

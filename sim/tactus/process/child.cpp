@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <system_error>
+#include <thread>
 
 #include <fmt/core.h>
 
@@ -14,7 +16,7 @@
 #include <unistd.h>
 #endif
 
-#include <tactus/analysis/child.hpp>
+#include <tactus/process/child.hpp>
 
 namespace tactus::detail {
 
@@ -30,7 +32,8 @@ void Whereabouts::Mark(const SceneManager& manager, std::uint64_t nextFrame, std
 
 ChildResult RunInChild(const std::function<std::string(ChildLink&)>& work, const ChildOptions& /*options*/) {
     ChildResult result;
-    ChildLink link{result.whereabouts, [&](std::string_view bytes) { result.sent += bytes; }};
+    std::atomic<std::uint64_t> calls = 0;
+    ChildLink link{result.whereabouts, calls, [&](std::string_view bytes) { result.sent += bytes; }};
     result.answer = work(link);
     return result;
 }
@@ -52,6 +55,7 @@ struct SharedFacts {
     enum class Ending : std::uint8_t { None, Returned, BadInput, Threw };
 
     Whereabouts whereabouts;
+    std::atomic<std::uint64_t> calls = 0;
     Ending ending = Ending::None;
     std::size_t answerBytes = 0;
 };
@@ -103,6 +107,12 @@ void SendAll(int pipeEnd, std::string_view bytes) {
                           SharedFacts& facts, int pipeEnd) {
     // A test framework's handlers would carry on with its next test in this process.
     for (const auto& [number, name] : crashSignals) std::signal(number, SIG_DFL);
+    // Only the parent reads the pipe, so an error on it means that the parent has died.
+    std::thread{[pipeEnd] {
+        for (pollfd watched{pipeEnd, 0, 0}; poll(&watched, 1, -1) < 0;) {
+        }
+        _exit(1);
+    }}.detach();
     const rlimit noCore{};
     setrlimit(RLIMIT_CORE, &noCore);
     if (options.quiet) {
@@ -112,7 +122,7 @@ void SendAll(int pipeEnd, std::string_view bytes) {
     std::string answer;
     auto ending = SharedFacts::Ending::Returned;
     try {
-        ChildLink link{facts.whereabouts, [&](std::string_view bytes) { SendAll(pipeEnd, bytes); }};
+        ChildLink link{facts.whereabouts, facts.calls, [&](std::string_view bytes) { SendAll(pipeEnd, bytes); }};
         answer = work(link);
     } catch (const InputError& error) {
         answer = error.what();
@@ -129,13 +139,17 @@ void SendAll(int pipeEnd, std::string_view bytes) {
 }
 
 /// False if patience ran out before the pipe closed.
-bool ReceiveAll(int pipeEnd, std::chrono::milliseconds patience, std::string& bytes) {
-    const int timeout =
-        patience.count() == 0 ? -1 : static_cast<int>(std::min<std::int64_t>(patience.count(), 1 << 30));
+bool ReceiveAll(int pipeEnd, const SharedFacts& facts, std::chrono::nanoseconds patience, std::string& bytes) {
+    // Waits are counted, and not the clock read, so that time spent stopped by Ctrl-Z is not held against the child.
+    constexpr std::chrono::milliseconds wait{20};
+    std::chrono::nanoseconds waited{};
+    std::uint64_t calls = 0;
     for (std::array<char, 65'536> chunk;;) {
         pollfd watched{pipeEnd, POLLIN, 0};
-        const int ready = poll(&watched, 1, timeout);
-        if (ready == 0) return false;
+        const int ready = poll(&watched, 1, wait.count());
+        if (const std::uint64_t made = facts.calls; std::exchange(calls, made) != made) waited = {};
+        if (ready == 0 && (waited += wait) > patience) return false;
+        if (ready == 0) continue;
         const ssize_t length = ready < 0 ? -1 : read(pipeEnd, chunk.data(), chunk.size());
         if (length == 0 || (length < 0 && errno != EINTR)) return true;
         if (length > 0) bytes.append(chunk.data(), static_cast<std::size_t>(length));
@@ -161,7 +175,7 @@ ChildResult RunInChild(const std::function<std::string(ChildLink&)>& work, const
     if (child == 0) BeChild(work, options, facts, plumbing.Keep(1));
 
     ChildResult result;
-    const bool ended = ReceiveAll(plumbing.Keep(0), options.patience, result.sent);
+    const bool ended = ReceiveAll(plumbing.Keep(0), facts, options.patience, result.sent);
     if (!ended) kill(child, SIGKILL);
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) {

@@ -1,4 +1,4 @@
-#include <tactus/cli/recording_file.hpp>
+#include <tactus/cli/record_options.hpp>
 
 namespace tactus::detail {
 
@@ -12,15 +12,5 @@ RecorderOptions ReadRecorderOptions(const Invocation& invocation) {
     options.keyframeEvery = invocation.arguments.Time("--keyframe-every").value_or(options.keyframeEvery);
     return options;
 }
-
-RecordingFile::RecordingFile(SceneManager& manager, const std::string& path, const RecorderOptions& options)
-    : file(path),
-      recorder(
-          manager,
-          [this](std::string_view bytes) {
-              file.Write(bytes);
-              file.Flush();
-          },
-          options) {}
 
 }  // namespace tactus::detail

@@ -5,10 +5,10 @@
 
 #include <fmt/chrono.h>
 
-#include <tactus/cli/files.hpp>
-#include <tactus/cli/kept_recordings.hpp>
 #include <tactus/core/error.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/files/kept_recordings.hpp>
+#include <tactus/files/user_folders.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -40,8 +40,7 @@ std::filesystem::path RecordingFolder(const std::string& game, const char* state
 }
 
 std::string StartKeptRecording(const std::filesystem::path& folder, std::time_t now, std::size_t kept) {
-    std::error_code error;
-    std::filesystem::create_directories(folder, error);
+    std::error_code error = MakePrivateFolders(folder);
     // Games that start in the same second each get a file of their own.
     for (int number = 0; !error; ++number) {
         const auto path = folder / fmt::format("play-{:%Y%m%d-%H%M%S}-{:02}.tactus", fmt::gmtime(now), number);

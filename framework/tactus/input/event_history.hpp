@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <tactus/input/event.hpp>
+#include <tactus/state/containers.hpp>
+
+namespace tactus::detail {
+
+struct LoggedEvent {
+    Event event;
+    /// Among all events.
+    std::uint64_t order = 0;
+};
+BOOST_DESCRIBE_STRUCT(LoggedEvent, (), (event, order))
+
+/// The newest events of one sort, counted back from the end. Equal events of one instant share their memory, because a
+/// script can bring millions at once and no reader moves on until the next step.
+class EventHistory {
+public:
+    struct Item {
+        const Event& event;
+        std::uint64_t order;
+    };
+
+    [[nodiscard]] std::size_t Count() const { return entries.size(); }
+    /// 1 is the newest.
+    [[nodiscard]] Item Back(std::uint64_t steps) const {
+        const Entry& entry = entries[entries.size() - steps];
+        return {events[entry.event], entry.order};
+    }
+
+    void Add(Event event, std::uint64_t order);
+    void KeepNewest(std::uint64_t count);
+
+    void Save(std::vector<LoggedEvent>& logged) const;
+    /// Throws Error for an event that is not valid.
+    void Load(const std::vector<LoggedEvent>& logged);
+
+private:
+    struct Entry {
+        std::uint64_t order;
+        std::size_t event;
+    };
+
+    std::vector<Entry> entries;
+    std::vector<Event> events;
+};
+
+}  // namespace tactus::detail

@@ -1,0 +1,117 @@
+#include <cerrno>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#ifdef _WIN32
+#include <share.h>
+#else
+#include <sys/file.h>
+#endif
+
+#include <tactus/core/error.hpp>
+#include <tactus/core/text.hpp>
+#include <tactus/files/output_file.hpp>
+#include <tactus/files/reading.hpp>
+
+namespace tactus::detail {
+namespace {
+
+struct stat FactsOf(int descriptor) {
+    struct stat facts{};
+    fstat(descriptor, &facts);
+    return facts;
+}
+
+#ifdef _WIN32
+int OpenAlone(const std::string& path, Readers /*readers*/) {
+    return _sopen(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_BINARY, SH_DENYWR, S_IREAD | S_IWRITE);
+}
+
+int SyncToDisk(int descriptor) { return _commit(descriptor); }
+#else
+/// Gives -1 and sets errno; to EWOULDBLOCK if another writer has the file.
+int OpenAlone(const std::string& path, Readers readers) {
+    const int descriptor =
+        open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, readers == Readers::Usual ? 0666 : 0600);
+    if (descriptor < 0 || !S_ISREG(FactsOf(descriptor).st_mode)) return descriptor;
+    // Some network file systems have no locks, and give another error.
+    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return descriptor;
+    close(descriptor);
+    errno = EWOULDBLOCK;
+    return -1;
+}
+
+int SyncToDisk(int descriptor) { return fsync(descriptor); }
+#endif
+
+}  // namespace
+
+OutputFile::OutputFile(const std::string& path, Readers readers, const std::string& shownAs)
+    : name(shownAs.empty() ? path : shownAs), descriptor(OpenAlone(path, readers)) {
+    if (descriptor >= 0) return;
+    if (errno == EWOULDBLOCK)
+        throw InputError(fmt::format("cannot write {}: another program is writing it", Quote(name)));
+    Fail();
+}
+
+OutputFile::~OutputFile() {
+    try {
+        Flush();
+    } catch (...) {  // NOLINT(bugprone-empty-catch): a caller that needs to know has called Flush.
+    }
+    close(descriptor);
+}
+
+bool OutputFile::HasContent() const {
+    const struct stat facts = FactsOf(descriptor);
+    return S_ISREG(facts.st_mode) && facts.st_size > 0;
+}
+
+void OutputFile::CutTo(std::uint64_t size) {
+    if (HasContent() && ftruncate(descriptor, static_cast<off_t>(size)) != 0) Fail();
+}
+
+void OutputFile::Write(std::string_view bytes) {
+    constexpr std::size_t mostKeptBack = 8192;
+    unwritten += bytes;
+    if (unwritten.size() >= mostKeptBack) Flush();
+}
+
+void OutputFile::Flush() {
+    for (std::string_view rest = unwritten; !rest.empty();) {
+        const ssize_t written = write(descriptor, rest.data(), rest.size());
+        if (written < 0 && errno != EINTR) Fail();
+        if (written > 0) rest.remove_prefix(static_cast<std::size_t>(written));
+    }
+    unwritten.clear();
+}
+
+void OutputFile::Sync() {
+    Flush();
+    if (HasContent() && SyncToDisk(descriptor) != 0) Fail();
+}
+
+void OutputFile::Fail() {
+    failed = true;
+    unwritten.clear();
+    RefuseFile("write", name, errno);
+}
+
+void SyncFolder(const std::filesystem::path& folder) {
+    // Windows cannot open a folder, and some file systems cannot sync one; neither needs it.
+    const int descriptor = open(folder.string().c_str(), O_RDONLY);
+    if (descriptor < 0) return;
+    SyncToDisk(descriptor);
+    close(descriptor);
+}
+
+void ExpectWritable(const std::string& path) {
+    std::error_code ignored;
+    const bool existed = std::filesystem::exists(std::filesystem::symlink_status(path, ignored));
+    OutputFile{path}.Flush();
+    if (!existed) std::filesystem::remove(path, ignored);
+}
+
+}  // namespace tactus::detail

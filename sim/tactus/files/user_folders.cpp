@@ -1,0 +1,43 @@
+#include <algorithm>
+#include <cerrno>
+
+#include <tactus/core/limits.hpp>
+#include <tactus/files/reading.hpp>
+#include <tactus/files/replacement_file.hpp>
+#include <tactus/files/user_folders.hpp>
+
+namespace tactus::detail {
+
+std::optional<std::filesystem::path> UserFolder(std::string game, const char* base, const char* home,
+                                                const char* underHome) {
+    std::ranges::replace_if(game, [](unsigned char letter) { return letter < ' ' || letter == '/'; }, '_');
+    if (game.empty() || game.starts_with('.')) game.insert(0, "_");
+    // The XDG specification says to ignore a path that is not absolute.
+    if (base != nullptr && *base == '/') return std::filesystem::path{base} / game;
+    if (home != nullptr && *home != '\0') return std::filesystem::path{home} / underHome / game;
+    return std::nullopt;
+}
+
+std::error_code MakePrivateFolders(const std::filesystem::path& folder) {
+    namespace fs = std::filesystem;
+    std::error_code error;
+    if (folder.empty() || fs::is_directory(folder, error)) return {};
+    if (folder.has_relative_path()) error = MakePrivateFolders(folder.parent_path());
+    if (error || !fs::create_directory(folder, error)) return error;
+    fs::permissions(folder, fs::perms::owner_all, error);
+    SyncFolder(folder.parent_path());
+    return {};
+}
+
+void WriteSavedGame(const std::string& path, std::string_view bytes) {
+    namespace fs = std::filesystem;
+    // A larger one could not be read back.
+    if (bytes.size() > limits::fileBytes) RefuseFile("write", path, EFBIG);
+    std::error_code error;
+    const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
+    if (!error) error = MakePrivateFolders(target.parent_path());
+    if (error) RefuseFile("write", path, error.value());
+    ReplaceFile(path, bytes, Readers::OwnerOnly);
+}
+
+}  // namespace tactus::detail
