@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <ctime>
+#include <thread>
 
 #include <tactus/canvas/canvas.hpp>
 #include <tactus/core/duration.hpp>
@@ -114,6 +115,42 @@ class Untidy : public Sound {
     TACTUS_STATE(Untidy, Sound)
 };
 
+/// Hangs in the callback that its parameter names.
+struct Hanging : Sound {
+    void HangIn(const char* callback) const {
+        while (Param("in", "") == callback) std::this_thread::sleep_for(1h);
+    }
+    void Awake() override {
+        if (Time().Ticks(GetClock()) > 0) HangIn("restore");
+    }
+    void Start() override {
+        Sound::Start();
+        HangIn("start");
+    }
+    void Render(Canvas& /*canvas*/) const override { HangIn("render"); }
+    TACTUS_STATE(Hanging, Sound)
+};
+
+/// Its Awake appends to a vector, which its steps read if asked to.
+struct Piling : Sound {
+    void Awake() override { pile.push_back(1); }
+    void FixedUpdate() override { level = static_cast<double>(Param("reads", false) ? pile.size() : 0); }
+    std::vector<int> pile;
+    TACTUS_STATE(Piling, Sound)
+};
+
+struct Healing : Sound {
+    void Awake() override { health = 100; }
+    void FixedUpdate() override { health -= 6; }
+    int health = 0;
+    TACTUS_STATE(Healing, Sound, health)
+};
+
+struct Brief : Sound {
+    void FixedUpdate() override { Quit(); }
+    TACTUS_STATE(Brief, Sound)
+};
+
 inline Game MakeBrokenGame() {
     Game game{"broken"};
     game.SetRate(Clock::Gameplay, Hz(50));
@@ -127,6 +164,10 @@ inline Game MakeBrokenGame() {
     game.AddScene<Stateless>("stateless");
     game.AddScene<Meddling>("meddling");
     game.AddScene<Untidy>("untidy");
+    game.AddScene<Hanging>("hanging");
+    game.AddScene<Piling>("piling");
+    game.AddScene<Healing>("healing");
+    game.AddScene<Brief>("brief");
     return game;
 }
 

@@ -3,6 +3,7 @@
 #include <support/refusal.hpp>
 
 #include <tactus/analysis/check.hpp>
+#include <tactus/process/memory.hpp>
 
 namespace tactus::test::broken {
 
@@ -59,6 +60,28 @@ BOOST_AUTO_TEST_CASE(a_failure_behind_a_rare_sequence_is_found_and_its_recording
     ExpectFault("lock", Finding::Kind::Exception, "opened at tick");
     const Finding crash = ExpectFault("lock", Finding::Kind::Crash, "SIGSEGV", {{"signal", SIGSEGV}});
     BOOST_TEST(Do("shrink " + crash.recording + " -o small.tactus").Is(0, "f5"));
+}
+
+BOOST_AUTO_TEST_CASE(a_hang_is_a_finding_that_names_its_place) {
+    BOOST_TEST(Do("check hanging --set in=start --patience 1s --for 1s").Is(1, "hung in Start"));
+    BOOST_TEST(Do("check hanging --set in=render --patience 1s --for 1s").Is(1, "hung in Render"));
+    BOOST_TEST(Do("check hanging --set in=restore --patience 1s --for 1s").Is(1, "hung in Awake, as it was restored"));
+    BOOST_TEST(Do("check hanging --patience 0").Is(2, "more than 0"));
+}
+
+BOOST_AUTO_TEST_CASE(an_awake_that_overwrites_a_field_or_cannot_be_repeated_is_named) {
+    const Finding healing =
+        ExpectFault("healing", Finding::Kind::UndeclaredState, R"(Awake changed scene "healing": health from)");
+    BOOST_TEST(healing.advice.find("in Start") != std::string::npos);
+    ExpectFault("piling", Finding::Kind::UndeclaredState, "an Awake cannot be repeated", {{"reads", true}});
+    // A sanitizer has a heap of its own, which the C library does not count.
+    const std::size_t before = detail::AllocatedBytes();
+    const std::vector<char> block(100'000);
+    if (detail::AllocatedBytes() > before) ExpectFault("piling", Finding::Kind::UndeclaredState, "uses more memory");
+}
+
+BOOST_AUTO_TEST_CASE(a_game_that_quits_early_still_has_the_runs_that_were_asked_for) {
+    BOOST_TEST(Do("check brief --runs 10 --for 1s").Is(0, "passed: 10 runs"));
 }
 
 BOOST_AUTO_TEST_CASE(frame_rate_pauses_and_tasks_are_reported_without_failing) {

@@ -73,6 +73,15 @@ BOOST_AUTO_TEST_CASE(characters_take_the_columns_that_terminals_give_them) {
     BOOST_TEST(TextWidth("🇰🇷🇯🇵") == 4);
 }
 
+BOOST_AUTO_TEST_CASE(the_longest_emoji_is_whole_and_new_ones_are_wide) {
+    const std::string kiss = "👩🏻\u200D❤\uFE0F\u200D💋\u200D👨🏿";
+    BOOST_TEST(kiss.size() == 35U);
+    Canvas canvas{4, 1};
+    BOOST_TEST(canvas.Text(0, 0, kiss) == 2);
+    BOOST_TEST(canvas.At(0, 0).Text() == kiss);
+    for (const char* wide : {"\U0001FAE9", "\U0001FA89", "\U0001F6D8", "\U0002EBF0"}) BOOST_TEST(TextWidth(wide) == 2);
+}
+
 BOOST_AUTO_TEST_CASE(marks_that_do_not_fit_a_cell_are_left_off_whole) {
     std::string piled = "e";
     for (int mark = 0; mark < 100; ++mark) piled += "\u0301";

@@ -35,6 +35,15 @@ BOOST_AUTO_TEST_CASE(a_run_reads_and_writes_the_save_and_its_replay_does_neither
     BOOST_TEST(std::distance(std::filesystem::directory_iterator{"new"}, {}) == 1);
 }
 
+BOOST_AUTO_TEST_CASE(a_save_and_the_folders_made_for_it_are_for_their_owner_alone) {
+    using std::filesystem::perms;
+    const auto modeOf = [](const char* path) { return std::filesystem::status(path).permissions(); };
+    const perms before = modeOf(".");
+    Prepare("run tally --ticks 1 --save save=new/deep/game.save");
+    BOOST_TEST((modeOf("new") == perms::owner_all && modeOf("new/deep") == perms::owner_all && modeOf(".") == before));
+    BOOST_TEST((modeOf("new/deep/game.save") == (perms::owner_read | perms::owner_write)));
+}
+
 BOOST_AUTO_TEST_CASE(a_save_that_cannot_be_kept_is_refused) {
     BOOST_TEST(Do("run tally --ticks 1 --save svae=game.save").Is(2, "did you mean \"save\""));
     BOOST_TEST(Do("run tally --ticks 1 --save save=.").Is(2, "not a plain file"));

@@ -81,6 +81,13 @@ BOOST_AUTO_TEST_CASE(a_fault_has_its_file_line_and_cause) {
     CHECK_BAD_INPUT(Read("Sun,1,2\n" + std::string(1001, ',') + "x"), "more than 1000 fields");
 }
 
+BOOST_AUTO_TEST_CASE(one_column_settles_its_decimal_mark_as_more_do) {
+    const auto first = [](const char* text) { return Table{text, "table", {"mass"}}.Number(0, "mass"); };
+    for (const char* text : {"mass\n1,250\n", "1,250\n", "mass\n\"1,250\"\n"})
+        CHECK_BAD_INPUT(first(text), "ambiguous");
+    for (const char* text : {"mass\n1.250\n", "mass\n1,250\n0,5\n", "mass\n1,250;\n"}) BOOST_TEST(first(text) == 1.25);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace tactus::test::tables

@@ -332,6 +332,23 @@ BOOST_AUTO_TEST_CASE(TheSteadyClockIsNeverEarly) {
     BOOST_TEST(Ms(std::chrono::steady_clock::now() - start) >= 30);
 }
 
+BOOST_AUTO_TEST_CASE(after_a_restore_the_run_goes_on_at_once_and_a_key_comes_in_the_next_step) {
+    NoteEvents();
+    const Snapshot start = manager.Save();
+    Start({.fps = Hz(50)});
+    wall->RunFor(5s);
+    runner->Feed(Event::Press(Key::A));
+    manager.Restore(start);
+    wall->RunFor(5ms);
+    runner->Feed(Event::Press(Key::B));
+    wall->RunFor(95ms);
+    BOOST_TEST(log == "1@5");
+    BOOST_TEST((manager.Now() == 100ms));
+    runner->Cancel();
+    wall->Run();
+    BOOST_TEST((Result().dropped == 0ns));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace tactus::test

@@ -207,6 +207,34 @@ BOOST_AUTO_TEST_CASE(a_long_paste_comes_whole_in_pieces_and_an_endless_one_ends)
     }
 }
 
+// From the table of key codes in rxvt's technical reference.
+BOOST_AUTO_TEST_CASE(rxvt_has_its_own_forms_for_shift_ctrl_and_alt) {
+    const auto decoded = [](std::string_view bytes) { return Described(InputDecoder{150ms, true}.Feed(bytes, 0s)); };
+    BOOST_TEST(decoded("\x1b[a\x1b[d") == "press shift+up, press shift+left");
+    BOOST_TEST(decoded("\x1bOb\x1bOc") == "press ctrl+down, press ctrl+right");
+    BOOST_TEST(decoded("\x1b\x1b[A\x1b\x1bOd") == "press alt+up, press ctrl+alt+left");
+    BOOST_TEST(decoded("\x1b[7@\x1b\x1b[3~") == "press ctrl+shift+home, press alt+delete");
+    BOOST_TEST(decoded("\x1b\x1bx") == "press escape, press alt+x");
+}
+
+BOOST_AUTO_TEST_CASE(job_control_follows_the_letter_and_not_the_place) {
+    const auto controls = [](const std::string& bytes) {
+        InputDecoder decoder;
+        std::string letters;
+        decoder.OnJobControl([&](Key letter) { letters += KeyName(letter); });
+        const std::string events = Described(decoder.Feed(std::string{kittyAnswer} + bytes, 0s));
+        return letters + '/' + events;
+    };
+    // The kitty protocol gives the letter's code, and then that of the US key in its place.
+    BOOST_TEST(controls("\x1b[99::105;5u") == "c/");
+    BOOST_TEST(controls("\x1b[106::99;5u") == "/press ctrl+c");
+    BOOST_TEST(controls("\x1b[122::119;5u\x1b[122::121;5u") == "zz/");
+    BOOST_TEST(controls("\x1b[121::122;5u") == "/press ctrl+z");
+    // Russian has no Latin letter to follow.
+    BOOST_TEST(controls("\x1b[1089::99;5u") == "c/");
+    BOOST_TEST(controls("\x1a") == "z/");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace tactus::test

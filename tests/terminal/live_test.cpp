@@ -31,6 +31,30 @@ void SignalSubject(const Tmux& tmux, int signal) {
 
 BOOST_FIXTURE_TEST_SUITE(live, Tmux)
 
+BOOST_AUTO_TEST_CASE(ctrl_c_as_kitty_sends_it_ends_a_game_that_is_stuck) {
+    StartSubject(*this);
+    Send("6");
+    while (!exists(folder / "stuck")) std::this_thread::sleep_for(10ms);
+    Send("\x1b[99;5u");
+    ExpectShell(128 + SIGINT);
+    Await("did not stop");
+    Start("terminal_subject inspect game.tactus --inputs", "press    6");
+}
+
+BOOST_AUTO_TEST_CASE(a_game_started_by_another_program_carries_on_after_ctrl_z_and_fg) {
+    Start("sh -c 'terminal_subject --record game.tactus; exit $?'", "resize 80 24");
+    for (const char* key : {"a", "b", "c"}) {
+        Press("C-z");
+        Await("ready>");
+        Enter("fg");
+        Await("hello nobody");
+        Send(key);
+        Await(std::string{"press "} + key);
+    }
+    Send("q");
+    ExpectShell(0);
+}
+
 BOOST_AUTO_TEST_CASE(a_game_is_played_from_start_to_exit_and_replays) {
     Start("tactus play lander --set gravity=100", "Come down on the pad");
     Press("Space");

@@ -219,4 +219,10 @@ BOOST_FIXTURE_TEST_CASE(the_overlay_says_who_holds_each_clock, ProbeRig) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
+BOOST_AUTO_TEST_CASE(vte_has_colour_and_the_dec_terminals_have_none) {
+    BOOST_TEST((detail::ChooseColorDepth("vte-256color", "", "") == detail::ColorDepth::Indexed));
+    BOOST_TEST((detail::ChooseColorDepth("vte", "", "") == detail::ColorDepth::Sixteen));
+    BOOST_TEST((detail::ChooseColorDepth("vt220", "", "") == detail::ColorDepth::None));
+}
+
 }  // namespace tactus::test

@@ -1,7 +1,10 @@
 #include <cstdlib>
+#include <fstream>
 #include <iostream>
+#include <thread>
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <tactus/canvas/canvas.hpp>
 #include <tactus/main.hpp>
@@ -14,6 +17,12 @@ namespace {
 
 int Descend(int depth) { return depth < 0 ? 0 : Descend(depth + 1) + depth; }
 
+/// Leaves a file, so that a test knows when it has happened.
+[[noreturn]] void Hang() {
+    std::ofstream{"stuck"} << getpid() << '\n';
+    for (;;) std::this_thread::sleep_for(1h);
+}
+
 /// Lists its events, and ends in the way that a digit chooses.
 class Subject : public Scene {
     void Start() override { name = Param("name", "nobody"); }
@@ -25,6 +34,7 @@ class Subject : public Scene {
         if (Input().Pressed(Key::Digit3)) Descend(0);
         if (Input().Pressed(Key::Digit4)) std::terminate();
         if (Input().Pressed(Key::Digit5)) std::exit(7);
+        if (Input().Pressed(Key::Digit6) || Param("stuck", 0) == 1) Hang();
         if (Input().Pressed(Key::W)) Emit("warning", "mind " + name);
         if (Input().Pressed(Key::P)) std::cout << "printed meanwhile\n";
         if (Input().Pressed(Key::H)) hold = Time().Hold(Clock::Background, "the shop");

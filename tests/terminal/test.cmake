@@ -8,3 +8,5 @@ target_compile_options(terminal_subject PRIVATE -O0)
 tactus_add_test(terminal tactus::sim PkgConfig::vterm)
 add_dependencies(test_terminal terminal_subject tactus)
 target_compile_definitions(test_terminal PRIVATE PROGRAM_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+add_test(NAME terminal_stuck COMMAND bash ${CMAKE_CURRENT_LIST_DIR}/stuck.sh $<TARGET_FILE:terminal_subject>)

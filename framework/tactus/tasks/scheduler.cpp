@@ -21,8 +21,12 @@ Scheduler::Lane& Scheduler::LaneOf(Clock clock) {
     if (slot >= lanes.size()) lanes.resize(slot + 1);
     const std::uint64_t unitsInStep = std::uint64_t{std::nano::den} * record.rate.Denominator();
     const std::uint32_t unitsInNanosecond = record.rate.Numerator();
-    lanes[slot] = std::make_unique<Lane>(
-        Lane{clock, unitsInStep, unitsInNanosecond, exact ? unitsInNanosecond - 1 : 0, record.ticks});
+    lanes[slot] = std::make_unique<Lane>(Lane{.clock = clock,
+                                              .unitsInStep = unitsInStep,
+                                              .unitsInNanosecond = unitsInNanosecond,
+                                              .slack = exact ? unitsInNanosecond - 1 : 0,
+                                              .coveredAt = UInt128{record.ticks} * unitsInStep,
+                                              .wheel = TimingWheel<Firing>{record.ticks}});
     return *lanes[slot];
 }
 

@@ -82,14 +82,14 @@ private:
         std::uint32_t unitsInNanosecond = 0;
         /// Just under a nanosecond. A time this little past a step was rounded up from it, and counts as that step.
         std::uint32_t slack = 0;
-        /// The clock's ticks that the wheel has not counted.
+        /// The clock's ticks that came while the scene was covered, and that the wheel has not counted.
         std::uint64_t missed = 0;
         /// The lane's time when its scene was covered, and by how much covers have put off its jobs in all.
         UInt128 coveredAt = 0;
         UInt128 putOff = 0;
 
         [[nodiscard]] UInt128 EndOf(std::uint64_t step) const { return UInt128{step} * unitsInStep; }
-        TimingWheel<Firing> wheel{};
+        TimingWheel<Firing> wheel;
     };
 
     static bool RunsBefore(const Firing& left, const Firing& right) {

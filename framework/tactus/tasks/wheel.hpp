@@ -13,6 +13,8 @@ namespace tactus::detail {
 template <class Item>
 class TimingWheel {
 public:
+    explicit TimingWheel(std::uint64_t now = 0) : now(now) {}
+
     [[nodiscard]] std::uint64_t Now() const { return now; }
     [[nodiscard]] std::size_t Count() const { return count; }
 
@@ -117,7 +119,7 @@ private:
         count = held;
     }
 
-    std::uint64_t now = 0;
+    std::uint64_t now;
     std::size_t count = 0;
     /// Its size is a power of two.
     std::vector<Bucket> ring = std::vector<Bucket>(4);
