@@ -6,6 +6,7 @@ option(TACTUS_BUILD_PROGRAM "Build the tactus program and its scenes" ${PROJECT_
 option(TACTUS_BUILD_TESTS "Build the tests and the examples" OFF)
 option(TACTUS_INSTALL "Make the rules for cmake --install and CPack" ${PROJECT_IS_TOP_LEVEL})
 option(TACTUS_FUZZ "Build the libFuzzer tests, and instrument the libraries for them; needs clang and a sanitizer" OFF)
+option(TACTUS_UNITY "Compile each folder as one unit, which is faster" ON)
 option(TACTUS_STRICT "Turn on strict warnings, as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

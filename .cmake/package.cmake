@@ -1,13 +1,10 @@
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tactus)
 
-install(TARGETS tactus_framework tactus_sim EXPORT tactusTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY framework/tactus TYPE INCLUDE FILES_MATCHING PATTERN *.hpp)
-foreach(header main analysis/check pacing/frame_source pacing/host pacing/pacing pacing/runner pacing/time_source
-        replay/player replay/recorder replay/script replay/verdict)
-    cmake_path(GET header PARENT_PATH folder)
-    install(FILES sim/tactus/${header}.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tactus/${folder})
-endforeach()
+install(TARGETS tactus_framework tactus_session tactus_sim EXPORT tactusTargets
+    INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(CODE "set(tactus_include_folder \"${CMAKE_INSTALL_INCLUDEDIR}\")")
+install(SCRIPT .cmake/install_headers.cmake)
 install(EXPORT tactusTargets NAMESPACE tactus:: DESTINATION ${package_folder})
 
 # No release breaks a program written for an earlier one.

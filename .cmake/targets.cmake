@@ -11,7 +11,7 @@ function(tactus_add_folders target)
             set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
         endforeach()
     endforeach()
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${TACTUS_UNITY} UNITY_BUILD_MODE GROUP)
     # g++ takes each source of such a unit for a header.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endfunction()

@@ -1,15 +1,24 @@
 find_package(CLI11 2.1 REQUIRED)
 
-add_library(tactus_sim STATIC)
-add_library(tactus::sim ALIAS tactus_sim)
-set_target_properties(tactus_sim PROPERTIES EXPORT_NAME sim)
-tactus_add_folders(tactus_sim tactus)
-tactus_strict_warnings(tactus_sim)
-target_include_directories(tactus_sim PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
-target_compile_definitions(tactus_sim PRIVATE TACTUS_VERSION="${PROJECT_VERSION}")
+# tactus_add_library(NAME FOLDER...) makes tactus::NAME of those folders of tactus/.
+function(tactus_add_library name)
+    list(TRANSFORM ARGN PREPEND tactus/)
+    add_library(tactus_${name} STATIC)
+    add_library(tactus::${name} ALIAS tactus_${name})
+    set_target_properties(tactus_${name} PROPERTIES EXPORT_NAME ${name})
+    tactus_add_folders(tactus_${name} ${ARGN})
+    tactus_strict_warnings(tactus_${name})
+    target_include_directories(tactus_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+    target_compile_definitions(tactus_${name} PRIVATE TACTUS_VERSION="${PROJECT_VERSION}")
+endfunction()
+
+tactus_add_library(session frames replay net session)
+target_link_libraries(tactus_session PUBLIC tactus::framework PRIVATE fmt::fmt PkgConfig::tactus_zstd)
+
+tactus_add_library(sim pacing files process sockets terminal analysis sweep cli)
 target_link_libraries(tactus_sim
-    PUBLIC tactus::framework Threads::Threads $<$<PLATFORM_ID:Windows>:ws2_32> $<$<PLATFORM_ID:Windows>:mswsock>
-    PRIVATE fmt::fmt PkgConfig::tactus_utf8proc PkgConfig::tactus_zstd)
+    PUBLIC tactus::session Threads::Threads $<$<PLATFORM_ID:Windows>:ws2_32> $<$<PLATFORM_ID:Windows>:mswsock>
+    PRIVATE fmt::fmt PkgConfig::tactus_utf8proc)
 tactus_use_headers(tactus_sim CLI11::CLI11)
 
 # CLI11 alone takes as long to compile as the rest of its folder, and changes far less often.

@@ -2,7 +2,7 @@
 # NAME.dict. For a longer run: build/sanitize/bin/fuzz_NAME -max_total_time=600
 if(TACTUS_FUZZ)
     file(GLOB fuzz_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.cpp)
-    foreach(library tactus_framework tactus_sim)
+    foreach(library tactus_framework tactus_session tactus_sim)
         target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
     endforeach()
 

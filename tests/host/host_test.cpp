@@ -202,6 +202,22 @@ BOOST_AUTO_TEST_CASE(keyframes_are_staggered_and_the_recordings_replay) {
     BOOST_TEST(Player(game, files[42]).Run().ToText() == "the same in 50 frames, to 1s");
 }
 
+BOOST_AUTO_TEST_CASE(after_a_restore_a_key_comes_in_the_next_step) {
+    a.fixedUpdate = [this](Probe& probe) {
+        for (const Event& event : probe.Input().Events()) Note(std::to_string(event.at / 1ms) + "ms");
+    };
+    const Host::Id id = Add();
+    const Snapshot start = managers[0].Save();
+    wall->RunFor(5s);
+    host->Feed(id, Event::Press(Key::A));
+    managers[0].Restore(start);
+    wall->RunFor(5ms);
+    host->Feed(id, Event::Press(Key::B));
+    wall->RunFor(95ms);
+    BOOST_TEST(log == "5ms");
+    BOOST_TEST(Ms(managers[0].Now()) == 100);
+}
+
 BOOST_AUTO_TEST_CASE(bad_pacing_is_refused) {
     CHECK_BAD_INPUT(Host(context.get_executor(), {.slots = 0}), "from 1 to 1024 slots");
     CHECK_BAD_INPUT(Host(context.get_executor(), {.speed = flatOut}), "flat out");

@@ -7,7 +7,7 @@ tactus_add_test(math tactus::framework PkgConfig::tactus_mpfr)
 add_test(NAME math_constants COMMAND Python3::Interpreter ${CMAKE_CURRENT_LIST_DIR}/derive_constants.py
     --check ${PROJECT_SOURCE_DIR}/framework/tactus/math/constants.hpp)
 
-foreach(target tactus_framework tactus_sim tactus_scenes)
+foreach(target tactus_framework tactus_session tactus_sim tactus_scenes)
     tactus_add_libm_test(${target})
 endforeach()
 add_library(libm_subject OBJECT ${PROJECT_SOURCE_DIR}/tests/identity/libm_scene.cc)

@@ -3,9 +3,9 @@
 
 #include <support/refusal.hpp>
 
-#include <tactus/analysis/sweep_plan.hpp>
-#include <tactus/analysis/sweep_pool.hpp>
-#include <tactus/analysis/sweep_summary.hpp>
+#include <tactus/sweep/plan.hpp>
+#include <tactus/sweep/pool.hpp>
+#include <tactus/sweep/summary.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/math/rng.hpp>
 

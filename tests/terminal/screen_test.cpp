@@ -5,7 +5,7 @@
 
 #include <tactus/math/rng.hpp>
 #include <tactus/pacing/runner.hpp>
-#include <tactus/terminal/overlay.hpp>
+#include <tactus/session/overlay.hpp>
 #include <tactus/terminal/screen.hpp>
 
 #include "emulator.hpp"

@@ -48,6 +48,7 @@ Event EventQueue::Pop() {
 
 void EventQueue::Save(std::vector<Event>& events) const {
     events.clear();
+    if (arriving != nullptr) events.push_back(*arriving);
     for (EventQueue rest = *this; rest.next != neverDue;) events.push_back(rest.Pop());
 }
 

@@ -20,6 +20,9 @@ public:
 
     [[nodiscard]] Instant NextInstant() const { return next; }
     Event Pop();
+    /// Between these two, Save counts an event that was popped as still waiting: observers see it before any node can.
+    void BeginArrival(const Event& event) { arriving = &event; }
+    void EndArrival() { arriving = nullptr; }
 
     /// In the order they will arrive.
     void Save(std::vector<Event>& events) const;
@@ -41,6 +44,7 @@ private:
     std::shared_ptr<const EventList> script;
     std::size_t scriptIndex = 0;
     Instant scriptStart = 0;
+    const Event* arriving = nullptr;
 };
 
 }  // namespace tactus::detail

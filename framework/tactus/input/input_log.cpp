@@ -59,13 +59,12 @@ InputPlace InputLog::BatchStart(NodeId scene, NodeId node) const {
     return batchStart;
 }
 
-void InputLog::SetBatchStart(Clock clock, NodeId scene, NodeId node, InputPlace place) {
+void InputLog::SetBatchStart(const PlaceKey& key, InputPlace place) {
     if (!hasBatch) {
         if (place == End()) return;
-        BeginBatch(clock);
+        BeginBatch(key.clock);
         hasBatch = true;
     }
-    const PlaceKey key{clock, scene, node};
     const auto after = std::ranges::lower_bound(batchPlaces, key, {}, [](const auto& entry) { return entry.first; });
     batchPlaces.emplace(after, key, place);
 }
@@ -85,6 +84,11 @@ InputReader InputLog::ReaderFor(int player, const InputUser& user) const {
             fmt::format("a player's number must be from 1 to {}, or anyPlayer, not {}", limits::players, player));
     }
     return {*this, player, user};
+}
+
+std::bitset<256> InputLog::TakeAskedKeys() {
+    if (!askedKeys) askedKeys = std::make_unique<std::bitset<256>>();
+    return std::exchange(*askedKeys, {});
 }
 
 ReaderState& InputLog::ReaderOf(Clock clock) {

@@ -67,7 +67,7 @@ public:
     void SetPlace(const PlaceKey& key, InputPlace place);
     void ForgetPlace(const PlaceKey& key) { places.erase(key); }
     /// For a node that comes to the running step's clock in time to run in that step.
-    void SetBatchStart(Clock clock, NodeId scene, NodeId node, InputPlace place);
+    void SetBatchStart(const PlaceKey& key, InputPlace place);
     /// A covered scene's nodes keep their place, as if their clocks were paused.
     void SetCovered(NodeId scene, bool isCovered);
     void ForgetScene(NodeId scene);
@@ -85,16 +85,20 @@ public:
     /// Leaves the old state in `newState`, and no scene covered and no place. Throws FormatError, after which only
     /// destroying is safe.
     void Load(InputState& newState, const UnreadState& unread);
-    /// After Load and SetCovered. Throws FormatError.
+    /// After Load and SetCovered, for a place that has passed ExpectEventsFrom.
     void Load(const StoredPlace& stored) {
-        ExpectEventsFrom({stored.passing, stored.lasting});
         places.insert_or_assign(stored, InputPlace{stored.passing, stored.lasting});
     }
     /// Throws FormatError unless the log has all the events from that place on.
     void ExpectEventsFrom(InputPlace place) const;
 
-    /// If a tool makes this, it gains each key that a node asks about.
-    std::unique_ptr<std::bitset<256>> askedKeys;
+    /// For `check`, which presses the keys that nodes have asked about since its last call. Before the first, none is
+    /// noted.
+    [[nodiscard]] std::bitset<256> TakeAskedKeys();
+    void NoteAsked(Key key) const {
+        if (askedKeys) [[unlikely]]
+            askedKeys->set(static_cast<std::size_t>(key));
+    }
 
 private:
     using Places = std::map<PlaceKey, InputPlace>;
@@ -117,6 +121,8 @@ private:
     bool hasBatch = false;
     Edition edition;
     Places places;
+
+    std::unique_ptr<std::bitset<256>> askedKeys;
 
     Clock batchClock;
     InputPlace batchStart;

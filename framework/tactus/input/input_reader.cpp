@@ -26,8 +26,7 @@ const Event* InputReader::Next(detail::InputPlace& place) const {
 }
 
 bool InputReader::Saw(Event::Kind kind, Key key) const {
-    if (log->askedKeys) [[unlikely]]
-        log->askedKeys->set(static_cast<std::size_t>(key));
+    log->NoteAsked(key);
     if (!log->HasBatch()) return false;
     return std::ranges::any_of(Events(), [&](const Event& event) { return event.kind == kind && event.key == key; });
 }

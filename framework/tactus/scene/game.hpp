@@ -15,6 +15,11 @@ namespace tactus {
 
 namespace detail {
 
+class ObjectStore;
+class SceneStack;
+class ServiceStore;
+struct World;
+
 /// Tells whether a class overrides Awake. After restoring only such classes as do not, nothing needs checking.
 struct AwakeFinder {
     template <class Class>
@@ -126,10 +131,10 @@ public:
 private:
     friend class GameNode;
     friend class SceneManager;
-    friend class ServiceRegistry;
     friend class detail::ObjectStore;
     friend class detail::SceneStack;
-    friend class detail::Simulation;
+    friend class detail::ServiceStore;
+    friend struct detail::World;
 
     void Add(detail::SceneType scene);
     void Add(detail::ObjectType object);
@@ -148,7 +153,7 @@ private:
 
     std::string name;
     std::string version;
-    /// In the flags of the code that added the scenes.
+    /// What is wrong with the compiler flags of the code that added the scenes; null if nothing is.
     const char* compilerFault = nullptr;
     std::vector<std::shared_ptr<detail::SceneType>> scenes;
     std::vector<detail::ObjectType> objects;

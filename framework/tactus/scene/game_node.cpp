@@ -2,70 +2,70 @@
 #include <fmt/core.h>
 
 #include <tactus/core/text.hpp>
+#include <tactus/scene/game.hpp>
 #include <tactus/scene/game_object.hpp>
-#include <tactus/scene/simulation.hpp>
+#include <tactus/scene/node_host.hpp>
 
 namespace tactus {
+namespace {
 
-void GameNode::Join(detail::Simulation& owner, detail::StackedScene& scene, std::uint64_t id) {
-    simulation = &owner;
-    caller = &owner.caller;
-    home = &scene;
-    nodeId = id;
+detail::Job& SetUpJob(const detail::JobRef& job, Clock clock, detail::JobGroup* group, detail::CallSite site) {
+    job->clock = clock;
+    job->group = group;
+    job->origin = site;
+    return *job.Get();
 }
 
-void GameNode::Leave() {
-    simulation = nullptr;
-    caller = &detail::noCaller;
-    home = nullptr;
-}
+}  // namespace
 
-detail::Simulation& GameNode::GetSimulation() const {
-    if (simulation == nullptr) [[unlikely]] {
+detail::NodeHost& detail::NodeRecord::Host() const {
+    if (host == nullptr) [[unlikely]] {
         throw Error("a node cannot reach its simulation from its constructor; do this in Awake or Start");
     }
-    simulation->gate.ExpectThread();
-    return *simulation;
+    return *host;
+}
+
+detail::SceneRecord& detail::NodeRecord::Home() const {
+    static_cast<void>(Host());
+    return *home;
 }
 
 void GameNode::SetClock(Clock clock) {
     // A constructor may choose one of the clocks that always exist.
-    if (simulation != nullptr || clock < Clock::Gameplay || clock > Clock::Background) {
-        static_cast<void>(GetSimulation().timeline.Get(clock));
-        simulation->AdmitNodeChange();
+    if (tactusNode.host == nullptr && clock >= Clock::Gameplay && clock <= Clock::Background) {
+        tactusNode.clock = clock;
+    } else {
+        tactusNode.Host().SetClock(*this, clock);
     }
-    const Clock before = std::exchange(ownClock, clock);
-    if (before != clock && simulation != nullptr) simulation->FollowClock(*this, before);
 }
 
-ITimeService& GameNode::Time() {
-    // Clocks and holds belong to the node whose method makes them, whichever node's callback called it.
-    if (GetSimulation().gate.inside) simulation->caller.node = nodeId;
-    return simulation->Time();
-}
-
-const ITimeService& GameNode::Time() const { return GetSimulation().Time(); }
+ITimeService& GameNode::Time() { return tactusNode.Host().Time(&tactusNode); }
+const ITimeService& GameNode::Time() const { return tactusNode.Host().Time(nullptr); }
 
 std::chrono::nanoseconds GameNode::Elapsed() const {
-    if (caller->stepping == ownClock) return simulation->timeline.StepLength();
+    if (tactusNode.caller->stepping == GetClock()) return tactusNode.host->StepLength();
     return Duration{std::chrono::duration<double>{Dt()}}.Nanoseconds();
 }
 
-InputReader GameNode::Input(int player) const {
-    const detail::InputLog& input = GetSimulation().input;
-    if (input.HasBatch() && (nodeId & detail::objectBit) != 0)
-        simulation->objects.NoteReading(const_cast<GameObject&>(static_cast<const GameObject&>(*this)));
-    return input.ReaderFor(player,
-                           {home->id, nodeId, home->blocks.use_count() > 1 ? detail::blockedHorizon : inputHorizon});
+InputReader GameNode::Input(int player) const { return tactusNode.Host().Input(*this, player); }
+
+InputBlock GameNode::BlockInput() {
+    detail::NodeHost& host = tactusNode.Host();
+    host.AdmitChange(false);
+    InputBlock block;
+    block.host = &host;
+    block.scene = host.BlockInput(tactusNode.home->id);
+    return block;
 }
 
-ServiceRegistry& GameNode::Services() { return GetSimulation().services; }
-const ServiceRegistry& GameNode::Services() const { return GetSimulation().services; }
-Rng& GameNode::Random() { return GetSimulation().Random(); }
-Rng& GameNode::Random(std::string_view name) { return GetSimulation().Random(name); }
+ServiceRegistry& GameNode::Services() { return tactusNode.Host().Services(); }
+const ServiceRegistry& GameNode::Services() const { return tactusNode.Host().Services(); }
+
+Rng& GameNode::Random() { return tactusNode.Host().Random(std::nullopt); }
+Rng& GameNode::Random(std::string_view name) { return tactusNode.Host().Random(name); }
 
 const std::string* GameNode::FindParam(std::string_view key) const {
-    return GetSimulation().supplies.FindParam(key, home->params);
+    return tactusNode.Host().FindParam(key, tactusNode.Home().params);
 }
 
 std::string GameNode::Param(std::string_view key, std::string_view fallback) const {
@@ -73,47 +73,63 @@ std::string GameNode::Param(std::string_view key, std::string_view fallback) con
     return text != nullptr ? *text : std::string{fallback};
 }
 
-const std::string& GameNode::Asset(std::string_view name) const {
-    return GetSimulation().supplies.GetAsset(name).Content();
-}
+const std::string& GameNode::Asset(std::string_view name) const { return tactusNode.Host().Asset(name).Content(); }
 
 std::string GameNode::AssetSource(std::string_view name) const {
-    const std::string& source = GetSimulation().supplies.GetAsset(name).Source();
+    const std::string& source = tactusNode.Host().Asset(name).Source();
     return source.empty() ? std::string{name} : source;
 }
 
-void GameNode::Emit(std::string name, const TextValue& value) { GetSimulation().Emit(std::move(name), value.Text()); }
+void GameNode::Emit(std::string name, const TextValue& value) { tactusNode.Host().Emit(std::move(name), value.Text()); }
 
 std::uint64_t GameNode::SpawnObject(std::unique_ptr<GameObject> object) {
-    detail::ObjectStore& objects = GetSimulation().objects;
-    return objects.Spawn(std::move(object), *home);
+    return tactusNode.Host().Spawn(tactusNode, std::move(object));
 }
 
 detail::ObjectSearch GameNode::SearchObjects() const {
-    const detail::ObjectTable& table = *GetSimulation().objects.Table();
+    const detail::ObjectTable& table = *tactusNode.Host().Objects();
     return {.table = &table,
-            .scene = home,
+            .scene = tactusNode.home,
             .end = table.entries.size(),
             .epoch = table.epoch,
             .lastId = table.entries.empty() ? 0 : table.entries.back().id};
 }
 
-const GameNode* GameNode::HomeScene() const {
-    static_cast<void>(GetSimulation());
-    return home->scene.get();
-}
+const GameNode* GameNode::HomeScene() const { return tactusNode.Home().scene.get(); }
 
 void GameNode::RefuseScene(const std::type_info& wanted) const {
-    throw Error(fmt::format("this node is in the scene {}, which is not a {}", detail::Quote(home->type->key),
-                            boost::core::demangle(wanted.name())));
+    throw Error(fmt::format("this node is in the scene {}, which is not a {}",
+                            detail::Quote(tactusNode.home->type->key), boost::core::demangle(wanted.name())));
 }
 
 const std::string& GameNode::KeyOfScene(const std::type_info& type) const {
-    return GetSimulation().game.FindScene(type).key;
+    return tactusNode.Host().GetGame().FindScene(type).key;
 }
-void GameNode::LoadScene(std::string_view key, Params params) { GetSimulation().LoadScene(key, std::move(params)); }
-void GameNode::PushScene(std::string_view key, Params params) { GetSimulation().PushScene(key, std::move(params)); }
-void GameNode::PopScene() { GetSimulation().PopScene(); }
-void GameNode::Quit() { GetSimulation().Quit(); }
+
+TaskHandle GameNode::Schedule(detail::JobRef job, Duration period, Repeats repeats, bool repeating,
+                              detail::JobGroup* group, detail::CallSite site) {
+    if (repeating && period.Nanoseconds() == 0ns) throw Error("the period of Every must be more than 0");
+    if (repeats.count < 0) throw Error("the count of Every cannot be negative");
+    tactusNode.Host().Schedule(tactusNode, SetUpJob(job, repeats.clock.value_or(GetClock()), group, site),
+                               period.Nanoseconds(), static_cast<std::uint64_t>(repeats.count));
+    return TaskHandle{std::move(job)};
+}
+
+TaskHandle GameNode::Begin(detail::JobRef job, std::optional<Clock> clock, detail::JobGroup* group,
+                           detail::CallSite site) {
+    tactusNode.Host().StartCoroutine(tactusNode, SetUpJob(job, clock.value_or(GetClock()), group, site));
+    return TaskHandle{std::move(job)};
+}
+
+void GameNode::LoadScene(std::string_view key, Params params) {
+    tactusNode.Host().ChangeScene({detail::SceneChange::Kind::Load, std::string{key}, std::move(params)});
+}
+
+void GameNode::PushScene(std::string_view key, Params params) {
+    tactusNode.Host().ChangeScene({detail::SceneChange::Kind::Push, std::string{key}, std::move(params)});
+}
+
+void GameNode::PopScene() { tactusNode.Host().ChangeScene({detail::SceneChange::Kind::Pop}); }
+void GameNode::Quit() { tactusNode.Host().ChangeScene({detail::SceneChange::Kind::Quit}); }
 
 }  // namespace tactus

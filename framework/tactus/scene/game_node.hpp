@@ -8,6 +8,7 @@
 #include <tactus/input/input_reader.hpp>
 #include <tactus/math/rng.hpp>
 #include <tactus/scene/input_block.hpp>
+#include <tactus/scene/node_record.hpp>
 #include <tactus/scene/object_range.hpp>
 #include <tactus/scene/services.hpp>
 #include <tactus/scene/settings.hpp>
@@ -25,14 +26,8 @@ class Scene;
 namespace detail {
 
 class MachineBase;
-class ObjectStore;
-class SceneStack;
 class StateBase;
-
-/// Set in the NodeId of an object, so that objects and scenes are numbered apart.
-inline constexpr std::uint64_t objectBit = std::uint64_t{1} << 63U;
-/// What a node sees until it joins a simulation.
-inline constexpr TimeCaller noCaller{};
+struct NodeAccess;
 
 }  // namespace detail
 
@@ -44,13 +39,15 @@ public:
     GameNode& operator=(const GameNode&) = delete;
 
     /// The clock whose steps call FixedUpdate; Gameplay unless SetClock changes it.
-    [[nodiscard]] Clock GetClock() const { return ownClock; }
+    [[nodiscard]] Clock GetClock() const { return tactusNode.clock; }
     void SetClock(Clock clock);
 
     [[nodiscard]] ITimeService& Time();
     [[nodiscard]] const ITimeService& Time() const;
     /// DeltaTime of this node's clock.
-    [[nodiscard]] double Dt() const { return caller->stepping == ownClock ? caller->step : Time().DeltaTime(ownClock); }
+    [[nodiscard]] double Dt() const {
+        return tactusNode.caller->stepping == GetClock() ? tactusNode.caller->step : Time().DeltaTime(GetClock());
+    }
     /// Dt() in whole nanoseconds, for timers and tweens. Those of a clock's steps add up to its time exactly.
     [[nodiscard]] std::chrono::nanoseconds Elapsed() const;
     [[nodiscard]] InputReader Input(int player = 1) const;
@@ -129,7 +126,7 @@ public:
         return *scene;
     }
 
-    /// Calls back once, in the first step in which that much of the clock's time has passed, and never in the running
+    /// Calls back once, in the first step by which that much of the clock's time has passed, and never in the running
     /// one. The clock is the node's unless one is given. Every task ends with the node.
     template <class Callback>
     TaskHandle After(Duration delay, Callback callback, std::optional<Clock> clock = {},
@@ -181,9 +178,7 @@ protected:
     virtual void Stop() {}
 
 private:
-    friend class detail::Simulation;
-    friend class detail::SceneStack;
-    friend class detail::ObjectStore;
+    friend struct detail::NodeAccess;
     friend struct detail::ObjectSearch;
     friend class detail::MachineBase;
     friend class detail::StateBase;
@@ -193,9 +188,6 @@ private:
 
     TACTUS_STATE(GameNode, detail::Stateful)
 
-    void Join(detail::Simulation& owner, detail::StackedScene& scene, std::uint64_t id);
-    void Leave();
-    [[nodiscard]] detail::Simulation& GetSimulation() const;
     [[nodiscard]] const std::string* FindParam(std::string_view key) const;
     [[nodiscard]] const std::string& KeyOfScene(const std::type_info& type) const;
 
@@ -204,20 +196,12 @@ private:
     [[nodiscard]] const GameNode* HomeScene() const;
     [[noreturn]] void RefuseScene(const std::type_info& wanted) const;
 
-    detail::Scheduler& Adopt(detail::Job& job, std::optional<Clock> clock, detail::JobGroup* group,
-                             detail::CallSite site);
     TaskHandle Schedule(detail::JobRef job, Duration period, Repeats repeats, bool repeating, detail::JobGroup* group,
                         detail::CallSite site);
     TaskHandle Begin(detail::JobRef job, std::optional<Clock> clock, detail::JobGroup* group, detail::CallSite site);
 
-    /// What each step reads comes first.
-    const detail::TimeCaller* caller = &detail::noCaller;
-    Clock ownClock = Clock::Gameplay;
-    std::uint64_t nodeId = 0;
-    detail::Simulation* simulation = nullptr;
-    detail::StackedScene* home = nullptr;
-    std::uint64_t inputHorizon = 0;
-    detail::JobList jobs;
+    /// Named so that it hides no name of the game's own from a derived class.
+    detail::NodeRecord tactusNode;
 };
 
 }  // namespace tactus

@@ -1,43 +1,33 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include <tactus/core/edition.hpp>
 #include <tactus/scene/game_object.hpp>
-#include <tactus/scene/simulation.hpp>
+#include <tactus/scene/node_host.hpp>
 
 namespace tactus {
 
-void GameObject::AdmitChange() const {
-    if (simulation != nullptr) simulation->AdmitNodeChange();
+namespace {
+
+/// Changes one of an object's settings. A constructor may do so too, before there is a simulation to tell.
+template <class Value>
+void ChangeSetting(GameObject& object, detail::NodeHost* host, Value& setting, Value value) {
+    if (setting == value) return;
+    if (host != nullptr) host->AdmitChange(true);
+    const bool wasActive = object.IsActive();
+    setting = value;
+    if (host != nullptr) host->Relist(object, wasActive);
 }
 
-void GameObject::NoteChange() {
-    if (simulation != nullptr) simulation->objects.NoteChange(*this);
-}
+}  // namespace
 
-void GameObject::Destroy() { GetSimulation().objects.Destroy(*this); }
-
-void GameObject::SetActive(bool isActive) {
-    if (isActive == active) return;
-    AdmitChange();
-    active = isActive;
-    if (simulation != nullptr && active) inputHorizon = simulation->input.Horizon();
-    if (simulation != nullptr) simulation->objects.FollowActivity(*this);
-    NoteChange();
-}
-
+void GameObject::Destroy() { tactusNode.Host().Destroy(*this); }
+void GameObject::SetActive(bool isActive) { ChangeSetting(*this, tactusNode.host, tactusObject.active, isActive); }
 void GameObject::SetExecutionOrder(int order) {
-    if (order == executionOrder) return;
-    AdmitChange();
-    executionOrder = order;
-    NoteChange();
+    ChangeSetting(*this, tactusNode.host, tactusObject.executionOrder, order);
 }
-
-void GameObject::SetDrawOrder(int order) {
-    if (order == drawOrder) return;
-    AdmitChange();
-    drawOrder = order;
-    NoteChange();
-}
+void GameObject::SetDrawOrder(int order) { ChangeSetting(*this, tactusNode.host, tactusObject.drawOrder, order); }
 
 namespace detail {
 
@@ -47,10 +37,10 @@ std::size_t ObjectTable::IndexOf(std::uint64_t id) const {
                                                      : entries.size();
 }
 
-std::shared_ptr<const ObjectTable> TableOf(const GameNode& node) { return node.GetSimulation().objects.Table(); }
+std::shared_ptr<const ObjectTable> TableOf(const GameNode& node) { return node.tactusNode.Host().Objects(); }
 
 std::shared_ptr<const ObjectTable> TableOf(const LoadContext& context) {
-    return context.simulation != nullptr ? context.simulation->objects.Table() : nullptr;
+    return context.host != nullptr ? context.host->Objects() : nullptr;
 }
 
 void RefuseStaleHandle(std::uint64_t id) {
@@ -69,9 +59,10 @@ GameObject* ObjectSearch::Next() {
     }
     while (index < end && index < table->entries.size()) {
         GameObject* const object = table->entries[index++].object;
-        if (object == nullptr || !object->active || object->home != scene) continue;
-        // Kinds past the 64th are asked about each time.
-        const std::uint64_t bit = object->kind < 64 ? std::uint64_t{1} << object->kind : 0;
+        if (object == nullptr || !object->IsActive() || object->tactusNode.home != scene) continue;
+        // Whether a class is wanted is asked once, but each time for classes past the 64th.
+        const std::uint32_t kind = object->tactusObject.kind;
+        const std::uint64_t bit = kind < 64 ? std::uint64_t{1} << kind : 0;
         if ((asked & bit) != 0 ? (wanted & bit) != 0 : isWanted(*object)) {
             asked |= bit;
             wanted |= bit;

@@ -22,7 +22,7 @@ BOOST_DESCRIBE_STRUCT(Transform, (), (position, rotation, scale))
 class GameObject : public GameNode {
 public:
     /// From 1, in order of spawning.
-    [[nodiscard]] std::uint64_t Id() const { return nodeId & ~detail::objectBit; }
+    [[nodiscard]] std::uint64_t Id() const { return tactusNode.id & ~detail::objectBit; }
 
     /// At once, it gets no more calls, its tasks are cancelled and its handles read as empty. Stop and the destructor
     /// run when the running step, Update or Start ends. Calling it again does nothing.
@@ -32,45 +32,27 @@ public:
     /// Like a paused clock, it sees no key from meanwhile, and the other events once it is active again.
     /// Deactivating takes effect at once; after activating, it runs from the next step or Update.
     void SetActive(bool isActive);
-    [[nodiscard]] bool IsActive() const { return active; }
+    [[nodiscard]] bool IsActive() const { return tactusObject.active; }
 
     /// Lower orders run first, and among equals the older object. The default is 0. It counts from the next step.
     void SetExecutionOrder(int order);
-    [[nodiscard]] int GetExecutionOrder() const { return executionOrder; }
+    [[nodiscard]] int GetExecutionOrder() const { return tactusObject.executionOrder; }
 
     /// Higher orders are drawn over lower ones, and among equals the younger object. The scene is drawn just before
     /// the objects of order 0, which is the default.
     void SetDrawOrder(int order);
-    [[nodiscard]] int GetDrawOrder() const { return drawOrder; }
+    [[nodiscard]] int GetDrawOrder() const { return tactusObject.drawOrder; }
 
 protected:
     GameObject() = default;
 
 private:
-    friend class detail::ObjectStore;
+    friend struct detail::NodeAccess;
     friend struct detail::ObjectSearch;
-    friend class detail::MachineBase;
 
     TACTUS_STATE(GameObject, GameNode, transform)
 
-    /// Called after any of the setters, which a constructor may use too.
-    void NoteChange();
-    void AdmitChange() const;
-
-    /// Where it stands in its scene's lists; the empty clock if it does not.
-    Clock listedClock;
-    int listedOrder = 0;
-    int executionOrder = 0;
-    int drawOrder = 0;
-    std::uint32_t kind = 0;
-    bool active = true;
-    bool started = false;
-    bool destroyed = false;
-    bool changed = false;
-    /// It is inactive, and has read this many lasting events in its steps and in Update.
-    bool idle = false;
-    std::uint64_t readInSteps = 0;
-    std::uint64_t readInUpdate = 0;
+    detail::ObjectRecord tactusObject;
 
 public:
     /// Last, so that it lies beside the fields of the derived class.

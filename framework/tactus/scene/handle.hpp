@@ -13,7 +13,7 @@ class GameObject;
 
 namespace detail {
 
-struct StackedScene;
+struct SceneRecord;
 
 /// The objects of a simulation, in order of id. Handles share it, so one that outlives the simulation reads as empty.
 struct ObjectTable {
@@ -23,8 +23,14 @@ struct ObjectTable {
         GameObject* object = nullptr;
     };
 
-    /// The size, if there is no such entry.
+    /// The entry's place; the number of entries if there is none with that id.
     [[nodiscard]] std::size_t IndexOf(std::uint64_t id) const;
+
+    /// Null if it has been destroyed, or never was.
+    [[nodiscard]] GameObject* Find(std::uint64_t id) const {
+        const std::size_t index = IndexOf(id);
+        return index < entries.size() ? entries[index].object : nullptr;
+    }
 
     std::vector<Entry> entries;
     /// Changes whenever an entry moves or comes to stand for another object.

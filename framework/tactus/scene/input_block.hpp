@@ -25,7 +25,7 @@ private:
     friend class GameNode;
     friend struct StateAs<InputBlock>;
 
-    const detail::Simulation* simulation = nullptr;
+    detail::NodeHost* host = nullptr;
     /// The id of its scene.
     std::shared_ptr<const std::uint64_t> scene;
 };

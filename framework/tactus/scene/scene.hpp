@@ -15,8 +15,7 @@ protected:
     virtual void Reset() {}
 
 private:
-    friend class detail::Simulation;
-    friend class detail::SceneStack;
+    friend struct detail::NodeAccess;
 
     TACTUS_STATE(Scene, GameNode)
 };

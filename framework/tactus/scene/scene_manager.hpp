@@ -15,11 +15,10 @@
 
 namespace tactus {
 
-class SceneManager;
-
 namespace detail {
-/// For tactus's own tools.
-inline Simulation& SimulationOf(const SceneManager& manager);
+class Inspector;
+class Playback;
+class Simulation;
 }  // namespace detail
 
 /// One whole simulation. Any number can run in a process, each on one thread at a time.
@@ -55,6 +54,9 @@ public:
     FrameResult RunFrame(Duration duration, const FrameLimits& limits = {});
     /// Draws the scenes from the bottom of the stack up, over what the canvas holds.
     void Render(Canvas& canvas) const;
+    /// For drawing pictures of your own: visits the scenes and their active objects in the order that Render draws
+    /// them.
+    void VisitInDrawOrder(const std::function<void(const GameNode& node)>& visit) const;
 
     /// The event arrives at Now() + 1 ns.
     void Feed(Event event);
@@ -92,9 +94,8 @@ public:
     void Save(Snapshot& snapshot) const;
     /// Makes this the simulation that was saved, even if it has failed or quit since. Live tasks are cancelled; Awake
     /// runs, and Start and Stop do not. Returns a sentence for each field that the game has gained or lost, and for
-    /// each
-    /// that an Awake then changed.
-    /// A snapshot that does not fit the game is refused with an InputError, and nothing changes.
+    /// each that an Awake then changed. A snapshot that does not fit the game is refused with an InputError, and
+    /// nothing changes.
     std::vector<std::string> Restore(const Snapshot& snapshot);
     /// The current scene's declared fields, as a JSON object.
     [[nodiscard]] std::string StateJson() const;
@@ -102,11 +103,10 @@ public:
     [[nodiscard]] std::vector<std::string> Warnings() const;
 
 private:
-    friend detail::Simulation& detail::SimulationOf(const SceneManager& manager);
+    friend class detail::Inspector;
+    friend class detail::Playback;
 
     std::unique_ptr<detail::Simulation> simulation;
 };
-
-inline detail::Simulation& detail::SimulationOf(const SceneManager& manager) { return *manager.simulation; }
 
 }  // namespace tactus

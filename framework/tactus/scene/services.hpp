@@ -10,11 +10,9 @@
 
 namespace tactus {
 
-class ServiceRegistry;
-
 namespace detail {
 struct AwakeFinder;
-struct ServiceType;
+class ServiceStore;
 }  // namespace detail
 
 /// Any class can be a service. One that has state derives from this and lists it with TACTUS_STATE; it is then hashed,
@@ -25,7 +23,7 @@ protected:
     virtual void Awake() {}
 
 private:
-    friend class ServiceRegistry;
+    friend class detail::ServiceStore;
     friend struct detail::AwakeFinder;
     TACTUS_STATE(Service, detail::Stateful)
 };
@@ -54,7 +52,6 @@ struct AnyService {
 /// The services of one simulation, by type. They outlive scenes. ITimeService is always among them.
 class ServiceRegistry {
 public:
-    explicit ServiceRegistry(detail::Simulation& simulation) : simulation(simulation) {}
     ServiceRegistry(const ServiceRegistry&) = delete;
     ServiceRegistry& operator=(const ServiceRegistry&) = delete;
 
@@ -89,50 +86,17 @@ public:
         return std::unique_ptr<Interface>{static_cast<Interface*>(old.object.release())};
     }
 
+protected:
+    ServiceRegistry() = default;
+    virtual ~ServiceRegistry() = default;
+
 private:
-    friend class detail::Simulation;
-
-    struct Entry {
-        detail::AnyService service;
-        /// The host put it there with Replace, so a restore or a seek keeps this very object.
-        bool fromHost = false;
-        /// For a Service: from Game::AddService, or else the name in its TACTUS_STATE.
-        std::string key{};
-        bool registered = false;
-        bool hasAwake = false;
-        std::string omission{};
-    };
-
-    [[nodiscard]] void* Find(const std::type_info& type) const;
-    void* FindOrMake(const std::type_info& type);
+    /// Both give null if there is none.
+    [[nodiscard]] virtual void* Find(const std::type_info& type) const = 0;
+    virtual void* FindOrMake(const std::type_info& type) = 0;
+    /// Gives the one that it replaces.
+    virtual detail::AnyService Exchange(detail::AnyService service, bool byReplace) = 0;
     static void* Require(void* service, const std::type_info& type);
-    detail::AnyService Exchange(detail::AnyService service, bool byReplace);
-    /// Without Awake. Returns the one it replaces.
-    detail::AnyService Install(detail::AnyService service, bool fromHost = false);
-    /// Installs a new one, without Awake. If the host's own of that class was set aside, that serves, with new fields.
-    Service* InstallNew(const detail::ServiceType& type);
-    /// Removes those that the game's code made. Until EndRestart, that code cannot replace the host's.
-    void BeginRestart();
-    void EndRestart();
-
-    /// The ones that are Services, in order of key.
-    [[nodiscard]] std::span<const Entry* const> Stateful() const { return stateful; }
-    /// Makes the Services those of these keys, keeping the ones that exist if `reuse`. Throws FormatError.
-    void Load(const std::vector<std::string>& keys, bool reuse);
-    void Save(std::vector<std::string>& keys) const;
-    void Clear();
-    /// True if any has an Awake of its own.
-    bool WakeAll();
-    [[nodiscard]] std::string Blocker() const;
-
-    detail::Simulation& simulation;
-    /// Oldest first; they are destroyed in reverse.
-    std::vector<std::unique_ptr<Entry>> entries;
-    std::vector<const Entry*> stateful;
-    /// Out of use, but someone may still refer to them: the host's, while the state has no place for them, and those
-    /// that a restarted scene would have put in place of the host's.
-    std::vector<Entry> setAside;
-    bool restarting = false;
 };
 
 }  // namespace tactus

@@ -21,4 +21,28 @@ std::string detail::MessageOf(const std::exception_ptr& exception) {
     }
 }
 
+std::exception_ptr detail::CauseOf(const std::exception_ptr& exception) {
+    try {
+        std::rethrow_exception(exception);
+    } catch (const SimulationError& error) {
+        return error.nested_ptr();
+    } catch (...) {
+        return exception;
+    }
+}
+
+bool detail::IsBadInput(const std::exception_ptr& exception) {
+    try {
+        std::rethrow_exception(CauseOf(exception));
+    } catch (const InputError&) {
+        return true;
+    } catch (...) {
+        return false;
+    }
+}
+
+std::string detail::DescribeFailure(const std::exception_ptr& exception) {
+    return MessageOf(IsBadInput(exception) ? CauseOf(exception) : exception);
+}
+
 }  // namespace tactus

@@ -35,6 +35,13 @@ namespace detail {
 
 /// What the exception says, whatever its type.
 std::string MessageOf(const std::exception_ptr& exception);
+/// The exception that a SimulationError came of; any other is its own cause.
+std::exception_ptr CauseOf(const std::exception_ptr& exception);
+/// True if the cause is an InputError: a scene that refuses a parameter or an asset has had bad input, and has not
+/// failed.
+bool IsBadInput(const std::exception_ptr& exception);
+/// What to tell the user: for bad input, without the place in the scene that noticed it.
+std::string DescribeFailure(const std::exception_ptr& exception);
 
 }  // namespace detail
 }  // namespace tactus

@@ -8,7 +8,7 @@
 
 namespace tactus {
 namespace detail {
-class Simulation;
+class Snapshots;
 struct SnapshotContents;
 }  // namespace detail
 
@@ -29,7 +29,7 @@ public:
     static Snapshot FromBytes(std::string_view bytes);
 
 private:
-    friend class detail::Simulation;
+    friend class detail::Snapshots;
 
     [[nodiscard]] const detail::SnapshotContents& Contents() const;
 

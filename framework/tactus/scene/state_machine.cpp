@@ -1,9 +1,10 @@
+#include <algorithm>
+
 #include <boost/core/demangle.hpp>
 #include <fmt/core.h>
 
 #include <tactus/core/limits.hpp>
-#include <tactus/scene/game_object.hpp>
-#include <tactus/scene/simulation.hpp>
+#include <tactus/scene/node_host.hpp>
 #include <tactus/scene/state_machine.hpp>
 
 namespace tactus::detail {
@@ -20,7 +21,7 @@ std::string NameOfState(const std::type_info& type) {
 MachineBase::MachineBase(GameNode& owner) : owner(owner) {}
 
 // NOLINTNEXTLINE(bugprone-exception-escape): ending a task can only run out of memory.
-MachineBase::~MachineBase() { owner.jobs.Cancel(*this); }
+MachineBase::~MachineBase() { owner.tactusNode.jobs.Cancel(*this); }
 
 MachineBase& StateBase::Machine() const {
     if (machine == nullptr) throw Error("a state cannot reach its machine from its constructor; do this in Enter");
@@ -32,15 +33,12 @@ void MachineBase::Request(std::unique_ptr<StateBase> state) {
     if (std::ranges::none_of(Types(), [&](const StateType& known) { return *known.type == typeid(asked); })) {
         throw Error(fmt::format("{} is not one of this StateMachine's states", NameOfState(typeid(asked))));
     }
-    owner.GetSimulation().gate.Admit();
+    owner.tactusNode.Host().AdmitChange(false);
     state->machine = this;
     Run([&] { next = std::move(state); });
 }
 
-bool MachineBase::HasEnded() const {
-    if ((owner.nodeId & objectBit) == 0 || !static_cast<const GameObject&>(owner).destroyed) return false;
-    return rules::MachinesEndWithTheirOwner(owner.simulation->edition) && !owner.simulation->objects.IsStopping(owner);
-}
+bool MachineBase::HasEnded() const { return owner.tactusNode.IsObject() && owner.tactusNode.host->HasEnded(owner); }
 
 void MachineBase::OnIdle() {
     if (!next || changing) return;
@@ -50,7 +48,7 @@ void MachineBase::OnIdle() {
             if (changes == limits::sceneChain)
                 throw Error("states keep changing to one another in Enter, with no step between");
             if (current) current->Exit();
-            owner.jobs.Cancel(*this);
+            owner.tactusNode.jobs.Cancel(*this);
             if (HasEnded()) break;
             current = std::move(next);
             time = {};

@@ -13,13 +13,13 @@ namespace tactus {
 
 namespace detail {
 class Timeline;
-class Simulation;
+class NodeHost;
 }  // namespace detail
 
 /// The simulation that state is being restored into, for tokens and handles that refer to it.
 struct LoadContext {
     detail::Timeline* timeline = nullptr;
-    detail::Simulation* simulation = nullptr;
+    detail::NodeHost* host = nullptr;
 };
 
 namespace detail {

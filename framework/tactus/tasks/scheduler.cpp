@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <tactus/core/limits.hpp>
+#include <tactus/core/prefetch.hpp>
 #include <tactus/tasks/scheduler.hpp>
 
 namespace tactus::detail {
@@ -184,7 +185,8 @@ void Scheduler::RunDue(Lane& lane) {
     constexpr std::ptrdiff_t lookAhead = 24;
     for (auto firing = due.begin(); firing != due.end(); ++firing) {
         if (due.end() - firing > lookAhead) {
-            Prefetch(firing[lookAhead].job.Get(), 56);
+            Prefetch(firing[lookAhead].job.Get());
+            Prefetch(&firing[lookAhead].job->group);
             PrefetchDerived(firing[lookAhead].job.Get());
         }
         while (!dueAgain.empty() && RunsBefore(dueAgain.front(), *firing)) fireAgain();

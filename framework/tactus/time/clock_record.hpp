@@ -34,12 +34,13 @@ struct ClockFacts {
 BOOST_DESCRIBE_STRUCT(ClockFacts, (), (handle, name, rate, parent, owner, scale, pauses, covered, ticks))
 
 struct ClockRecord : ClockFacts {
-    // What a step reads comes first, beside `ticks`.
+    // The fields that every step reads come first, to share a cache line with `ticks`.
     /// The frame ends at this tick; 0 for none.
     std::uint64_t lastTick = 0;
     double step = 0;
-    /// For the timeline's owner: how many events there had been when the clock last read its input.
-    mutable std::uint64_t eventsRead = ~std::uint64_t{0};
+    /// The revision of the input when the clock last read it. It is kept here so that a step need not look at the
+    /// input.
+    mutable std::uint64_t inputRead = ~std::uint64_t{0};
     Accumulator accumulator;
 
     std::uint32_t effectiveScale = unitScale;

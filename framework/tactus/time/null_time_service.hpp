@@ -4,6 +4,10 @@
 
 namespace tactus {
 
+namespace detail {
+class Clocks;
+}
+
 /// Plain, unscaled time: `Services().Replace<ITimeService>(std::make_unique<NullTimeService>())`.
 /// While it is the time service, every clock runs at scale 1. Pauses, holds and scales that are asked for are ignored,
 /// and those from before wait until it is replaced.
@@ -35,7 +39,7 @@ public:
     void ResumeAll() override {}
 
 private:
-    friend class detail::Simulation;
+    friend class detail::Clocks;
 
     [[nodiscard]] ITimeService& Real() const {
         if (real == nullptr) throw Error("this NullTimeService is not the time service of a simulation");

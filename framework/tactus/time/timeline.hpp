@@ -8,7 +8,6 @@
 #include <string>
 #include <vector>
 
-#include <tactus/core/prefetch.hpp>
 #include <tactus/time/clock_record.hpp>
 #include <tactus/time/gate.hpp>
 #include <tactus/time/pause_hold.hpp>
@@ -98,8 +97,13 @@ public:
     [[nodiscard]] bool Has(Clock clock) const {
         return clock != Clock{} && SlotOf(clock) < records.size() && records[SlotOf(clock)].handle == clock;
     }
-    [[gnu::always_inline]] void PrefetchClocks() const {
-        for (std::size_t slot = 0; slot < fixedClocks; ++slot) Prefetch(&records[slot].ticks, 80);
+
+    /// In order of slot.
+    template <class Visit>
+    void ForEachClock(Visit visit) const {
+        for (const ClockRecord& clock : records) {
+            if (clock.handle != Clock{}) visit(clock);
+        }
     }
     /// Oldest first.
     [[nodiscard]] std::vector<Clock> Roots() const;
@@ -114,9 +118,8 @@ public:
         return clock.changedInStep == steps ? clock.scaleAtStep : clock.effectiveScale;
     }
     /// A step runs at the first whole nanosecond at which it is complete. This gives the phase that `clock` has gained
-    /// since
-    /// the running step was complete, and since `earlier` of that step's phase before. Outside a step, it gives the
-    /// clock's phase if that is all from the last nanosecond, so that what follows a step counts as part of it.
+    /// since the running step was complete, and since `earlier` of that step's phase before. Outside a step, it gives
+    /// the clock's phase if that is all from the last nanosecond, so that what follows a step counts as part of it.
     [[nodiscard]] UInt128 GainSinceStep(Clock clock, UInt128 earlier) const;
     /// The running step in whole nanoseconds, rounded so that a clock's steps add up to its time.
     [[nodiscard]] std::chrono::nanoseconds StepLength() const;
@@ -151,7 +154,8 @@ public:
 
     void Save(TimelineState& state) const;
     void Save(LastFrameState& state) const;
-    /// Tells the watcher nothing. Throws FormatError, after which only destroying is safe.
+    /// The watcher is not told of the clocks that come and go; it must load its own data. Throws FormatError, after
+    /// which only destroying is safe.
     void Load(const TimelineState& state, const LastFrameState& lastFrame, std::size_t slots);
 
 private:
@@ -181,7 +185,7 @@ private:
     void LoadHolds(const TimelineState& state);
     void DeriveTree(ClockRecord& clock, std::size_t depth);
 
-    // What each frame reads comes first.
+    // The fields that every frame reads come first, to share cache lines.
     Instant now = 0;
     Clock stepping;
     /// From 1, so that 0 can mean "in no step".

@@ -102,7 +102,7 @@ void Timeline::LoadClock(const StoredClock& stored, std::uint64_t gain) {
     static_cast<ClockFacts&>(clock) = stored;
     clock.step = static_cast<double>(clock.rate.Denominator()) / clock.rate.Numerator();
     clock.lastTick = clock.changedInStep = clock.holds = 0;
-    clock.eventsRead = ~std::uint64_t{0};
+    clock.inputRead = ~std::uint64_t{0};
     clock.gain = gain;
     clock.gainFrame = frames;
     clock.gainUntil = frameEnd;

@@ -10,9 +10,9 @@
 #include <tactus/analysis/trial.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/files/recording_file.hpp>
+#include <tactus/frames/pacing.hpp>
 #include <tactus/math/sort.hpp>
-#include <tactus/pacing/pacing.hpp>
-#include <tactus/replay/replayer.hpp>
+#include <tactus/replay/apply.hpp>
 #include <tactus/replay/script.hpp>
 
 namespace tactus {

@@ -5,10 +5,10 @@
 #include <tactus/analysis/diff.hpp>
 #include <tactus/core/digest.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/engine/inspector.hpp>
 #include <tactus/replay/decoder.hpp>
 #include <tactus/replay/player.hpp>
 #include <tactus/replay/script.hpp>
-#include <tactus/scene/simulation.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -100,9 +100,7 @@ public:
             Player player{game, stream};
             while (player.NextEnd() && player.NextEnd() <= instant) player.Step();
             if (player.GetVerdict().kind == Verdict::Kind::Differs || player.Manager().Now() != instant) return {};
-            StateImage image;
-            SimulationOf(player.Manager()).Capture(image);
-            return image;
+            return Inspector{player.Manager()}.Capture();
         } catch (const InputError&) {
             return std::nullopt;
         }

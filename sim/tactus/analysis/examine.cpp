@@ -10,9 +10,10 @@
 #include <tactus/analysis/trial.hpp>
 #include <tactus/canvas/canvas.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/engine/inspector.hpp>
+#include <tactus/frames/frame_loop.hpp>
 #include <tactus/process/memory.hpp>
 #include <tactus/replay/player.hpp>
-#include <tactus/scene/simulation.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -39,12 +40,6 @@ std::string NameFields(const std::vector<FieldDifference>& fields, std::string_v
     return text;
 }
 
-StateImage ImageOf(const SceneManager& manager) {
-    StateImage image;
-    SimulationOf(manager).Capture(image);
-    return image;
-}
-
 /// One run of a scenario, beside which others are tried.
 class Examination {
 public:
@@ -61,7 +56,7 @@ public:
             return false;
         };
         if (agree()) ForEachFrame([&](const PlannedFrame& frame) { return Run(again, frame), agree(); });
-        for (const std::string& sentence : SimulationOf(plain).Undeclared()) {
+        for (const std::string& sentence : Inspector{plain}.Undeclared()) {
             Add(Kind::UndeclaredState, sentence,
                 "List the class's fields: TACTUS_STATE(Class, Base, fields...), or TACTUS_STATE(Class, Base) for "
                 "none.");
@@ -106,7 +101,7 @@ public:
         ForEachFrame([&](const PlannedFrame& frame) {
             Run(reused, frame);
             const bool restores =
-                link.whereabouts.frame % framesBetweenRestores == 1 && SimulationOf(reused).Blocker().empty();
+                link.whereabouts.frame % framesBetweenRestores == 1 && Inspector{reused}.Blocker().empty();
             if (restores && weighed.emplace(reused.GetCurrentSceneKey()).second && GrowsWithEachRestore(reused)) {
                 Add(Kind::UndeclaredState, "an Awake cannot be repeated: each restore in place uses more memory",
                     makeAwakeRepeatable);
@@ -198,8 +193,7 @@ private:
     }
 
     /// What an Awake piles up may never reach the state. Each round has four times the restores of the last, so a pile
-    /// grows
-    /// about four times as much in it, which the heap's own small changes do not.
+    /// grows about four times as much in it, which the heap's own small changes do not.
     bool GrowsWithEachRestore(SceneManager& manager) const {
         const Snapshot snapshot = manager.Save();
         std::size_t before = 0;
@@ -220,28 +214,25 @@ private:
     /// Calls `after` when the plain run has had each frame, until that gives false.
     template <class After>
     void ForEachFrame(After after) {
-        for (std::uint64_t count = 0; const PlannedFrame& frame : scenario.frames) {
-            link.whereabouts.Mark(plain, ++count, frame.end);
-            Run(plain, frame);
-            if (!after(frame) || plain.HasQuit()) return;
-        }
+        ScenarioFrames frames{plain, scenario, link};
+        FrameLoop{frames}.Run([&](const FrameResult& /*frame*/) { return after(frames.Last()); });
     }
 
     std::string Differences(const SceneManager& other, std::string_view left, std::string_view right) const {
-        return NameFields(Compare(ImageOf(plain), ImageOf(other)), left, right);
+        return NameFields(Compare(Inspector{plain}.Capture(), Inspector{other}.Capture()), left, right);
     }
 
     void Add(Kind kind, std::string what, std::string advice) {
         if (std::ranges::count(findings, what, &Finding::what) > 0) return;
         const Scene* const top = plain.GetCurrentScene();
-        const Timeline& timeline = SimulationOf(plain).timeline;
-        const Clock clock = top != nullptr && timeline.Has(top->GetClock()) ? top->GetClock() : Clock::Gameplay;
-        findings.push_back({kind, std::string{plain.GetCurrentSceneKey()}, timeline.Get(clock).ticks, std::move(what),
-                            std::move(advice)});
+        auto clock = Inspector{plain}.StatusOf(top != nullptr ? top->GetClock() : Clock{});
+        if (!clock) clock = Inspector{plain}.StatusOf(Clock::Gameplay);
+        findings.push_back(
+            {kind, std::string{plain.GetCurrentSceneKey()}, clock->ticks, std::move(what), std::move(advice)});
     }
 
     bool CanSave() {
-        const std::string blocker = SimulationOf(plain).Blocker();
+        const std::string blocker = Inspector{plain}.Blocker();
         // Objects that differ only in their number are one finding.
         const auto same = [&](const Finding& old) {
             return old.what.ends_with(blocker.substr(blocker.rfind(')') + 1));
@@ -280,19 +271,19 @@ private:
     }
 
     void WatchPauses() {
-        SimulationOf(plain).onSceneEdge = [this](const SceneType& type, bool begins) {
+        Inspector{plain}.WatchScenes([this](const std::string& key, bool begins) {
             if (begins) return clocksAtStart.push_back(plain.Clocks());
             for (const ClockInfo& before : clocksAtStart.back()) {
-                const Timeline& timeline = SimulationOf(plain).timeline;
-                if (!timeline.Has(before.clock) || timeline.Get(before.clock).pauses <= before.pauseCount) continue;
+                const auto now = Inspector{plain}.StatusOf(before.clock);
+                if (!now || now->pauseCount <= before.pauseCount) continue;
                 const std::size_t known = findings.size();
                 Add(Kind::PauseOutlivesScene,
-                    fmt::format("scene {} ended and left clock {} paused", Quote(type.key), Quote(before.name)),
+                    fmt::format("scene {} ended and left clock {} paused", Quote(key), Quote(before.name)),
                     "Call Resume in Stop, or use Time().Hold, which ends with its scene.");
-                if (findings.size() > known) findings.back().scene = type.key;
+                if (findings.size() > known) findings.back().scene = key;
             }
             clocksAtStart.pop_back();
-        };
+        });
     }
 
     const Game& game;

@@ -3,7 +3,7 @@
 
 #include <tactus/analysis/frame_rate.hpp>
 #include <tactus/core/limits.hpp>
-#include <tactus/pacing/pacing.hpp>
+#include <tactus/frames/pacing.hpp>
 
 namespace tactus::detail {
 

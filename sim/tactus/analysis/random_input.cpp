@@ -1,7 +1,7 @@
 #include <array>
 
 #include <tactus/analysis/random_input.hpp>
-#include <tactus/scene/simulation.hpp>
+#include <tactus/engine/inspector.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -26,14 +26,7 @@ void RandomInput::Improvise(SceneManager& manager, const PlannedFrame& frame, st
 }
 
 void RandomInput::NoteAskedKeys(SceneManager& manager) {
-    auto& keys = SimulationOf(manager).input.askedKeys;
-    if (!keys) keys = std::make_unique<std::bitset<256>>();
-    if (keys->none()) return;
-    asked.clear();
-    for (std::size_t code = 0; code < keys->size(); ++code) {
-        if (keys->test(code) && !KeyName(static_cast<Key>(code)).empty()) asked.push_back(static_cast<Key>(code));
-    }
-    keys->reset();
+    if (std::vector<Key> latest = Inspector{manager}.TakeAskedKeys(); !latest.empty()) asked = std::move(latest);
 }
 
 Key RandomInput::ChooseKey() {

@@ -3,10 +3,10 @@
 #include <tactus/analysis/frame_rate.hpp>
 #include <tactus/analysis/scenario.hpp>
 #include <tactus/canvas/canvas.hpp>
-#include <tactus/core/wide.hpp>
+#include <tactus/engine/inspector.hpp>
+#include <tactus/frames/frame_grid.hpp>
+#include <tactus/replay/apply.hpp>
 #include <tactus/replay/decoder.hpp>
-#include <tactus/replay/replayer.hpp>
-#include <tactus/scene/simulation.hpp>
 
 namespace tactus::detail {
 
@@ -31,7 +31,7 @@ Scenario Scenario::Read(std::istream& stream) {
 
 void Scenario::Open(SceneManager& manager) const {
     if (header.startsFromKeyframe) {
-        SimulationOf(manager).Restore(first.Unpack());
+        Playback{manager}.Restore(first.Unpack());
     } else {
         manager.LoadScene(header.scene, header.sceneParams);
     }
@@ -45,12 +45,9 @@ Rate Scenario::FindFrameRate() const {
 }
 
 void Scenario::ExtendTo(std::chrono::nanoseconds end, Rate fps) {
-    const UInt128 full = UInt128{std::nano::den} * fps.Denominator();
     end = std::min(end, limits::timelineEnd);
-    for (UInt128 index = UInt128{static_cast<std::uint64_t>(End().count())} * fps.Numerator() / full; End() < end;) {
-        const auto due = static_cast<std::int64_t>(DivideRoundingUp(++index * full, fps.Numerator()));
-        frames.push_back({std::min(std::chrono::nanoseconds{due}, end)});
-    }
+    for (std::uint64_t count = FramesBy(fps, End()); End() < end;)
+        frames.push_back({std::min(EndOfFrames(fps, ++count), end)});
 }
 
 void Scenario::CutTo(std::size_t frameCount) {
@@ -58,21 +55,17 @@ void Scenario::CutTo(std::size_t frameCount) {
     events.erase(std::ranges::upper_bound(events, End(), {}, &Event::at), events.end());
 }
 
-void RunPlannedFrame(SceneManager& manager, const std::vector<Event>& events, const PlannedFrame& frame) {
+FrameResult RunPlannedFrame(SceneManager& manager, const std::vector<Event>& events, const PlannedFrame& frame) {
     const std::chrono::nanoseconds start = manager.Now();
     for (auto event = std::ranges::upper_bound(events, start, {}, &Event::at);
          event != events.end() && event->at <= frame.end; ++event) {
-        manager.FeedAt(event->at, *event);
+        ApplyEvent(manager, *event);
     }
-    if (frame.isFrame) {
-        manager.RunFrame(frame.end - start, {.steps = 0});
-    } else {
-        manager.Advance(frame.end - start);
-    }
+    return ApplyFrame(manager, frame.end - start, frame.isFrame);
 }
 
 Canvas RenderOffScreen(const SceneManager& manager) {
-    const Size size = SimulationOf(manager).input.ReaderFor(1, {}).ScreenSize();
+    const Size size = Inspector{manager}.ScreenSize();
     Canvas canvas{size.width, size.height};
     manager.Render(canvas);
     return canvas;

@@ -44,7 +44,7 @@ struct Scenario {
 };
 
 /// Feeds the events of one frame, and runs it. Nothing is left waiting, so any manager at its start can be given.
-void RunPlannedFrame(SceneManager& manager, const std::vector<Event>& events, const PlannedFrame& frame);
+FrameResult RunPlannedFrame(SceneManager& manager, const std::vector<Event>& events, const PlannedFrame& frame);
 
 /// Draws at the size that the simulation was last told of.
 Canvas RenderOffScreen(const SceneManager& manager);

@@ -5,9 +5,10 @@
 
 #include <tactus/analysis/trial.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/frames/frame_loop.hpp>
+#include <tactus/replay/apply.hpp>
 #include <tactus/replay/decoder.hpp>
 #include <tactus/replay/recorder.hpp>
-#include <tactus/replay/replayer.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -37,14 +38,11 @@ void PlayScenario(const Game& game, const Scenario& scenario, const TrialOptions
     std::optional<Recorder> recorder;
     // No frame is kept back, so that a crash loses none.
     if (options.records) recorder.emplace(manager, link.send, RecorderOptions{.keyframeEvery = 1s, .flushEvery = 0s});
-    std::vector<Event> events = scenario.events;
-    for (std::size_t index = 0; index < scenario.frames.size() && !manager.HasQuit(); ++index) {
-        const PlannedFrame& frame = scenario.frames[index];
-        link.whereabouts.Mark(manager, index + 1, frame.end);
-        if (options.improvise) options.improvise(manager, frame, events);
-        link.Do("", [&] { RunPlannedFrame(manager, events, frame); });
+    ScenarioFrames frames{manager, scenario, link, options.improvise};
+    FrameLoop{frames}.Run([&](const FrameResult& /*frame*/) {
         if (options.renders) link.Do("in Render", [&] { RenderOffScreen(manager); });
-    }
+        return true;
+    });
     if (recorder) recorder->Finish();
 }
 
@@ -69,6 +67,23 @@ void CloseRecording(std::string& recording, const Whereabouts& last, bool isFram
 }
 
 }  // namespace
+
+ScenarioFrames::ScenarioFrames(SceneManager& manager, const Scenario& scenario, ChildLink& link, Improvise improvise)
+    : manager(manager), scenario(scenario), link(link), improvise(std::move(improvise)) {}
+
+std::optional<std::chrono::nanoseconds> ScenarioFrames::NextEnd() const {
+    return count == scenario.frames.size() || manager.HasQuit() ? std::nullopt
+                                                                : std::optional{scenario.frames[count].end};
+}
+
+FrameResult ScenarioFrames::RunNext(std::chrono::nanoseconds /*due*/) {
+    const PlannedFrame& frame = scenario.frames[count++];
+    link.whereabouts.Mark(manager, count, frame.end);
+    if (improvise) improvise(manager, frame, events);
+    FrameResult result;
+    link.Do("", [&] { result = RunPlannedFrame(manager, improvise ? events : scenario.events, frame); });
+    return result;
+}
 
 Mishap MishapOf(const SimulationError& error) {
     const SimulationError::Place& place = error.Where();

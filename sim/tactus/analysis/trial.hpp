@@ -1,7 +1,8 @@
 #pragma once
 
-#include <tactus/process/child.hpp>
 #include <tactus/analysis/scenario.hpp>
+#include <tactus/frames/frame_source.hpp>
+#include <tactus/process/child.hpp>
 
 namespace tactus::detail {
 
@@ -21,13 +22,36 @@ Mishap MishapOf(const SimulationError& error);
 /// For a child that died.
 Mishap MishapOf(const ChildResult& child, const Scenario& scenario);
 
+/// Called before each frame. It may add events in that frame.
+using Improvise = std::function<void(SceneManager&, const PlannedFrame&, std::vector<Event>&)>;
+
+/// The frames of a scenario, for a FrameLoop in a child process. It tells the parent of each, so that a crash or a hang
+/// can be placed.
+class ScenarioFrames final : public FrameSource {
+public:
+    ScenarioFrames(SceneManager& manager, const Scenario& scenario, ChildLink& link, Improvise improvise = {});
+
+    [[nodiscard]] SceneManager& Manager() override { return manager; }
+    [[nodiscard]] std::optional<std::chrono::nanoseconds> NextEnd() const override;
+    FrameResult RunNext(std::chrono::nanoseconds due) override;
+    [[nodiscard]] const PlannedFrame& Last() const { return scenario.frames[count - 1]; }
+
+private:
+    SceneManager& manager;
+    const Scenario& scenario;
+    ChildLink& link;
+    Improvise improvise;
+    /// In place of the scenario's, when it improvises.
+    std::vector<Event> events;
+    std::size_t count = 0;
+};
+
 struct TrialOptions {
     bool records = false;
     /// After every frame.
     bool renders = false;
     ChildOptions child{};
-    /// Called in the child before each frame. It may add events in that frame.
-    std::function<void(SceneManager&, const PlannedFrame&, std::vector<Event>&)> improvise{};
+    Improvise improvise{};
 };
 
 struct Trial {

@@ -15,7 +15,7 @@ namespace {
 
 std::string Overview(const std::string& program, const std::vector<Command>& commands) {
     std::string text = fmt::format("Usage: {} [COMMAND] [OPTIONS]\n\nCommands:\n", program);
-    for (const Command& command : commands) text += fmt::format("  {:9}{}\n", command.name, command.summary);
+    for (const Command& command : commands) text += fmt::format("  {:8} {}\n", command.name, command.summary);
     return text + fmt::format(
                       "\nEach has --help with an example: {} run --help\n"
                       "Exit status: 0 good; 1 the simulation differed or failed; 2 bad usage or input;\n"
@@ -43,7 +43,19 @@ Command TakeCommand(const Game& game, const std::vector<Command>& commands, std:
     throw InputError(UnknownName("command", words.front(), names) + "; or name a scene to play: " + Join(scenes));
 }
 
-Status RunWords(Invocation& invocation, std::vector<std::string> words) {
+/// tactus's commands, and then the program's own, which have only a name and a summary here.
+std::vector<Command> ListCommands(const std::vector<ProgramCommand>& ownCommands) {
+    std::vector<Command> commands = AllCommands();
+    for (const ProgramCommand& own : ownCommands) {
+        auto listed = std::ranges::find(commands, own.name, &Command::name);
+        if (listed == commands.end()) listed = commands.insert(listed, {own.name, {}, {}, {}});
+        listed->summary = own.summary;
+    }
+    return commands;
+}
+
+Status RunWords(Invocation& invocation, std::vector<std::string> words,
+                const std::vector<ProgramCommand>& ownCommands) {
     const Game& game = invocation.game;
     const auto answer = [&](const std::string& text) {
         invocation.json = false;
@@ -51,12 +63,17 @@ Status RunWords(Invocation& invocation, std::vector<std::string> words) {
         return Status::Good;
     };
     if (words.size() == 2 && words[0] == "help") words = {words[1], "--help"};
-    const std::vector<Command> commands = AllCommands();
+    const std::vector<Command> commands = ListCommands(ownCommands);
     const std::string first = words.empty() ? "" : words.front();
     if (first == "--help" || first == "-h" || first == "help") return answer(Overview(invocation.program, commands));
     if (first == "--version") return answer(VersionOf(game));
 
     Command command = TakeCommand(game, commands, words);
+    if (const auto own = std::ranges::find(ownCommands, command.name, &ProgramCommand::name);
+        own != ownCommands.end()) {
+        invocation.json = false;
+        return static_cast<Status>(own->run(words));
+    }
     if (!game.SceneKeys().empty()) boost::algorithm::replace_all(command.example, "SCENE", game.SceneKeys().front());
     CommandLine line = ParseCommandLine(invocation.program, command, std::move(words));
     if (!line.help.empty()) return answer(line.help);
@@ -67,13 +84,14 @@ Status RunWords(Invocation& invocation, std::vector<std::string> words) {
 
 }  // namespace
 
-Status Dispatch(Invocation& invocation, std::vector<std::string> words) {
+Status Dispatch(Invocation& invocation, std::vector<std::string> words,
+                const std::vector<ProgramCommand>& ownCommands) {
     const Console& console = invocation.console;
     // Known before parsing, so that a fault in the words is JSON too.
     invocation.json = std::ranges::find(words, "--json") != words.end();
     Status status{};
     try {
-        status = RunWords(invocation, std::move(words));
+        status = RunWords(invocation, std::move(words), ownCommands);
     } catch (...) {
         status = StatusOf(std::current_exception());
         const std::string message = DescribeFailure(std::current_exception());

@@ -3,19 +3,6 @@
 #include <tactus/scene/simulation_error.hpp>
 
 namespace tactus::detail {
-namespace {
-
-std::exception_ptr CauseOf(const std::exception_ptr& exception) {
-    try {
-        std::rethrow_exception(exception);
-    } catch (const SimulationError& error) {
-        return error.nested_ptr();
-    } catch (...) {
-        return exception;
-    }
-}
-
-}  // namespace
 
 Status StatusOf(const std::exception_ptr& exception) {
     try {
@@ -27,10 +14,6 @@ Status StatusOf(const std::exception_ptr& exception) {
     } catch (...) {
         return Status::Failed;
     }
-}
-
-std::string DescribeFailure(const std::exception_ptr& exception) {
-    return MessageOf(StatusOf(exception) == Status::BadInput ? CauseOf(exception) : exception);
 }
 
 }  // namespace tactus::detail

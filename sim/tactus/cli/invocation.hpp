@@ -7,6 +7,7 @@
 #include <tactus/cli/command.hpp>
 #include <tactus/files/reading.hpp>
 #include <tactus/scene/game.hpp>
+#include <tactus/session/front_end.hpp>
 #include <tactus/state/value.hpp>
 
 namespace tactus::detail {
@@ -51,6 +52,8 @@ public:
     const Game& game;
     const std::string program;
     const Console console;
+    /// The program's own; null for the terminal.
+    FrontEnd* frontEnd = nullptr;
     Arguments arguments;
     bool json = false;
     /// An object, which --json prints however the command ends.

@@ -1,56 +1,33 @@
+
 #include <fmt/core.h>
 
 #include <tactus/cli/commands.hpp>
-#include <tactus/cli/event_loop.hpp>
 #include <tactus/cli/launch.hpp>
 #include <tactus/cli/report.hpp>
 #include <tactus/cli/serve_token.hpp>
-#include <tactus/net/caller.hpp>
-#include <tactus/terminal/terminal.hpp>
+#include <tactus/cli/showing.hpp>
+#include <tactus/session/joined_session.hpp>
+#include <tactus/sockets/caller.hpp>
 
 namespace tactus::detail {
 namespace {
 
-std::string DescribeSeat(const Guest& guest) {
-    const int player = guest.Seat()->player;
-    return player == 0 ? "watching" : fmt::format("player {}", player);
-}
-
-/// Over the scene while the game waits, and for the first moments after.
-void DrawGuest(Terminal& terminal, Guest& guest) {
-    if (guest.Replica() == nullptr) return;
-    const SceneManager& manager = guest.Replica()->Manager();
-    Canvas& canvas = terminal.NewFrame();
-    manager.Render(canvas);
-    if (manager.Now() - guest.Seat()->now < 3s) {
-        const std::optional<Lobby>& lobby = guest.Waiting();
-        const std::string waiting =
-            lobby ? fmt::format("waiting for players, {} of {} · ", lobby->present, lobby->needed) : "";
-        canvas.Text(canvas.Width() / 2, 0, fmt::format(" you are {} · {}ctrl-c leaves ", DescribeSeat(guest), waiting),
-                    Style{}.With(Attributes::Reverse), Align::Center);
-    }
-    terminal.Present();
-}
-
-void Attend(Invocation& invocation, EventLoop& loop, Caller& caller, const Address& address) {
-    Guest& guest = caller.GetGuest();
-    const auto keyHold = invocation.arguments.Time("--key-hold").value_or(defaultKeyHold);
-    std::uint64_t unsent = 0;
-    const auto send = [&](const Event& event) {
-        if (!guest.Send(event, SteadyNow())) ++unsent;
+void Attend(Invocation& invocation, EventLoop& loop, Caller& caller, Guest& guest, const Address& address) {
+    JoinedSession session{guest, [&] { caller.GetConnection()->Read(); }};
+    Showing showing{
+        invocation, loop, session, {.keyHold = invocation.arguments.Time("--key-hold").value_or(defaultKeyHold)}};
+    const auto received = [&](std::string_view bytes) {
+        guest.Receive(bytes);
+        showing.Wake();
     };
-    // Taken once the server has let it in, so that a refusal does not flash the screen.
-    std::optional<Terminal> terminal;
-    const auto show = [&] {
-        if (invocation.arguments.Has("--headless") || guest.Replica() == nullptr) return;
-        if (!terminal) terminal.emplace(loop.Executor(), send, TerminalOptions{.keyHold = keyHold});
-        DrawGuest(*terminal, guest);
+    const auto ended = [&](const std::string& why) {
+        session.Disconnect(why);
+        showing.Wake();
     };
-    caller.Call(address, show, [&] { loop.Stop(); });
-    loop.Run([&] { caller.Leave(); }, {});
-    terminal.reset();
-    unsent += guest.UnsentEvents();
-    if (unsent > 0) invocation.Warn(fmt::format("events not sent, as too late, too large or too many: {}", unsent));
+    caller.Call(address, {.received = received, .drained = {}, .ended = ended});
+    showing.Run();
+    if (session.UnsentEvents() > 0)
+        invocation.Warn(fmt::format("events not sent, as too late, too large or too many: {}", session.UnsentEvents()));
 }
 
 Status JoinServer(Invocation& invocation) {
@@ -61,15 +38,12 @@ Status JoinServer(Invocation& invocation) {
                          .watches = arguments.Has("--watch"),
                          .script = ReadInputs(invocation)};
     options.stay = arguments.Time("--for").value_or(options.stay);
-    if (!arguments.Has("--headless")) {
-        Terminal::ExpectSupport();
-        if (!invocation.console.isInteractive) throw InputError("join needs a terminal; without one, give --headless");
-    }
+    if (!arguments.Has("--headless")) Showing::Expect(invocation, "join", "give --headless");
 
     EventLoop loop{invocation};
-    Caller caller{loop.Executor(), invocation.game, std::move(options)};
-    Attend(invocation, loop, caller, address);
-    Guest& guest = caller.GetGuest();
+    Caller caller{loop.Executor()};
+    Guest guest{invocation.game, std::move(options), caller.GetConnection(), SteadyNow()};
+    Attend(invocation, loop, caller, guest, address);
     if (guest.Replica() == nullptr) return Status::Good;
 
     const SceneManager& manager = guest.Replica()->Manager();

@@ -2,7 +2,7 @@
 
 #include <tactus/cli/launch.hpp>
 #include <tactus/core/text.hpp>
-#include <tactus/pacing/pacing.hpp>
+#include <tactus/frames/pacing.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -54,17 +54,12 @@ Launch ReadLaunch(Invocation& invocation) {
     return launch;
 }
 
-void LoadFirstScene(SceneManager& manager, const Launch& launch) {
-    manager.LoadScene(launch.scene);
-    if (launch.settings.rates.empty()) return;
-    std::vector<std::string> names;
-    for (const ClockInfo& clock : manager.Clocks()) {
-        if (!clock.name.empty()) names.push_back(clock.name);
-    }
-    for (const auto& [name, rate] : launch.settings.rates) {
-        if (std::ranges::find(names, name) == names.end()) throw InputError(UnknownName("clock", name, names));
-    }
+Options LengthOptions() {
+    return {{"--for", "TIME", "How much of the timeline to run: 10s, 250ms, 1h30m"},
+            {"--ticks", "N", "How many steps of the scene's clock to run"}};
 }
+
+RunLength ReadLength(const Arguments& arguments) { return {arguments.Time("--for"), arguments.Count("--ticks")}; }
 
 Option InputsOption() { return {"--inputs", "SCRIPT", "Feed the events of an input script"}; }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <tactus/cli/invocation.hpp>
+#include <tactus/frames/launch.hpp>
+#include <tactus/frames/run_length.hpp>
 #include <tactus/replay/script.hpp>
 #include <tactus/replay/script_reader.hpp>
 #include <tactus/scene/scene_manager.hpp>
@@ -11,17 +13,12 @@ namespace tactus::detail {
 /// SCENE, --seed, --set, --asset, --rate and --fps.
 Options LaunchOptions(bool sceneIsRequired);
 
-struct Launch {
-    std::string scene;
-    Settings settings;
-    Rate fps = Hz(60);
-};
-
 /// Reads the assets too. Throws InputError.
 Launch ReadLaunch(Invocation& invocation);
 
-/// Loads the scene. Throws InputError if --rate names a clock that it does not have.
-void LoadFirstScene(SceneManager& manager, const Launch& launch);
+/// --for and --ticks.
+Options LengthOptions();
+RunLength ReadLength(const Arguments& arguments);
 
 Option InputsOption();
 /// The events of the script that --inputs names, if it does; its warnings are given.

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <tactus/analysis/merge.hpp>
+#include <tactus/sweep/merge.hpp>
 #include <tactus/cli/commands.hpp>
 #include <tactus/cli/sweep_report.hpp>
 #include <tactus/core/limits.hpp>

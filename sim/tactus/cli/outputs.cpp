@@ -2,7 +2,6 @@
 
 #include <tactus/cli/outputs.hpp>
 #include <tactus/core/text.hpp>
-#include <tactus/files/user_folders.hpp>
 
 namespace tactus::detail {
 
@@ -13,27 +12,20 @@ Outputs::Outputs(Invocation& invocation, SceneManager& manager, SavePaths saves)
 
 void Outputs::Take(const std::string& name, const std::string& value) {
     if (name == "warning") return invocation.Warn(value);
-    const bool isRepeat = latest.contains(name) && latest[name] == value && !unwritten.contains(name);
     latest[name] = value;
-    if (isRepeat || !saves.contains(name)) return;
-    try {
-        WriteSavedGame(saves[name], value);
-        unwritten.erase(name);
-    } catch (const InputError& error) {
-        if (unwritten.insert(name).second) invocation.Warn(error.what());
-    }
+    if (const std::optional<std::string> fault = saves.Keep(name, value)) invocation.Warn(*fault);
 }
 
 void Outputs::Report() {
     Value values = Value::Object();
     for (const auto& [name, value] : latest) {
-        invocation.Print(saves.contains(name) && !unwritten.contains(name)
-                             ? "saved to " + Printable(saves[name])
-                             : fmt::format("output {} = {}", Printable(name), Quote(value)));
+        const std::string* const path = saves.PathOf(name);
+        invocation.Print(path != nullptr ? "saved to " + Printable(*path)
+                                         : fmt::format("output {} = {}", Printable(name), Quote(value)));
         values.Add(name, value);
     }
     invocation.result.Add("outputs", std::move(values));
-    for (const std::string& name : unwritten) WriteSavedGame(saves[name], latest[name]);
+    saves.Finish();
 }
 
 }  // namespace tactus::detail

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 
 #include <tactus/cli/invocation.hpp>
 #include <tactus/cli/save_files.hpp>
@@ -9,8 +8,8 @@
 
 namespace tactus::detail {
 
-/// Takes what a simulation emits, and writes each of `saves` as it changes. A write that fails is a warning, and the
-/// game goes on. Make it before the first scene is loaded.
+/// Takes what a simulation emits: shows its warnings, and has each of `saves` written. Make it before the first scene
+/// is loaded.
 class Outputs {
 public:
     Outputs(Invocation& invocation, SceneManager& manager, SavePaths saves = {});
@@ -24,9 +23,8 @@ private:
     void Take(const std::string& name, const std::string& value);
 
     Invocation& invocation;
-    SavePaths saves;
+    SaveKeeper saves;
     std::map<std::string, std::string> latest;
-    std::set<std::string> unwritten;
 };
 
 }  // namespace tactus::detail

@@ -3,9 +3,10 @@
 #include <tactus/cli/progress.hpp>
 #include <tactus/cli/record_options.hpp>
 #include <tactus/cli/report.hpp>
-#include <tactus/cli/trace_file.hpp>
-#include <tactus/cli/viewer.hpp>
+#include <tactus/cli/showing.hpp>
+#include <tactus/cli/trace_option.hpp>
 #include <tactus/replay/player.hpp>
+#include <tactus/session/replay_session.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -22,7 +23,7 @@ Status Replay(Invocation& invocation) {
     const std::optional<std::string> recordPath = invocation.ClaimOutput("--record", Output::Recording);
     Player player{invocation.game, file, options};
     if (arguments.Has("--from")) SeekTo(invocation, player, "--from");
-    TraceFile trace{invocation};
+    TraceOption trace{invocation};
     SceneManager& manager = player.Manager();
 
     trace.Begin(manager);
@@ -30,8 +31,9 @@ Status Replay(Invocation& invocation) {
     if (recordPath && !manager.HasFailed())
         recording.emplace(manager, *recordPath, recorderOptions, invocation.Warner());
     EventLoop loop{invocation};
-    if (invocation.console.isInteractive && !arguments.Has("--headless") && !invocation.json && !recordPath) {
-        Watch(loop, player, speed);
+    if (Showing::IsPossible(invocation) && !arguments.Has("--headless") && !invocation.json && !recordPath) {
+        ReplaySession session{player, speed};
+        Showing{invocation, loop, session}.Run();
     } else {
         Runner runner{loop.Executor(), player, {.speed = speed}};
         loop.Run(runner, [&] { return DescribeProgress(manager.Now()); });
@@ -62,7 +64,7 @@ Command ReplayCommand() {
                     {"--to", "TIME", "Stop at this instant"},
                     {"--no-verify", "", "Go on even if the game no longer does the same"},
                     ScreenOption()} +
-                RecordOptions() + TraceFile::CommandOptions(),
+                RecordOptions() + TraceOption::CommandOptions(),
             Replay};
 }
 

@@ -4,8 +4,8 @@
 #include <tactus/canvas/canvas.hpp>
 #include <tactus/cli/report.hpp>
 #include <tactus/core/text.hpp>
-#include <tactus/scene/scene_fields.hpp>
-#include <tactus/scene/simulation.hpp>
+#include <tactus/engine/inspector.hpp>
+#include <tactus/engine/scene_fields.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -35,8 +35,6 @@ void AppendField(std::string& lines, const std::string& path, const Value& value
 }
 
 }  // namespace
-
-std::string FormatHash(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
 
 void ReportState(Invocation& invocation, const SceneManager& manager) {
     Value state = SceneFields{}.Read(manager);
@@ -113,7 +111,7 @@ void SeekTo(Invocation& invocation, Player& player, const std::string& option) {
 }
 
 void WarnOfUndeclaredState(Invocation& invocation, const SceneManager& manager) {
-    for (const std::string& sentence : SimulationOf(manager).Undeclared()) invocation.Warn(sentence);
+    for (const std::string& sentence : Inspector{manager}.Undeclared()) invocation.Warn(sentence);
 }
 
 }  // namespace tactus::detail

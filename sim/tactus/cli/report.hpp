@@ -1,14 +1,12 @@
 #pragma once
 
 #include <tactus/cli/invocation.hpp>
+#include <tactus/replay/columns.hpp>
 #include <tactus/replay/player.hpp>
 #include <tactus/scene/scene_manager.hpp>
 
 // Results that several commands give, as text and as JSON.
 namespace tactus::detail {
-
-/// 16 hex digits.
-std::string FormatHash(std::uint64_t hash);
 
 /// The scene, the time, the ticks, the hash and the scene's fields.
 void ReportState(Invocation& invocation, const SceneManager& manager);

@@ -7,9 +7,9 @@
 #include <tactus/cli/progress.hpp>
 #include <tactus/cli/record_options.hpp>
 #include <tactus/cli/report.hpp>
-#include <tactus/cli/run_length.hpp>
-#include <tactus/cli/trace_file.hpp>
-#include <tactus/scene/simulation.hpp>
+#include <tactus/cli/trace_option.hpp>
+#include <tactus/engine/playback.hpp>
+#include <tactus/frames/run_length.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -21,9 +21,16 @@ void WarnOfUnfedEvents(Invocation& invocation, const EventList& events, std::chr
                                 FormatDuration(end), late, FormatDuration(events.InstantOf(events.Count() - 1))));
 }
 
+std::string DescribeRun(const RunLength& length, const SceneManager& manager) {
+    if (length.Time()) return DescribeProgress(manager.Now(), length.Time());
+    const double done =
+        static_cast<double>(length.TicksSeen()) / static_cast<double>(std::max<std::uint64_t>(*length.Ticks(), 1));
+    return fmt::format("tick {} of {} ({:.0f}%)", length.TicksSeen(), *length.Ticks(), 100 * done);
+}
+
 Status RunHeadless(Invocation& invocation) {
     Launch launch = ReadLaunch(invocation);
-    RunLength length{invocation.arguments};
+    RunLength length = ReadLength(invocation.arguments);
     const double speed = invocation.arguments.Speed("--speed").value_or(flatOut);
     const RecorderOptions recorderOptions = ReadRecorderOptions(invocation);
     const std::shared_ptr<const EventList> events = ReadInputs(invocation);
@@ -31,18 +38,18 @@ Status RunHeadless(Invocation& invocation) {
     const std::optional<std::string> recordPath = invocation.ClaimOutput("--record", Output::Recording);
 
     SceneManager manager{invocation.game, launch.settings};
-    TraceFile trace{invocation};
+    TraceOption trace{invocation};
     Outputs outputs{invocation, manager, saves};
-    LoadFirstScene(manager, launch);
+    launch.LoadInto(manager);
     EventLoop loop{invocation};
     Runner runner{loop.Executor(), manager, length.Begin(manager, {.speed = speed, .fps = launch.fps})};
-    SimulationOf(manager).pending.Follow(events, manager.Now().count() + 1);
+    Playback{manager}.Feed(events);
 
     trace.Begin(manager);
     std::optional<RecordingFile> recording;
     if (recordPath) recording.emplace(manager, *recordPath, recorderOptions, invocation.Warner());
-    if (length.CountsTicks()) runner.OnFrame([&](const FrameResult&) { length.Watch(manager); });
-    const RunResult result = loop.Run(runner, [&] { return length.Describe(manager); });
+    if (length.Ticks()) runner.OnFrame([&](const FrameResult&) { length.Watch(manager); });
+    const RunResult result = loop.Run(runner, [&] { return DescribeRun(length, manager); });
     if (recording) recording->Finish();
     trace.Finish();
 
@@ -60,12 +67,12 @@ Status RunHeadless(Invocation& invocation) {
 
 Command RunCommand() {
     return {"run", "Run a scene without a screen", "run SCENE --for 10s --seed 7 --record game.tactus",
-            LaunchOptions(true) + RunLength::CommandOptions() +
+            LaunchOptions(true) + LengthOptions() +
                 Options{{"--speed", "X", "Seconds of timeline in a second, or max (default: max)"},
                         InputsOption(),
                         SaveOption(),
                         ScreenOption()} +
-                RecordOptions() + TraceFile::CommandOptions(),
+                RecordOptions() + TraceOption::CommandOptions(),
             RunHeadless};
 }
 

@@ -6,7 +6,7 @@
 #include <tactus/cli/run_again.hpp>
 #include <tactus/core/duration.hpp>
 #include <tactus/core/text.hpp>
-#include <tactus/pacing/pacing.hpp>
+#include <tactus/frames/pacing.hpp>
 
 namespace tactus::detail {
 

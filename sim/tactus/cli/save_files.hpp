@@ -5,12 +5,10 @@
 #include <string_view>
 
 #include <tactus/cli/launch.hpp>
+#include <tactus/files/save_keeper.hpp>
 
 // The files behind Game::AddSaveFile.
 namespace tactus::detail {
-
-/// The path of each save that this command keeps, by its name.
-using SavePaths = std::map<std::string, std::string>;
 
 /// Where a save is kept when --save does not name its file.
 enum class SaveHome { Nowhere, DataFolder };

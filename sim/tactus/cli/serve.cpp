@@ -9,28 +9,10 @@
 #include <tactus/cli/record_options.hpp>
 #include <tactus/cli/report.hpp>
 #include <tactus/cli/serve_token.hpp>
-#include <tactus/net/listener.hpp>
+#include <tactus/sockets/server.hpp>
 
 namespace tactus::detail {
 namespace {
-
-/// How long after their time frames were done.
-struct FrameLateness {
-    void Add(std::chrono::nanoseconds late, std::chrono::nanoseconds lost) {
-        ++frames;
-        total += late;
-        worst = std::max(worst, late);
-        dropped += lost;
-    }
-    [[nodiscard]] std::chrono::nanoseconds Mean() const { return total / std::max<std::int64_t>(frames, 1); }
-    [[nodiscard]] std::string ToText() const {
-        return fmt::format("{} frames, late by {:.2f} ms on average and {:.2f} ms at worst; {:.3f}s dropped", frames,
-                           1000 * ToSeconds(Mean()), 1000 * ToSeconds(worst), ToSeconds(dropped));
-    }
-
-    std::int64_t frames = 0;
-    std::chrono::nanoseconds total{}, worst{}, dropped{};
-};
 
 RoomOptions ReadRoomOptions(Invocation& invocation) {
     const Arguments& arguments = invocation.arguments;
@@ -48,106 +30,50 @@ Pacing ReadServerPacing(const Arguments& arguments, Rate fps) {
     return pacing;
 }
 
-class Server {
-public:
-    explicit Server(Invocation& invocation)
-        : invocation(invocation),
-          launch(ReadLaunch(invocation)),
-          options(ReadRoomOptions(invocation)),
-          pacing(ReadServerPacing(invocation.arguments, launch.fps)),
-          manager(invocation.game, launch.settings),
-          outputs(invocation, manager),
-          loop(invocation),
-          runner(loop.Executor(), manager, pacing) {}
+void ReportServer(Invocation& invocation, const Server& server) {
+    const RoomCounts& counts = server.Counts();
+    Value clients = Value::Object();
+    clients.Add("joined", counts.joined).Add("refused", counts.refused).Add("dropped", counts.dropped);
+    const FrameLateness& late = server.Lateness();
+    Value lateness = Value::Object();
+    lateness.Add("frames", late.frames).Add("mean_ns", late.Mean().count());
+    lateness.Add("worst_ns", late.worst.count()).Add("dropped_ns", late.dropped.count());
+    invocation.result.Add("clients", std::move(clients)).Add("lateness", std::move(lateness));
+}
 
-    Status Run() {
-        const Address address = invocation.arguments.Parsed("--listen", ParseAddress).value_or(Address{});
-        const std::optional<std::string> recordPath = invocation.ClaimOutput("--record", Output::Recording);
-        LoadFirstScene(manager, launch);
-        Listener listener{loop.Executor(), ChooseEndpoint(loop.Executor(), address, !options.token.empty())};
-        std::optional<RecordingFile> recording;
-        if (recordPath) recording.emplace(manager, *recordPath, ReadRecorderOptions(invocation), invocation.Warner());
-        invocation.result.Add("address", listener.Where().ToText());
-        Log("listening on " + listener.Where().ToText());
-        if (options.playersToStart > 0) Log(fmt::format("waiting for players: {} needed", options.playersToStart));
+Status Serve(Invocation& invocation) {
+    const Launch launch = ReadLaunch(invocation);
+    RoomOptions options = ReadRoomOptions(invocation);
+    const Pacing pacing = ReadServerPacing(invocation.arguments, launch.fps);
+    const Address address = invocation.arguments.Parsed("--listen", ParseAddress).value_or(Address{});
+    const std::optional<std::string> recordPath = invocation.ClaimOutput("--record", Output::Recording);
 
-        RunResult result;
-        runner.Pause();
-        runner.Start([&](const RunResult& ended) {
-            result = ended;
-            try {
-                if (recording) recording->Finish();
-            } catch (const Error&) {
-                result.error = std::current_exception();
-            }
-            // The cause may name the server's files, so clients are not told it.
-            listener.Finish(result.error ? "it stopped with an error" : "", [this] { loop.Stop(); });
-        });
-        Room room{manager,
-                  options,
-                  {.feed = [this](Event event) { runner.Feed(std::move(event)); },
-                   .start = [this] { Start(); },
-                   .log = [this](const std::string& line) { Log(line); }}};
-        runner.OnFrame([&](const FrameResult& frame) {
-            room.Publish();
-            Measure(frame, room);
-        });
-        listener.Serve(room);
-        loop.Run([this] { runner.Cancel(); }, {});
+    SceneManager manager{invocation.game, launch.settings};
+    Outputs outputs{invocation, manager};
+    launch.LoadInto(manager);
+    EventLoop loop{invocation};
+    Server server{loop.Executor(), manager, address, pacing, std::move(options)};
+    std::optional<RecordingFile> recording;
+    if (recordPath) recording.emplace(manager, *recordPath, ReadRecorderOptions(invocation), invocation.Warner());
+    invocation.result.Add("address", server.Where().ToText());
 
-        Log("ended after " + overall.ToText());
-        if (result.error) std::rethrow_exception(result.error);
-        Report(room.Counts());
-        return Status::Good;
-    }
-
-private:
-    void Log(const std::string& line) const {
+    const auto log = [&](const std::string& line) {
         invocation.console.err << fmt::format("[{:8.3f}s] {}\n", ToSeconds(manager.Now()), line) << std::flush;
-    }
+    };
+    const auto finishRecording = [&] {
+        if (recording) recording->Finish();
+    };
+    server.Start({.log = log, .gameOver = finishRecording, .done = [&] { loop.Stop(); }});
+    loop.Run([&] { server.Stop(); }, {});
+    log("ended after " + server.Lateness().ToText());
+    if (server.GetError()) std::rethrow_exception(server.GetError());
 
-    void Start() {
-        Log("started");
-        began = lastLogged = SteadyNow();
-        runner.Resume();
-    }
-
-    /// A line a minute, and one a second while time is being dropped.
-    void Measure(const FrameResult& frame, const Room& room) {
-        const std::chrono::nanoseconds now = SteadyNow();
-        const auto due =
-            std::chrono::duration_cast<std::chrono::nanoseconds>((manager.Now() + overall.dropped) / pacing.speed);
-        for (FrameLateness* lateness : {&overall, &recent})
-            lateness->Add(std::max(now - began - due, 0ns), frame.dropped);
-        if (now - lastLogged < (recent.dropped > 0ns ? 1s : 60s)) return;
-        Log(fmt::format("{} connected, {} playing; {}", room.Clients(), room.Players(),
-                        std::exchange(recent, {}).ToText()));
-        lastLogged = now;
-    }
-
-    void Report(const RoomCounts& counts) {
-        for (const std::string& warning : manager.Warnings()) invocation.Warn(warning);
-        ReportState(invocation, manager);
-        outputs.Report();
-        Value clients = Value::Object();
-        clients.Add("joined", counts.joined).Add("refused", counts.refused).Add("dropped", counts.dropped);
-        Value lateness = Value::Object();
-        lateness.Add("frames", overall.frames).Add("mean_ns", overall.Mean().count());
-        lateness.Add("worst_ns", overall.worst.count()).Add("dropped_ns", overall.dropped.count());
-        invocation.result.Add("clients", std::move(clients)).Add("lateness", std::move(lateness));
-    }
-
-    Invocation& invocation;
-    const Launch launch;
-    const RoomOptions options;
-    const Pacing pacing;
-    SceneManager manager;
-    Outputs outputs;
-    EventLoop loop;
-    Runner runner;
-    std::chrono::nanoseconds began{}, lastLogged{};
-    FrameLateness overall, recent;
-};
+    for (const std::string& warning : manager.Warnings()) invocation.Warn(warning);
+    ReportState(invocation, manager);
+    outputs.Report();
+    ReportServer(invocation, server);
+    return Status::Good;
+}
 
 }  // namespace
 
@@ -162,7 +88,7 @@ Command ServeCommand() {
                     {"--for", "TIME", "How much of the timeline to run (default: until it quits or is stopped)"},
                     {"--speed", "X", "Seconds of timeline in a second (default: 1)"}} +
             RecordOptions(),
-        [](Invocation& invocation) { return Server{invocation}.Run(); }};
+        Serve};
 }
 
 }  // namespace tactus::detail

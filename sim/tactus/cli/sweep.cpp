@@ -6,138 +6,102 @@
 #include <boost/asio/post.hpp>
 #include <fmt/core.h>
 
-#include <tactus/analysis/sweep_pool.hpp>
 #include <tactus/cli/commands.hpp>
 #include <tactus/cli/event_loop.hpp>
+#include <tactus/cli/launch.hpp>
 #include <tactus/cli/progress.hpp>
 #include <tactus/cli/sweep_report.hpp>
-#include <tactus/cli/sweep_resume.hpp>
 #include <tactus/core/text.hpp>
-#include <tactus/files/output_file.hpp>
 #include <tactus/process/cores.hpp>
+#include <tactus/sweep/sweep.hpp>
 
 namespace tactus::detail {
 namespace {
 
-class Sweep {
-public:
-    explicit Sweep(Invocation& invocation)
-        : invocation(invocation),
-          runs(invocation, stop),
-          shard(invocation.arguments.Parsed("--shard", ParseShard).value_or(Shard{})),
-          threads(invocation.arguments.Count("--jobs", 1, limits::sweepJobs).value_or(UsableCores())),
-          mostRecordings(invocation.arguments.Count("--record-failed").value_or(100)),
-          path(*invocation.ClaimOutput("--out")),
-          folder(std::filesystem::path{path}.replace_extension().string() + "-failed"),
-          rows(shard.RowsOf(runs.Identity().runs)),
-          summary(runs.Layout()) {}
-
-    Status Run() {
-        EventLoop loop{invocation};
-        loop.WaitForThreads([this] { return runs.DescribeUnfinished(); });
-        file.emplace(path);
-        const std::uint64_t kept = invocation.arguments.Has("--restart") ? 0 : ResumeSweep(path, runs, shard, summary);
-        const bool resumes = kept > 0;
-        written = resumed = summary.Rows();
-        if (resumes) {
-            invocation.console.err << fmt::format("{} already has {} of its {} runs\n", Printable(path), resumed, rows);
+SweepPlan ReadSweepPlan(const Arguments& arguments, const Settings& settings) {
+    if (arguments.Has("--seed") && arguments.Has("--seeds")) throw InputError("give --seed or --seeds, not both");
+    std::vector<SweepAxis> axes;
+    for (const auto& [key, values] : arguments.Pairs("--vary")) {
+        if (settings.params.contains(key)) throw InputError("both --set and --vary give " + Excerpt(key));
+        try {
+            axes.push_back({key, ParseAxisValues(values)});
+        } catch (const InputError& error) {
+            throw InputError(fmt::format("--vary {}: {}", key, error.what()));
         }
-        file->CutTo(kept);
-        if (!resumes) file->Write(runs.Layout().HeaderLine());
-        file->Flush();
-        RunRest(loop);
-
-        invocation.result.Add("resumed", resumed).Add("complete", written == rows).Add("recordings", recordings);
-        if (written < rows) {
-            invocation.Warn(
-                fmt::format("stopped after {} of {} runs; the same command carries on", summary.Rows(), rows));
-        }
-        const Status status = ReportSweep(invocation, summary, path);
-        if (recordings > 0) {
-            invocation.Print(
-                fmt::format("recorded {} of the failed runs in {}", recordings, Printable(folder.string())));
-        }
-        return status;
     }
+    const std::vector<SeedRange> oneSeed{{settings.seed, settings.seed}};
+    return {arguments.Parsed("--seeds", ParseSeeds).value_or(oneSeed), std::move(axes)};
+}
 
-private:
-    /// This thread stays free for signals and progress.
-    void RunRest(EventLoop& loop) {
-        const auto warn = [&](const std::string& warning) {
-            post(loop.Executor(), [this, warning] { invocation.Warn(warning); });
-        };
-        const auto make = [&](std::uint64_t row) {
-            if (row != resumed) return runs.Run(shard.RunAt(row));
-            std::vector<std::string> warnings;
-            std::optional<SweepRow> first = runs.Run(shard.RunAt(row), &warnings);
-            std::ranges::for_each(warnings, warn);
-            return first;
-        };
-        const SweepJobs jobs{resumed, rows, threads, make, [&](const auto& ready) { Write(ready, warn); }};
-        std::packaged_task<void()> work{[&] { RunInOrder(jobs, stop); }};
-        std::future<void> done = work.get_future();
-        [[maybe_unused]] const std::future<void> thread = std::async(std::launch::async, [&] {
-            work();
-            post(loop.Executor(), [&] { loop.Stop(); });
-        });
-        loop.Run([this] { stop = true; }, [this] { return Describe(); });
-        done.get();
-    }
+SweepSpec ReadSweepSpec(Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
+    const Launch launch = ReadLaunch(invocation);
+    return {launch, ReadLength(arguments), ReadInputs(invocation), ReadSweepPlan(arguments, launch.settings),
+            arguments.List("--fields")};
+}
 
-    void Write(const std::vector<SweepRow>& ready, const std::function<void(const std::string&)>& warn) {
-        for (const SweepRow& row : ready) {
-            if (row.HasFailed() && summary.Failures() < mostRecordings) {
-                // The recording comes before its row, so that an interruption cannot leave the row without it.
-                file->Flush();
-                const bool recorded =
-                    runs.Record(row.run, (folder / fmt::format("run-{}.tactus", row.run)).string(), warn);
-                abandoned = abandoned || stop;
-                if (recorded && !abandoned) ++recordings;
-            }
-            if (abandoned) break;
-            file->Write(row.line);
-            summary.Add(row);
-        }
-        file->Flush();
-        written = summary.Rows();
-        failures = summary.Failures();
-    }
+std::string DescribeSweep(const Sweep& sweep, std::chrono::nanoseconds spent) {
+    const std::uint64_t done = sweep.Written();
+    std::string text = fmt::format("{} of {} runs ({}%), {} failed", done, sweep.Rows(),
+                                   100 * done / std::max<std::uint64_t>(sweep.Rows(), 1), sweep.Failures());
+    if (done == sweep.Resumed()) return text;
+    const double each = ToSeconds(spent) / static_cast<double>(done - sweep.Resumed());
+    return text + fmt::format(", about {:.0f}s left", each * static_cast<double>(sweep.Rows() - done));
+}
 
-    [[nodiscard]] std::string Describe() const {
-        const std::uint64_t done = written;
-        std::string text = fmt::format("{} of {} runs ({}%), {} failed", done, rows,
-                                       100 * done / std::max<std::uint64_t>(rows, 1), failures.load());
-        if (done == resumed) return text;
-        const double each = ToSeconds(std::chrono::steady_clock::now() - began) / static_cast<double>(done - resumed);
-        return text + fmt::format(", about {:.0f}s left", each * static_cast<double>(rows - done));
-    }
+/// The sweep runs on another thread, so that this one stays free for signals, warnings and progress.
+void AwaitSweep(Invocation& invocation, EventLoop& loop, Sweep& sweep, std::size_t threads, std::atomic<bool>& stop) {
+    const auto warn = [&](const std::string& warning) {
+        post(loop.Executor(), [&, warning] { invocation.Warn(warning); });
+    };
+    std::packaged_task<void()> work{[&] { sweep.Run(threads, warn); }};
+    std::future<void> done = work.get_future();
+    [[maybe_unused]] const std::future<void> thread = std::async(std::launch::async, [&] {
+        work();
+        post(loop.Executor(), [&] { loop.Stop(); });
+    });
+    const auto began = std::chrono::steady_clock::now();
+    loop.Run([&] { stop = true; }, [&] { return DescribeSweep(sweep, std::chrono::steady_clock::now() - began); });
+    done.get();
+}
 
-    Invocation& invocation;
+Status RunSweep(Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
     std::atomic<bool> stop = false;
-    const SweepRuns runs;
-    const Shard shard;
-    const std::size_t threads;
-    const std::uint64_t mostRecordings;
-    const std::string path;
-    const std::filesystem::path folder;
-    const std::uint64_t rows;
-    const std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
+    const SweepRuns runs{invocation.game, ReadSweepSpec(invocation), stop};
+    const std::size_t threads = arguments.Count("--jobs", 1, limits::sweepJobs).value_or(UsableCores());
+    SweepOutput output{*invocation.ClaimOutput("--out"), arguments.Parsed("--shard", ParseShard).value_or(Shard{}),
+                       arguments.Has("--restart")};
+    output.mostRecordings = arguments.Count("--record-failed").value_or(output.mostRecordings);
 
-    SweepSummary summary;
-    std::optional<OutputFile> file;
-    std::uint64_t resumed = 0;
-    std::uint64_t recordings = 0;
-    /// A row was left out, so none after it may be written.
-    bool abandoned = false;
-    std::atomic<std::uint64_t> written = 0, failures = 0;
-};
+    EventLoop loop{invocation};
+    loop.WaitForThreads([&] { return runs.DescribeUnfinished(); });
+    Sweep sweep{runs, output, stop};
+    if (sweep.Resumed() > 0) {
+        invocation.console.err << fmt::format("{} already has {} of its {} runs\n", Printable(output.path),
+                                              sweep.Resumed(), sweep.Rows());
+    }
+    AwaitSweep(invocation, loop, sweep, threads, stop);
+
+    const bool isComplete = sweep.Written() == sweep.Rows();
+    invocation.result.Add("resumed", sweep.Resumed()).Add("complete", isComplete).Add("recordings", sweep.Recordings());
+    if (!isComplete)
+        invocation.Warn(
+            fmt::format("stopped after {} of {} runs; the same command carries on", sweep.Written(), sweep.Rows()));
+    const Status status = ReportSweep(invocation, sweep.Summary(), output.path);
+    if (sweep.Recordings() > 0) {
+        invocation.Print(fmt::format("recorded {} of the failed runs in {}", sweep.Recordings(),
+                                     Printable(sweep.RecordingFolder().string())));
+    }
+    return status;
+}
 
 }  // namespace
 
 Command SweepCommand() {
     return {"sweep", "Run a scene for many seeds and parameter values, on all cores",
             "sweep SCENE --for 10s --seeds 1..1000 -o runs.csv",
-            LaunchOptions(true) + RunLength::CommandOptions() +
+            LaunchOptions(true) + LengthOptions() +
                 Options{{"--seeds", "A..B", "The seeds: 1..10000, or 1,5,10..20 (default: that of --seed)"},
                         {"--vary", "KEY=A,B", "Run each value of a parameter: kp=1,2 or kp=0..1:0.25", true},
                         {"--fields", "A,B", "The fields to write as a run ends (default: all but lists)", true},
@@ -147,7 +111,7 @@ Command SweepCommand() {
                         {"--shard", "I/N", "Only every Nth run, from the Ith; `merge` joins the shards"},
                         {"--record-failed", "N", "Record the first N runs that fail (default: 100)"},
                         InputsOption()},
-            [](Invocation& invocation) { return Sweep{invocation}.Run(); }};
+            RunSweep};
 }
 
 }  // namespace tactus::detail

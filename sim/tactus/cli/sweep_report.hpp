@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tactus/analysis/sweep_summary.hpp>
+#include <tactus/sweep/summary.hpp>
 #include <tactus/cli/invocation.hpp>
 
 namespace tactus::detail {

@@ -1,9 +1,6 @@
 #include <algorithm>
-#include <cerrno>
 
-#include <tactus/core/limits.hpp>
-#include <tactus/files/reading.hpp>
-#include <tactus/files/replacement_file.hpp>
+#include <tactus/files/output_file.hpp>
 #include <tactus/files/user_folders.hpp>
 
 namespace tactus::detail {
@@ -27,17 +24,6 @@ std::error_code MakePrivateFolders(const std::filesystem::path& folder) {
     fs::permissions(folder, fs::perms::owner_all, error);
     SyncFolder(folder.parent_path());
     return {};
-}
-
-void WriteSavedGame(const std::string& path, std::string_view bytes) {
-    namespace fs = std::filesystem;
-    // A larger one could not be read back.
-    if (bytes.size() > limits::fileBytes) RefuseFile("write", path, EFBIG);
-    std::error_code error;
-    const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
-    if (!error) error = MakePrivateFolders(target.parent_path());
-    if (error) RefuseFile("write", path, error.value());
-    ReplaceFile(path, bytes, Readers::OwnerOnly);
 }
 
 }  // namespace tactus::detail

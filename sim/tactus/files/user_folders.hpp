@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <system_error>
 
 namespace tactus::detail {
@@ -15,8 +14,5 @@ std::optional<std::filesystem::path> UserFolder(std::string game, const char* ba
 
 /// Makes those of the folders that are missing, for their owner only, as the XDG specification asks.
 std::error_code MakePrivateFolders(const std::filesystem::path& folder);
-
-/// Replaces a saved game in one step, and makes its folder. Throws InputError.
-void WriteSavedGame(const std::string& path, std::string_view bytes);
 
 }  // namespace tactus::detail

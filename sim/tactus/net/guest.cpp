@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <tactus/core/text.hpp>
+#include <tactus/frames/frame_loop.hpp>
 #include <tactus/net/guest.hpp>
 
 namespace tactus::detail {
@@ -76,26 +77,27 @@ void Guest::Handle(NetMessage message) {
 void Guest::Apply(Record record) {
     if (auto* header = std::get_if<RecordingHeader>(&record)) {
         replayer.emplace(game, std::move(*header), true);
-    } else if (auto* event = std::get_if<Event>(&record)) {
+        return;
+    }
+    if (std::holds_alternative<RecordingEnd>(record)) return Leave();
+    if (const auto* event = std::get_if<Event>(&record)) {
         frameEventBytes += sizeof(Event) + event->name.size() + event->text.size();
         if (frameEventBytes > limits::frameEventBytes) throw FormatError("a frame has more events than the limit");
-        replayer->Apply(std::move(*event));
-    } else if (const auto* frame = std::get_if<RecordedFrame>(&record)) {
+    }
+    const auto* const frame = std::get_if<RecordedFrame>(&record);
+    if (frame != nullptr) {
         // An Advance can be years long.
         if (!frame->isFrame) throw FormatError("it moves the timeline without a frame");
         if (frame->length > 0ns) frameEventBytes = 0;
         started = true;
         lobby.reset();
-        replayer->Apply(*frame);
-        const bool hasStayed = replayer->Manager().Now() - welcome->now >= options.stay;
-        if (hasStayed && !replayer->IsSeekingFields()) Leave();
-    } else if (const auto* keyframe = std::get_if<Keyframe>(&record)) {
-        replayer->Apply(*keyframe);
-        hasKeyframe = true;
-    } else {
-        Leave();
     }
-    if (hasKeyframe && replayer->IsSettled()) Leave();
+    replayer->Take(std::move(record));
+    // The decoder gives a keyframe first.
+    hasKeyframe = true;
+    FrameLoop{*replayer}.RunToEnd();
+    const bool hasStayed = frame != nullptr && replayer->Manager().Now() - welcome->now >= options.stay;
+    if (replayer->IsSettled() || (hasStayed && !replayer->IsSeekingFields())) Leave();
 }
 
 bool Guest::Send(const Event& event, Time now) {

@@ -16,6 +16,9 @@ inline constexpr std::uint32_t protocolVersion = 1;
 /// Each side says something at least this often.
 inline constexpr std::chrono::seconds pingEvery{1};
 
+/// How often a Room's and a Guest's Patrol is called.
+inline constexpr std::chrono::milliseconds patrolEvery{100};
+
 struct Hello {
     std::string token{};
     std::string game{};

@@ -1,23 +1,23 @@
 #include <algorithm>
-#include <span>
 #include <unordered_map>
 
 #include <boost/asio/post.hpp>
 #include <fmt/core.h>
 
-#include <tactus/pacing/frame_grid.hpp>
+#include <tactus/frames/frame_grid.hpp>
+#include <tactus/frames/frame_loop.hpp>
+#include <tactus/frames/pace.hpp>
 #include <tactus/pacing/host.hpp>
-#include <tactus/pacing/pace.hpp>
 #include <tactus/pacing/steady_time.hpp>
-#include <tactus/scene/simulation.hpp>
 
 namespace tactus {
 
 using detail::UInt128;
 using std::chrono::nanoseconds;
 
-/// The host has a timeline of its own, cut into turns: one for each slot in each frame. A round is a turn of every
-/// slot, and how many frames it makes up for is settled as it begins, so that all simulations fare alike.
+/// Spreads the simulations over the slots of a frame, so that they do not all run at one moment. Each slot gets one
+/// turn in each frame of the host's own timeline, and a turn of every slot is a round. A round that begins late makes
+/// up for several frames at once; how many is decided as it begins, so that all simulations fare alike.
 class Host::Wheel : public std::enable_shared_from_this<Wheel> {
 public:
     struct Entry {
@@ -28,15 +28,16 @@ public:
 
         bool ended = false;
         bool paused = false;
-        /// Added or resumed since its slot's last turn, so it has no time to make up for.
+        /// It was added or resumed after its slot's last turn, so it does not make up for the frames that a round is
+        /// late.
         bool fresh = true;
         detail::FrameGrid grid;
+        detail::FrameLoop frames{grid};
         std::function<void(const FrameResult&)> onFrame;
         RunResult result;
         std::function<void(const RunResult&)> onEnd;
         Id id = 0;
         std::size_t slot = 0;
-        nanoseconds lastStamp{};
     };
 
     Wheel(const boost::asio::any_io_executor& executor, const HostPacing& pacing, std::shared_ptr<TimeSource> given)
@@ -52,7 +53,8 @@ public:
 
     Id Add(SceneManager& manager, HostedRun run) {
         const auto entry = std::make_shared<Entry>(manager, pacing.fps, run);
-        // A crowded slot takes a run of them, since those that are added together lie together in memory.
+        // One slot is filled until it is a sixteenth fuller than the emptiest. Simulations that were added together lie
+        // together in memory, and so run faster in one turn.
         const auto emptiest = std::ranges::min_element(slots, {}, &Slot::live);
         if (slots[filling].live > emptiest->live + emptiest->live / 16)
             filling = static_cast<std::size_t>(emptiest - slots.begin());
@@ -75,7 +77,7 @@ public:
         if (std::exchange(entry.ended, true)) return;
         entry.result.cancelled = cancelled;
         --slots[entry.slot].live;
-        // The result is read later, because a frame goes on, and may throw, after its run is removed.
+        // onEnd is posted, because a hook may remove a run in the middle of its frame, and that frame may still throw.
         boost::asio::post(executor, [weak = weak_from_this(), held = byId.extract(entry.id).mapped()] {
             const std::shared_ptr<Wheel> self = weak.lock();
             held->onFrame = nullptr;
@@ -84,15 +86,9 @@ public:
     }
 
     void Feed(Entry& entry, Event event) {
-        SceneManager& manager = entry.grid.Manager();
-        const nanoseconds ahead =
-            entry.paused || entry.fresh ? 0ns : pace.InstantAt(time->Now()) - slots[entry.slot].reached;
-        if (entry.lastStamp - manager.Now() > detail::limits::frameLength) entry.lastStamp = {};
-        // Anything later would wait for time that is about to be dropped.
-        const nanoseconds stamp =
-            std::max(entry.lastStamp, manager.Now() + std::clamp(ahead, 0ns, detail::limits::frameLength));
-        manager.FeedAt(stamp, std::move(event));
-        entry.lastStamp = stamp;
+        const bool followsWall = !entry.paused && !entry.fresh;
+        entry.frames.Feed(std::move(event),
+                          followsWall ? pace.InstantAt(time->Now()) - slots[entry.slot].reached : 0ns);
     }
 
     void Stop() {
@@ -106,22 +102,16 @@ public:
 
 private:
     struct Slot {
-        /// Those that have ended stay until the next turn.
+        /// A run that has ended stays here until the slot's next turn is over.
         std::vector<std::shared_ptr<Entry>> entries;
         std::size_t live = 0;
-        /// The instant of the host's timeline at which its last turn was due.
+        /// The instant of the host's timeline at which the slot's last turn was due.
         nanoseconds reached{};
     };
 
-    /// When `slot` is due to have run this many frames.
+    /// The instant of the host's timeline at which `slot` is due to have run this many frames.
     [[nodiscard]] nanoseconds InstantOf(std::uint64_t frames, std::size_t slot = 0) const {
-        const UInt128 turns = UInt128{frames} * slots.size() + slot;
-        return nanoseconds{static_cast<std::int64_t>(detail::DivideRoundingUp(
-            turns * std::nano::den * pacing.fps.Denominator(), UInt128{pacing.fps.Numerator()} * slots.size()))};
-    }
-    [[nodiscard]] std::uint64_t FramesIn(nanoseconds span) const {
-        return static_cast<std::uint64_t>(UInt128{static_cast<std::uint64_t>(span.count())} * pacing.fps.Numerator() /
-                                          (UInt128{std::nano::den} * pacing.fps.Denominator()));
+        return detail::EndOfFrames(pacing.fps, UInt128{frames} * slots.size() + slot, slots.size());
     }
 
     void Start() {
@@ -131,7 +121,7 @@ private:
         Schedule();
     }
 
-    /// The first slot's turn begins a round, so it is taken even if that slot is empty.
+    /// Waits for the next turn. Empty slots are passed over, but for the first, whose turn begins a round.
     void Schedule() {
         while (next != 0 && slots[next].entries.empty()) next = (next + 1) % slots.size();
         const nanoseconds reading = time->Now();
@@ -162,12 +152,13 @@ private:
 
     void BeginRound(nanoseconds reading) {
         const nanoseconds due = pace.InstantAt(reading);
-        const std::uint64_t owed = std::max(FramesIn(due), frame + 1) - frame;
-        const std::uint64_t frames = std::min(owed, FramesIn(detail::limits::frameLength));
+        const std::uint64_t owed = std::max(detail::FramesBy(pacing.fps, due), frame + 1) - frame;
+        const std::uint64_t frames = std::min(owed, detail::FramesBy(pacing.fps, detail::limits::frameLength));
         frame += frames;
         load.framesLeftOut += frames - 1;
-        beyondNextEnd = frames == 1 ? 0ns : InstantOf(frames - 1);
-        // As for a Runner, lateness is measured in wall time at high speeds.
+        makeUp = frames == 1 ? 0ns : InstantOf(frames - 1);
+        // What one long frame cannot make up for is dropped. But at a high speed a moment's delay is many frames, and
+        // is soon made up, so there the host is as patient as it would be at speed 1, in wall time.
         const nanoseconds behind = due - InstantOf(frame);
         const double patience = detail::ToSeconds(detail::limits::frameLength) * std::max(0.0, pacing.speed - 1);
         lost = owed > frames && detail::ToSeconds(behind) > patience ? behind : 0ns;
@@ -175,21 +166,10 @@ private:
         if (lost > 0ns) pace.Anchor(reading, InstantOf(frame), pacing.speed);
     }
 
-    /// Thousands of simulations do not fit the cache, and waiting for memory would be most of their cost.
-    [[gnu::always_inline]] static void PrefetchAfter(std::span<const std::shared_ptr<Entry>> entries) {
-        if (entries.size() <= 10) return;
-        detail::Prefetch(entries[10].get(), sizeof(Entry) - 64);
-        if (!entries[8]->ended) detail::Prefetch(&entries[8]->grid.Manager());
-        if (!entries[6]->ended) detail::SimulationOf(entries[6]->grid.Manager()).PrefetchFrame<0>();
-        if (!entries[3]->ended) detail::SimulationOf(entries[3]->grid.Manager()).PrefetchFrame<1>();
-        if (!entries[1]->ended) detail::SimulationOf(entries[1]->grid.Manager()).PrefetchFrame<2>();
-    }
-
-    // By index, because a hook may add to this slot.
+    // By index, because a hook may add a run to this slot.
     void RunSlot(Slot& slot) {
         slot.reached = InstantOf(frame, next);
         for (std::size_t index = 0, count = slot.entries.size(); index < count && !stopped; ++index) {
-            PrefetchAfter(std::span{slot.entries}.subspan(index));
             Entry& entry = *slot.entries[index];
             if (entry.ended || entry.paused) continue;
             try {
@@ -205,12 +185,13 @@ private:
 
     void RunFrame(Entry& entry) {
         const bool fresh = std::exchange(entry.fresh, false);
-        if (const auto end = entry.grid.NextEnd()) {
-            FrameResult result = entry.grid.RunNext(fresh ? *end : *end + beyondNextEnd);
+        const auto report = [&](FrameResult result) {
             if (!fresh) result.dropped += lost;
             if (result.dropped > 0ns) entry.result.dropped += result.dropped;
             if (entry.onFrame && !entry.ended && !stopped) entry.onFrame(result);
-        }
+            return false;
+        };
+        entry.frames.Run(report, fresh ? 0ns : makeUp);
         if (!entry.ended && !stopped && !entry.grid.NextEnd()) End(entry, false);
     }
 
@@ -221,14 +202,15 @@ private:
     std::vector<Slot> slots;
     std::size_t filling = 0;
     Id lastId = 0;
-    /// A turn is running or on its way.
+    /// A turn is running, or is waited for.
     bool turning = false;
     bool stopped = false;
 
-    // The round: the frame it brings every slot to, whose turn is next, and what it makes up for and gives up.
+    /// The frame that the running round brings every slot to, and the slot whose turn is next.
     std::uint64_t frame = 0;
     std::size_t next = 0;
-    nanoseconds beyondNextEnd{};
+    /// How much longer than one frame the round's frames are, and how much timeline it has dropped.
+    nanoseconds makeUp{};
     nanoseconds lost{};
 };
 

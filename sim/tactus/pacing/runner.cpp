@@ -1,25 +1,27 @@
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 #include <boost/asio/execution/outstanding_work.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/prefer.hpp>
 
-#include <tactus/pacing/frame_grid.hpp>
-#include <tactus/pacing/pace.hpp>
+#include <tactus/frames/frame_grid.hpp>
+#include <tactus/frames/paced_loop.hpp>
 #include <tactus/pacing/runner.hpp>
 #include <tactus/pacing/steady_time.hpp>
 
 namespace tactus {
 
-/// Shared with the handlers that are on their way, so that it outlives a Runner destroyed by its own hook.
+/// Wakes a PacedLoop through Asio. The handlers that are on their way share it, so that it outlives a Runner that is
+/// destroyed by its own hook.
 class Runner::Loop : public std::enable_shared_from_this<Loop> {
 public:
     using FrameHook = std::function<void(const FrameResult&)>;
 
     Loop(const boost::asio::any_io_executor& executor, detail::FrameSource& source, const Pacing& pacing,
          std::shared_ptr<TimeSource> given)
-        : source(source),
-          speed(pacing.speed),
+        : frames(source, pacing.speed),
           executor(executor),
           time(given ? std::move(given) : detail::MakeSteadyTime(executor, pacing.spin)) {
         detail::Validate(pacing);
@@ -32,13 +34,14 @@ public:
         work = boost::asio::prefer(executor, boost::asio::execution::outstanding_work.tracked);
         result = std::make_shared<RunResult>();
         running = true;
-        Restart(source.Manager().Now());
+        Reschedule();
     }
 
     void End(bool cancelled) {
         if (!running) return;
         result->cancelled = cancelled;
         Stop();
+        frames.SetPaused(true, {});
         boost::asio::post(executor, [weak = weak_from_this(), onEnd = std::move(handler), ended = result] {
             if (onEnd && !weak.expired()) onEnd(*ended);
         });
@@ -51,17 +54,12 @@ public:
     }
 
     void SetPaused(bool wanted) {
-        if (std::exchange(paused, wanted) != wanted) Restart(source.Manager().Now());
+        if (std::exchange(paused, wanted) != wanted) Reschedule();
     }
 
     void SetSpeed(double wanted) {
-        detail::ValidateSpeed(wanted);
-        // The part of the next frame that has been waited for is kept.
-        const std::chrono::nanoseconds now = source.Manager().Now();
-        pace.Follow(now);
-        const auto reached = IsPaced() ? std::min(pace.InstantAt(time->Now()), source.NextEnd().value_or(now)) : now;
-        speed = wanted;
-        Restart(reached);
+        frames.SetSpeed(wanted, time->Now());
+        Reschedule();
     }
 
     void Step() {
@@ -69,34 +67,27 @@ public:
         Later(&Loop::RunOneFrame, false);
     }
 
-    void Feed(Event event) {
-        SceneManager& manager = source.Manager();
-        pace.Follow(manager.Now());
-        if (!IsPaced()) pace.Anchor({}, manager.Now(), 1);
-        manager.FeedAt(pace.Stamp(IsPaced() ? time->Now() : 0ns, manager.Now()), std::move(event));
-    }
+    void Feed(Event event) { frames.Feed(std::move(event), time->Now()); }
 
+    /// Null for a Player, which is its own source of frames.
     std::unique_ptr<detail::FrameGrid> grid;
-    detail::FrameSource& source;
-    /// Held while it is called, so that it may replace itself or destroy the runner.
+    detail::PacedLoop frames;
+    /// Shared with its running call, so that it may replace itself or destroy the runner.
     std::shared_ptr<FrameHook> hook;
-    double speed;
     bool paused = false;
 
 private:
     using Action = void (Loop::*)();
 
-    [[nodiscard]] bool IsPaced() const { return running && !paused && speed != flatOut; }
-
+    /// Makes the handlers that are on their way do nothing.
     void Interrupt() {
         ++epoch;
         time->CancelWait();
     }
 
-    void Restart(std::chrono::nanoseconds instant) {
+    void Reschedule() {
         Interrupt();
-        pace.Follow(source.Manager().Now());
-        if (IsPaced()) pace.Anchor(time->Now(), instant, speed);
+        frames.SetPaused(!running || paused, time->Now());
         if (running && !paused) Later(&Loop::Tick);
     }
 
@@ -114,56 +105,48 @@ private:
             }
         };
     }
+
     void Later(Action action, bool expires = true) { boost::asio::post(executor, Bind(action, expires)); }
 
     void Tick() {
         const std::uint64_t began = epoch;
-        if (speed == flatOut) {
+        if (frames.Speed() == flatOut) {
             RunBatch();
-        } else if (const auto end = source.NextEnd()) {
-            const std::chrono::nanoseconds reading = time->Now();
-            pace.Follow(source.Manager().Now());
-            if (pace.InstantAt(reading) >= *end) Report(pace.RunFrame(source, reading));
+        } else if (const std::optional<FrameResult> frame = frames.RunIfDue(time->Now())) {
+            Report(*frame);
         }
-        if (epoch == began) Schedule();
-    }
-
-    void Schedule() {
-        const auto end = source.NextEnd();
-        if (!end) return End(false);
-        if (speed == flatOut) return Later(&Loop::Tick);
-        const std::chrono::nanoseconds reading = time->Now();
-        pace.Follow(source.Manager().Now());
-        const std::chrono::nanoseconds wait = pace.Wait(reading, *end);
-        if (wait == 0ns) return Later(&Loop::Tick);
-        time->Wait(reading, wait, Bind(&Loop::Tick, true));
+        if (epoch != began) return;
+        const std::chrono::nanoseconds now = time->Now();
+        const std::optional<std::chrono::nanoseconds> wait = frames.Wait(now);
+        if (!wait) return End(false);
+        if (*wait == 0ns) return Later(&Loop::Tick);
+        time->Wait(now, *wait, Bind(&Loop::Tick, true));
     }
 
     /// About a millisecond of frames: long enough to hide the cost of a post, short enough to share the executor.
     void RunBatch() {
         constexpr std::uint64_t mostFrames = 4096;
-        const std::uint64_t began = epoch;
         const std::chrono::nanoseconds start = time->Now();
-        for (std::uint64_t frame = 0; frame < batch && epoch == began && source.NextEnd(); ++frame) {
-            Report(source.RunNext({}));
-        }
+        frames.RunAtOnce([&, began = epoch, left = batch](const FrameResult& frame) mutable {
+            Report(frame);
+            return --left > 0 && epoch == began;
+        });
         batch = time->Now() - start < 1ms ? std::min(2 * batch, mostFrames) : (batch + 1) / 2;
     }
 
     void RunOneFrame() {
-        if (source.NextEnd()) Report(source.RunNext({}));
-        if (running && !source.NextEnd()) End(false);
+        frames.RunAtOnce([&](const FrameResult& frame) { return Report(frame), false; });
+        if (running && !frames.HasFramesLeft()) End(false);
     }
 
     void Report(const FrameResult& frame) {
-        if (speed != flatOut) result->dropped += frame.dropped;
+        if (frames.Speed() != flatOut) result->dropped += frame.dropped;
         if (const std::shared_ptr<FrameHook> held = hook) (*held)(frame);
     }
 
     boost::asio::any_io_executor executor;
     boost::asio::any_io_executor work;
     std::shared_ptr<TimeSource> time;
-    detail::Pace pace;
     std::function<void(const RunResult&)> handler;
     /// Shared with the call of the handler, because a frame goes on, and may throw, after its run is cancelled.
     std::shared_ptr<RunResult> result;
@@ -200,7 +183,7 @@ void Runner::Resume() { loop->SetPaused(false); }
 bool Runner::IsPaused() const { return loop->paused; }
 void Runner::Step() { loop->Step(); }
 void Runner::SetSpeed(double speed) { loop->SetSpeed(speed); }
-double Runner::GetSpeed() const { return loop->speed; }
+double Runner::GetSpeed() const { return loop->frames.Speed(); }
 void Runner::Feed(Event event) { loop->Feed(std::move(event)); }
 
 }  // namespace tactus

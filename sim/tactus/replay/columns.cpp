@@ -1,4 +1,5 @@
 #include <boost/algorithm/string/replace.hpp>
+#include <fmt/core.h>
 
 #include <tactus/core/text.hpp>
 #include <tactus/replay/columns.hpp>
@@ -68,5 +69,7 @@ std::string CsvCell(const Value& scalar) {
     if (text.find_first_of(",;\"") == std::string::npos) return text;
     return '"' + boost::algorithm::replace_all_copy(text, "\"", "\"\"") + '"';
 }
+
+std::string FormatHash(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
 
 }  // namespace tactus::detail

@@ -21,4 +21,7 @@ void ExpectFields(const Value& state, const std::vector<std::string>& chosen);
 /// Quoted where it must be. Text that a spreadsheet would run as a formula gets an apostrophe in front.
 std::string CsvCell(const Value& scalar);
 
+/// 16 hex digits.
+std::string FormatHash(std::uint64_t hash);
+
 }  // namespace tactus::detail

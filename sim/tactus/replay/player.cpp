@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <tactus/engine/inspector.hpp>
+#include <tactus/engine/playback.hpp>
+#include <tactus/frames/frame_loop.hpp>
 #include <tactus/replay/decoder.hpp>
 #include <tactus/replay/player.hpp>
 #include <tactus/replay/replayer.hpp>
-#include <tactus/scene/simulation.hpp>
 
 namespace tactus {
 
@@ -21,6 +23,7 @@ detail::RecordingHeader HeaderToPlay(detail::RecordingHeader header, const Playe
 
 }  // namespace
 
+/// Feeds a Replayer from a stream, and moves in that stream to seek.
 class Player::Reel {
 public:
     Reel(const Game& game, std::istream& stream, const PlayerOptions& options)
@@ -34,13 +37,15 @@ public:
     [[nodiscard]] nanoseconds Now() const { return replayer.GetVerdict().now; }
 
     [[nodiscard]] std::optional<nanoseconds> NextEnd() const {
-        if (!next || (Now() >= until && next->length > 0ns)) return std::nullopt;
-        return std::min(Now() + next->length, until);
+        const std::optional<nanoseconds> end = replayer.NextEnd();
+        if (!end || (Now() >= until && *end > Now())) return std::nullopt;
+        return std::min(*end, until);
     }
 
     FrameResult RunNext() {
-        detail::SimulationOf(replayer.Manager()).ExpectOutside("Step");
-        const FrameResult result = RunFrame();
+        const FrameResult result =
+            *replayer.NextEnd() > until ? replayer.AdvanceBy(until - Now()) : replayer.RunNext({});
+        ReadAhead();
         if (IsInDoubt()) Unwatched([&] { FallBack(Now()); });
         return result;
     }
@@ -66,55 +71,30 @@ public:
     detail::Replayer replayer;
 
 private:
-    /// Applies records up to the next frame, and keeps that.
+    /// Gives the replayer records until it has a frame to run.
     void ReadAhead() {
-        next.reset();
         try {
-            while (!replayer.IsSettled() && !next) Apply(reader.Next());
+            while (!replayer.IsSettled() && !replayer.NextEnd()) {
+                std::optional<detail::Record> record = reader.Next();
+                // A difference that follows a restored keyframe may be that keyframe's fault, so its fields are not
+                // sought.
+                const bool givesUp = record && restoredAt && replayer.IsSeekingFields() &&
+                                     std::holds_alternative<detail::RecordedFrame>(*record);
+                if (!record || givesUp) return replayer.End();
+                replayer.Take(std::move(*record));
+            }
         } catch (const detail::DamagedRecording& damage) {
             replayer.End(damage.what());
         }
     }
 
-    void Apply(std::optional<detail::Record> record) {
-        if (!record) return replayer.End();
-        if (auto* event = std::get_if<Event>(&*record)) replayer.Apply(std::move(*event));
-        if (const auto* keyframe = std::get_if<detail::Keyframe>(&*record)) replayer.Apply(*keyframe);
-        if (auto* frame = std::get_if<detail::RecordedFrame>(&*record)) {
-            if (!replayer.IsSeekingFields()) {
-                next = std::move(*frame);
-            } else if (restoredAt) {
-                replayer.End();
-            } else {
-                replayer.Apply(*frame);
-            }
-        }
-    }
-
-    FrameResult RunFrame() {
-        const nanoseconds length = *NextEnd() - Now();
-        const FrameResult result = length < next->length ? replayer.AdvanceBy(length) : replayer.Apply(*next);
-        ReadAhead();
-        return result;
-    }
-
     void RunTo(nanoseconds instant) {
-        while (next && Now() + next->length <= instant) RunFrame();
+        const auto hasMore = [&] { return replayer.NextEnd().value_or(nanoseconds::max()) <= instant; };
+        if (hasMore())
+            detail::FrameLoop{replayer}.Run([&](const FrameResult& /*frame*/) { return ReadAhead(), hasMore(); });
     }
 
-    /// Observers and the output handler see nothing of a seek.
-    template <class Work>
-    void Unwatched(Work work) {
-        detail::Simulation& simulation = detail::SimulationOf(replayer.Manager());
-        detail::Simulation::Watchers watchers = simulation.TakeWatchers();
-        try {
-            work();
-        } catch (...) {
-            simulation.GiveWatchers(std::move(watchers));
-            throw;
-        }
-        simulation.GiveWatchers(std::move(watchers));
-    }
+    void Unwatched(const std::function<void()>& work) { detail::Playback{replayer.Manager()}.Unwatched(work); }
 
     /// Goes to the latest place from which `instant` can be reached. Says why, if that is not its last keyframe.
     std::string GoBefore(nanoseconds instant) {
@@ -146,17 +126,18 @@ private:
         ReadAhead();
     }
 
-    /// What went wrong may be the fault of state that the keyframe lacks.
+    /// True if the replay has gone wrong after a keyframe was restored, which may be the fault of state that it lacks.
     [[nodiscard]] bool IsInDoubt() const {
         const Verdict::Kind kind = replayer.GetVerdict().kind;
         return restoredAt && (kind == Verdict::Kind::Differs || (kind == Verdict::Kind::Damaged && Now() < index->end));
     }
 
+    /// Replays from the start to `instant`, and uses no keyframe again. Says why, if that has put it right.
     std::string FallBack(nanoseconds instant) {
         doubt = fmt::format("the keyframe at {} led to the wrong hash; `check` finds state that is not declared",
                             FormatDuration(*restoredAt));
         for (const std::string& note : replayer.GetVerdict().notes) {
-            if (note.starts_with(detail::Simulation::awakeChanged)) doubt = note;
+            if (note.starts_with(detail::awakeChanged)) doubt = note;
         }
         GoTo(index->keyframes.front());
         RunTo(instant);
@@ -166,7 +147,6 @@ private:
         return why;
     }
 
-    std::optional<detail::RecordedFrame> next;
     std::optional<detail::RecordingIndex> index;
     /// The keyframe that the state has come from, unless that is the first.
     std::optional<nanoseconds> restoredAt;
@@ -184,20 +164,21 @@ std::optional<nanoseconds> Player::NextEnd() const { return reel->NextEnd(); }
 FrameResult Player::RunNext(nanoseconds /*due*/) { return reel->RunNext(); }
 
 bool Player::Step() {
+    detail::Inspector{Manager()}.ExpectOutside("Step");
     if (!NextEnd()) return false;
     reel->RunNext();
     return true;
 }
 
 const Verdict& Player::Run() {
-    while (Step()) {
-    }
+    detail::Inspector{Manager()}.ExpectOutside("Run");
+    detail::FrameLoop{*this}.RunToEnd();
     return GetVerdict();
 }
 
 std::string Player::Seek(Duration instant) {
-    detail::SimulationOf(Manager()).ExpectOutside("Seek");
-    if (detail::SimulationOf(Manager()).gate.locks > 0) throw Error("a replay that is being recorded cannot seek");
+    detail::Inspector{Manager()}.ExpectOutside("Seek");
+    if (detail::Inspector{Manager()}.IsBeingRecorded()) throw Error("a replay that is being recorded cannot seek");
     if (instant.Nanoseconds() < reel->Now() && !reel->reader.CanSeek()) {
         throw InputError("this recording comes from a stream that cannot go back; save it to a file first");
     }

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include <tactus/core/limits.hpp>
-#include <tactus/pacing/frame_source.hpp>
+#include <tactus/frames/frame_source.hpp>
 #include <tactus/replay/verdict.hpp>
 
 namespace tactus {

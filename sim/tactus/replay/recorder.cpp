@@ -1,9 +1,9 @@
+#include <tactus/engine/inspector.hpp>
 #include <tactus/replay/blocks.hpp>
 #include <tactus/replay/build_facts.hpp>
 #include <tactus/replay/compression.hpp>
 #include <tactus/replay/entries.hpp>
 #include <tactus/replay/recorder.hpp>
-#include <tactus/scene/simulation.hpp>
 
 namespace tactus {
 
@@ -12,22 +12,22 @@ using detail::BlockKind;
 namespace {
 
 detail::RecordingHeader MakeHeader(const SceneManager& manager) {
-    const detail::Simulation& simulation = detail::SimulationOf(manager);
+    const detail::Inspector inspector{manager};
     if (manager.GetCurrentScene() == nullptr) throw Error("start a recorder after the first LoadScene");
-    if (!simulation.IsBetweenFrames())
+    if (!inspector.IsBetweenFrames())
         throw Error("a recording cannot start in the middle of a frame; start it in OnFrame, or between calls");
-    const bool inMidRun = !simulation.IsAtOpening();
-    if (const std::string blocker = simulation.Blocker(); inMidRun && !blocker.empty()) {
+    const std::optional<detail::Inspector::FirstScene> opening = inspector.Opening();
+    if (const std::string blocker = opening ? "" : inspector.Blocker(); !blocker.empty()) {
         throw Error("a recording cannot start here, because the simulation cannot be saved: " + blocker);
     }
     return {.game = manager.GetGame().Name(),
             .gameVersion = manager.GetGame().Version(),
-            .scene = inMidRun ? std::string{manager.GetCurrentSceneKey()} : simulation.opening.type->key,
-            .sceneParams = inMidRun ? Params{} : simulation.opening.params,
-            .settings = simulation.supplies.All(),
-            .startsFromKeyframe = inMidRun,
+            .scene = opening ? opening->key : std::string{manager.GetCurrentSceneKey()},
+            .sceneParams = opening ? opening->params : Params{},
+            .settings = inspector.GetSettings(),
+            .startsFromKeyframe = !opening,
             .build = detail::ThisBuild(),
-            .edition = simulation.edition};
+            .edition = inspector.GetEdition()};
 }
 
 }  // namespace
@@ -103,14 +103,12 @@ private:
 
     void WriteKeyframe() {
         Flush();
-        detail::Simulation& simulation = detail::SimulationOf(manager);
-        std::string blocker = simulation.Blocker();
-        if (const auto undeclared = simulation.Undeclared(); blocker.empty() && !undeclared.empty())
+        const detail::Inspector inspector{manager};
+        std::string blocker = inspector.Blocker();
+        if (const auto undeclared = inspector.Undeclared(); blocker.empty() && !undeclared.empty())
             blocker = undeclared[0];
-        detail::StateImage image;
-        simulation.Capture(image);
         detail::ByteWriter stored;
-        image.Store(stored);
+        inspector.Capture().Store(stored);
         const detail::Keyframe keyframe{frames, frameStart, std::move(blocker), detail::Compress(stored.Bytes())};
         WriteBlock(BlockKind::Keyframe, detail::ToBytes(keyframe));
         keyframeAfter = frames;
@@ -126,7 +124,7 @@ private:
 
     void WriteBlock(BlockKind kind, std::string_view payload) { Send(detail::MakeBlock({kind, payload}, blocks++)); }
 
-    /// Nothing is written after a block that may be only partly there.
+    /// If the sink throws, the block may be half written, so the recorder stays closed and adds nothing after it.
     void Send(std::string_view bytes) {
         closed = true;
         sink(bytes);

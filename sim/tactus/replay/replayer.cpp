@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include <tactus/core/text.hpp>
+#include <tactus/engine/inspector.hpp>
+#include <tactus/replay/apply.hpp>
 #include <tactus/replay/build_facts.hpp>
 #include <tactus/replay/replayer.hpp>
-#include <tactus/scene/simulation.hpp>
 
 namespace tactus::detail {
 
@@ -23,11 +24,6 @@ void ExpectReplayable(const Game& game, const RecordingHeader& header) {
     if (const std::vector<std::string> keys = game.SceneKeys(); std::ranges::find(keys, header.scene) == keys.end()) {
         throw InputError(fmt::format("the recording starts in an {}", UnknownName("scene", header.scene, keys)));
     }
-}
-
-SceneManager ManagerFor(const Game& game, const RecordingHeader& header) {
-    const EditionScope scope{header.edition};
-    return SceneManager{game, header.settings};
 }
 
 template <class Work>
@@ -54,11 +50,12 @@ void Replayer::Begin() {
 
 void Replayer::Restart() {
     RestoreNextKeyframe();
-    SimulationOf(manager).Restart(header.settings, [&] { Begin(); });
+    Playback{manager}.Restart(header.settings, [&] { Begin(); });
 }
 
 void Replayer::RestoreNextKeyframe() {
     verdict = {};
+    next.reset();
     settled = false;
     restoresKeyframe = true;
 }
@@ -67,7 +64,7 @@ void Replayer::Restore(const Keyframe& keyframe, const StateImage& image) {
     verdict.frame = keyframe.frame;
     verdict.now = keyframe.now;
     try {
-        NoteFailure(std::nullopt, Attempt([&] { verdict.notes = SimulationOf(manager).Restore(image); }));
+        NoteFailure(std::nullopt, Attempt([&] { verdict.notes = Playback{manager}.Restore(image); }));
     } catch (const InputError& error) {
         if (keyframe.frame == 0) throw InputError(fmt::format("the recording starts in mid-run, and {}", error.what()));
         return NoteFailure(std::nullopt, error.what());
@@ -75,20 +72,33 @@ void Replayer::Restore(const Keyframe& keyframe, const StateImage& image) {
     if (manager.Now() != keyframe.now) throw DamagedRecording("a keyframe's state is of another instant");
 }
 
-void Replayer::Apply(Event event) {
-    const std::chrono::nanoseconds at = event.at;
-    if (!settled && !manager.HasQuit()) manager.FeedAt(at, std::move(event));
+void Replayer::Take(Record record) {
+    if (settled) return;
+    if (auto* event = std::get_if<Event>(&record)) {
+        if (!manager.HasQuit()) ApplyEvent(manager, std::move(*event));
+    } else if (const auto* keyframe = std::get_if<Keyframe>(&record)) {
+        Apply(*keyframe);
+    } else if (auto* frame = std::get_if<RecordedFrame>(&record)) {
+        // Past a frame that differs, frames are run only to reach a keyframe, and nobody is shown them.
+        if (IsSeekingFields()) return static_cast<void>(Apply(*frame));
+        next = std::move(*frame);
+    }
 }
+
+std::optional<std::chrono::nanoseconds> Replayer::NextEnd() const {
+    return next ? std::optional{verdict.now + next->length} : std::nullopt;
+}
+
+FrameResult Replayer::RunNext(std::chrono::nanoseconds /*due*/) { return Apply(*std::exchange(next, std::nullopt)); }
 
 FrameResult Replayer::Apply(const RecordedFrame& frame) {
     FrameResult result{.isFrame = frame.isFrame};
-    if (settled) return result;
+
     if (verdict.kind == Verdict::Kind::Same) {
         ++verdict.frame;
         verdict.now += frame.length;
     }
-    const auto failure = Attempt(
-        [&] { result = frame.isFrame ? manager.RunFrame(frame.length, {.steps = 0}) : manager.Advance(frame.length); });
+    const auto failure = Attempt([&] { result = ApplyFrame(manager, frame.length, frame.isFrame); });
     NoteFailure(frame.failure, failure);
     if (verify && verdict.kind == Verdict::Kind::Same && static_cast<std::uint32_t>(manager.Hash()) != frame.hash) {
         NoteDifference();
@@ -98,6 +108,7 @@ FrameResult Replayer::Apply(const RecordedFrame& frame) {
 
 FrameResult Replayer::AdvanceBy(std::chrono::nanoseconds length) {
     FrameResult result;
+    next.reset();
     verdict.now += length;
     if (const auto failure = Attempt([&] { result = manager.Advance(length); })) {
         verdict.kind = Verdict::Kind::Failed;
@@ -108,13 +119,12 @@ FrameResult Replayer::AdvanceBy(std::chrono::nanoseconds length) {
 }
 
 void Replayer::Apply(const Keyframe& keyframe) {
-    if (settled || (!verify && !restoresKeyframe)) return;
+    if (!verify && !restoresKeyframe) return;
     const StateImage recorded = keyframe.Unpack();
     if (std::exchange(restoresKeyframe, false)) Restore(keyframe, recorded);
     if (!verify || settled) return;
     if (verdict.kind == Verdict::Kind::Same && recorded.Hash() == manager.Hash()) return;
-    StateImage replayed;
-    SimulationOf(manager).Capture(replayed);
+    const StateImage replayed = Inspector{manager}.Capture();
     try {
         verdict.fields = Compare(recorded, replayed);
     } catch (const Error& error) {

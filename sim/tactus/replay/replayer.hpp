@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+
+#include <tactus/frames/frame_source.hpp>
 #include <tactus/replay/records.hpp>
 #include <tactus/replay/verdict.hpp>
 #include <tactus/scene/scene_manager.hpp>
@@ -9,20 +12,18 @@ namespace tactus::detail {
 /// Throws InputError if the recording is of another game, or of a scene that this one lacks.
 void ExpectReplayable(const Game& game, const RecordingHeader& header);
 
-/// A simulation with the settings and the edition of a recording, and no scene yet.
-SceneManager ManagerFor(const Game& game, const RecordingHeader& header);
-
 /// Runs a simulation from records, wherever they come from, and checks it against them.
-class Replayer {
+class Replayer final : public FrameSource {
 public:
     /// Throws as ExpectReplayable does.
     Replayer(const Game& game, RecordingHeader recorded, bool verify);
 
-    void Apply(Event event);
-    FrameResult Apply(const RecordedFrame& frame);
+    /// Takes the next record after the header. A frame is kept for RunNext, which must be called before the next Take.
     /// Throws DamagedRecording, or InputError if the recording starts from this keyframe and the game refuses it.
-    void Apply(const Keyframe& keyframe);
-    /// Runs the steps of part of a frame, which nothing can check.
+    void Take(Record record);
+    [[nodiscard]] std::optional<std::chrono::nanoseconds> NextEnd() const override;
+    FrameResult RunNext(std::chrono::nanoseconds due) override;
+    /// In place of RunNext: runs the steps of part of the frame, which nothing can check, and ends the replay.
     FrameResult AdvanceBy(std::chrono::nanoseconds length);
     /// The next record is the first keyframe again.
     void Restart();
@@ -37,12 +38,14 @@ public:
     /// Further records would change nothing.
     [[nodiscard]] bool IsSettled() const { return settled; }
     [[nodiscard]] const Verdict& GetVerdict() const { return verdict; }
-    [[nodiscard]] SceneManager& Manager() { return manager; }
+    [[nodiscard]] SceneManager& Manager() override { return manager; }
 
 private:
     /// The message of the SimulationError that `work` throws, if it does.
     template <class Work>
     std::optional<std::string> Attempt(Work work);
+    FrameResult Apply(const RecordedFrame& frame);
+    void Apply(const Keyframe& keyframe);
     void NoteFailure(const std::optional<std::string>& recorded, const std::optional<std::string>& replayed);
     void NoteDifference();
     void Begin();
@@ -52,6 +55,7 @@ private:
     SceneManager manager;
     bool verify;
     Verdict verdict;
+    std::optional<RecordedFrame> next;
     bool settled = false;
     bool restoresKeyframe = false;
 };

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include <tactus/scene/scene_fields.hpp>
+#include <tactus/engine/scene_fields.hpp>
 
 namespace tactus::detail {
 

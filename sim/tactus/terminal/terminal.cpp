@@ -4,17 +4,13 @@
 
 namespace tactus::detail {
 
-Terminal::Terminal(const boost::asio::any_io_executor&, std::function<void(const Event&)>, TerminalOptions) {
-    ExpectSupport();
-}
-Terminal::~Terminal() = default;
+void Terminal::Open(FrontEndHooks /*hooks*/) { ExpectSupport(); }
 
 void Terminal::ExpectSupport() {
     throw InputError("this needs a POSIX terminal, such as WSL's; here, use run --screen or replay --headless");
 }
 
-Canvas& Terminal::NewFrame() { throw Error("there is no terminal"); }
-void Terminal::Present() {}
+void Terminal::Show(SessionView& /*view*/) {}
 
 void Terminal::PutBackForGood() {}
 
@@ -71,10 +67,8 @@ void StopThisProcess(bool withJob) {
 
 class Terminal::Device : public std::enable_shared_from_this<Device> {
 public:
-    Device(const boost::asio::any_io_executor& executor, std::function<void(const Event&)> onEvent,
-           TerminalOptions options)
-        : onEvent(std::move(onEvent)),
-          onSuspend(std::move(options.onSuspend)),
+    Device(const boost::asio::any_io_executor& executor, FrontEndHooks hooks, TerminalOptions options)
+        : hooks(std::move(hooks)),
           signals(executor, SIGWINCH, SIGTSTP, SIGCONT),
           guard(std::move(options.lastWords)),
           line(executor, fcntl(guard.Device(), F_DUPFD_CLOEXEC, 0)),
@@ -102,7 +96,6 @@ public:
 
 private:
     using Line = boost::asio::posix::stream_descriptor;
-    using Steady = std::chrono::steady_clock;
 
     /// A handler that does nothing if its wait was cancelled, or the terminal is gone.
     std::function<void(boost::system::error_code)> Then(void (Device::*action)()) {
@@ -112,7 +105,7 @@ private:
     }
 
     void Begin() {
-        onEvent(Event::Resize(size.width, size.height));
+        hooks.send(Event::Resize(size.width, size.height));
         AwaitSignal();
         decoder.OnJobControl([this](Key letter) {
             if (letter != Key::Z) return static_cast<void>(kill(0, letter == Key::C ? SIGINT : SIGQUIT));
@@ -154,7 +147,7 @@ private:
         undelivered += WeightOf(events);
         Post([events = std::move(events)](Device& device) {
             device.undelivered -= WeightOf(events);
-            for (const Event& event : events) device.onEvent(event);
+            for (const Event& event : events) device.hooks.send(event);
         });
     }
 
@@ -182,7 +175,7 @@ private:
         const Size measured = Measure();
         if (measured == size) return Flush();
         size = measured;
-        onEvent(Event::Resize(size.width, size.height));
+        hooks.send(Event::Resize(size.width, size.height));
     }
 
     /// The terminal is put back before the rest of the job is stopped, since the shell takes it as soon as any of it
@@ -198,7 +191,7 @@ private:
         if (!guard.IsTaken()) return;
         keyboard.reset();
         Deliver(decoder.ReleaseAll());
-        if (onSuspend) onSuspend(true);
+        hooks.suspend(true);
         guard.GiveBack();
         line.cancel();
         isWaitingToWrite = false;
@@ -216,12 +209,11 @@ private:
         screen.Restart();
         if (Measure() != Size{}) OnResize();
         Flush();
-        if (onSuspend) onSuspend(false);
+        hooks.suspend(false);
         Listen();
     }
 
-    std::function<void(const Event&)> onEvent;
-    std::function<void(bool)> onSuspend;
+    FrontEndHooks hooks;
     boost::asio::signal_set signals;
     TerminalGuard guard;
     Line line;
@@ -237,19 +229,18 @@ private:
     std::optional<Keyboard> keyboard;
 };
 
-Terminal::Terminal(const boost::asio::any_io_executor& executor, std::function<void(const Event&)> onEvent,
-                   TerminalOptions options)
-    : device(std::make_shared<Device>(executor, std::move(onEvent), std::move(options))) {
+void Terminal::Open(FrontEndHooks hooks) {
+    device = std::make_shared<Device>(executor, std::move(hooks), options);
     device->Start();
 }
-
-Terminal::~Terminal() = default;
 
 void Terminal::ExpectSupport() {}
 
 void Terminal::PutBackForGood() { TerminalGuard::PutBackForGood(); }
-Canvas& Terminal::NewFrame() { return device->NewFrame(); }
-void Terminal::Present() { device->Flush(); }
+void Terminal::Show(SessionView& view) {
+    view.Draw(device->NewFrame());
+    device->Flush();
+}
 
 }  // namespace tactus::detail
 

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <functional>
 #include <memory>
+#include <string>
+#include <utility>
 
 #include <boost/asio/any_io_executor.hpp>
 
-#include <tactus/canvas/canvas.hpp>
-#include <tactus/scene/scene_manager.hpp>
+#include <tactus/session/front_end.hpp>
 #include <tactus/terminal/held_keys.hpp>
 
 namespace tactus::detail {
@@ -15,31 +15,34 @@ struct TerminalOptions {
     std::chrono::nanoseconds keyHold = defaultKeyHold;
     /// For stderr, if the program crashes or exits while it has the terminal.
     std::string lastWords{};
-    /// Called with true as the user suspends the program, and with false when it has the terminal again.
-    std::function<void(bool suspended)> onSuspend{};
 };
 
-/// The user's keyboard, mouse and screen. It is put back as it was however the program ends, and what is printed
-/// meanwhile appears then. It keeps the executor busy while it exists; do not destroy it from one of its own calls.
-class Terminal {
+/// The front end on the user's keyboard, mouse and screen. From Open to Close it has the terminal, which is put back as
+/// it was however the program ends; what is printed meanwhile appears then. Ctrl-C, Ctrl-Z and Ctrl-\ are signals, not
+/// events.
+class Terminal final : public FrontEnd {
 public:
-    /// `onEvent` is called through the executor: first with a Resize, then with all that the user does. Ctrl-C, Ctrl-Z
-    /// and Ctrl-\ are signals, not events. Throws InputError if there is no terminal.
-    Terminal(const boost::asio::any_io_executor& executor, std::function<void(const Event&)> onEvent,
-             TerminalOptions options = {});
-    ~Terminal();
+    /// Its hooks are called through the executor.
+    Terminal(boost::asio::any_io_executor executor, TerminalOptions options)
+        : executor(std::move(executor)), options(std::move(options)) {}
 
-    /// Throws InputError on a system where no Terminal can be made.
+    /// Throws InputError on a system where no Terminal can be opened.
     static void ExpectSupport();
-
     /// For a program that is about to be ended by force. It may be called on any thread, with or without a Terminal.
     static void PutBackForGood();
-    /// The canvas is blank, and as large as the screen. Present never waits: a terminal that is behind misses frames.
-    Canvas& NewFrame();
-    void Present();
+
+    /// Throws InputError if there is no terminal.
+    void Open(FrontEndHooks hooks) override;
+    [[nodiscard]] std::optional<std::chrono::nanoseconds> PollEvery() const override { return std::nullopt; }
+    /// Never waits: a terminal that is behind misses pictures.
+    void Show(SessionView& view) override;
+    void Close() noexcept override { device.reset(); }
 
 private:
     class Device;
+
+    boost::asio::any_io_executor executor;
+    TerminalOptions options;
     std::shared_ptr<Device> device;
 };
 

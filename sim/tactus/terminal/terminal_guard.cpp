@@ -90,8 +90,7 @@ struct Takeover {
     void GiveBack() {
         if (!taken.exchange(false)) return;
         // A signal to the whole job may have given the terminal to the shell already. Touching it must not then stop
-        // this
-        // process, and modes that the shell has set since must stay.
+        // this process, and modes that the shell has set since must stay.
         sigset_t blocked, usual;
         sigemptyset(&blocked);
         sigaddset(&blocked, SIGTTOU);

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <tactus/core/edition.hpp>
+#include <tactus/scene/scene_manager.hpp>
+#include <tactus/state/image.hpp>
+
+namespace tactus::detail {
+
+/// What tactus's own tools may read of a simulation, beyond what SceneManager gives. Nothing here runs it or changes
+/// its state.
+class Inspector {
+public:
+    struct ClockStatus {
+        std::uint64_t ticks = 0;
+        int pauseCount = 0;
+        /// Neither paused nor at scale 0.
+        bool isRunning = false;
+    };
+    struct FirstScene {
+        std::string key;
+        Params params;
+    };
+
+    explicit Inspector(const SceneManager& manager) : simulation(*manager.simulation) {}
+
+    [[nodiscard]] StateImage Capture() const;
+    /// Why what Capture gives now could not be restored; empty if it could.
+    [[nodiscard]] std::string Blocker() const;
+    /// A sentence for each class that was used and leaves TACTUS_STATE out.
+    [[nodiscard]] std::vector<std::string> Undeclared() const;
+
+    [[nodiscard]] Edition GetEdition() const;
+    /// With the game's own assets and rates.
+    [[nodiscard]] Settings GetSettings() const;
+    /// Nothing unless loading this scene is all that has happened.
+    [[nodiscard]] std::optional<FirstScene> Opening() const;
+
+    /// Whatever the time service says. Nothing for a clock that has ended.
+    [[nodiscard]] std::optional<ClockStatus> StatusOf(Clock clock) const;
+    /// Its name, or "#7" for the seventh clock if that has none.
+    [[nodiscard]] std::string LabelOf(Clock clock) const;
+    /// The last frame ended at the tick that its limits gave.
+    [[nodiscard]] bool ReachedLastTick() const;
+    /// False while a frame, or the events of this instant, are only partly run.
+    [[nodiscard]] bool IsBetweenFrames() const;
+    [[nodiscard]] bool IsBeingRecorded() const;
+    /// Throws, naming `call`, if the simulation is calling the caller.
+    void ExpectOutside(const char* call) const;
+
+    [[nodiscard]] bool HasWaitingEvents() const;
+    /// Player 1's.
+    [[nodiscard]] Size ScreenSize() const;
+    /// For each player, from player 1.
+    [[nodiscard]] std::vector<std::vector<Key>> HeldKeys() const;
+    /// The keys that nodes have asked about since the last call; none at the first.
+    [[nodiscard]] std::vector<Key> TakeAskedKeys() const;
+    /// The hook is called before a scene's Awake, and after a scene has ended.
+    void WatchScenes(std::function<void(const std::string& key, bool begins)> hook) const;
+
+private:
+    Simulation& simulation;
+};
+
+}  // namespace tactus::detail

@@ -1,0 +1,284 @@
+#include <algorithm>
+#include <iterator>
+
+#include <fmt/core.h>
+
+#include <tactus/core/digest.hpp>
+#include <tactus/core/limits.hpp>
+#include <tactus/core/prefetch.hpp>
+#include <tactus/core/text.hpp>
+#include <tactus/engine/object_store.hpp>
+
+namespace tactus::detail {
+
+const std::shared_ptr<ObjectTable>& ObjectStore::Table() {
+    if (!table) table = std::make_shared<ObjectTable>();
+    return table;
+}
+
+std::span<const ObjectTable::Entry> ObjectStore::Entries() const {
+    return table ? std::span{table->entries} : std::span<ObjectTable::Entry>{};
+}
+
+std::uint32_t ObjectStore::FindKind(const GameObject& object) {
+    const std::type_info& type = typeid(object);
+    // One class can have two type_infos in two libraries, which at worst lists it twice.
+    const auto known = std::ranges::find(kinds, &type, &Kind::type);
+    if (known != kinds.end()) return static_cast<std::uint32_t>(known - kinds.begin());
+    SchemaBuilder unused;
+    Declaration declaration = FieldVisitor::DescribeFields(unused, object);
+    const ObjectType* added = game.FindObject(type);
+    const std::string& key = added != nullptr ? added->key : declaration.className;
+    kinds.push_back({&type, key, Digest(key), added != nullptr, added != nullptr && added->hasAwake,
+                     std::move(declaration.omission)});
+    return static_cast<std::uint32_t>(kinds.size() - 1);
+}
+
+std::string ObjectStore::NameOf(NodeId node) const {
+    if ((node & objectBit) == 0) return {};
+    const GameObject* const object = table->Find(node & ~objectBit);
+    return object != nullptr ? NameOf(*object) : fmt::format("object {}", node & ~objectBit);
+}
+
+std::string ObjectStore::NameOf(const GameObject& object) const {
+    return fmt::format("object {} ({})", object.Id(), Printable(KindOf(object).key));
+}
+
+GameObject& ObjectStore::Join(std::unique_ptr<GameObject> object, std::uint64_t id, StackedScene& scene) {
+    ObjectOf(*object).kind = FindKind(*object);
+    NodeOf(*object).Join(host, calls.Caller(), scene, id | objectBit);
+    scene.Members(clocks);
+    Table()->entries.push_back({id, object.get()});
+    return *object.release();
+}
+
+void ObjectStore::Call(GameObject& object, const char* name, void (GameNode::*callback)()) {
+    const char* const outerName = calls.NameCallback(name);
+    const NodeId outerNode = std::exchange(calls.Caller().node, NodeOf(object).id);
+    try {
+        (object.*callback)();
+    } catch (...) {
+        calls.Blame(NameOf(object));
+        throw;
+    }
+    calls.NameCallback(outerName);
+    calls.Caller().node = outerNode;
+}
+
+void ObjectStore::ExpectRoom() const {
+    if (Entries().size() - gaps >= limits::objects) {
+        throw Error(fmt::format("a simulation can have at most {} objects", limits::objects));
+    }
+}
+
+std::uint64_t ObjectStore::Spawn(std::unique_ptr<GameObject> object, StackedScene& scene) {
+    const std::uint64_t id = ++made;
+    GameObject& joined = Join(std::move(object), id, scene);
+    Touch();
+    toStart.push_back(id);
+    Call(joined, "Awake", NodeAccess::awake);
+    return id;
+}
+
+void ObjectStore::Destroy(GameObject& object) {
+    ObjectOf(object).destroyed = true;
+    input.Forget(object);
+    Unlist(object);
+    table->entries[table->IndexOf(object.Id())].object = nullptr;
+    ++gaps;
+    Touch();
+    toDelete.emplace_back(&object);
+    NodeOf(object).jobs.CancelAll();
+}
+
+void ObjectStore::NoteChange(GameObject& object) {
+    Touch();
+    if (!object.IsActive()) Unlist(object);
+    if (!std::exchange(ObjectOf(object).changed, true)) toList.push_back(object.Id());
+}
+
+void ObjectStore::Unlist(GameObject& object) {
+    ObjectRecord& record = ObjectOf(object);
+    if (record.listedClock == Clock{}) return;
+    SceneMembers& members = *HomeOf(object).members;
+    for (ObjectList* list : {&members.active, members.FindList(std::exchange(record.listedClock, {}))}) {
+        if (list != nullptr) list->Remove({record.listedOrder, object.Id()});
+    }
+}
+
+void ObjectStore::List(GameObject& object) {
+    ObjectRecord& record = ObjectOf(object);
+    SceneMembers& members = *HomeOf(object).members;
+    const Clock clock = record.listedClock = object.GetClock();
+    record.listedOrder = record.executionOrder;
+    members.active.Add({record.listedOrder, object.Id()}, object);
+    // An object whose clock has ended is still updated and drawn.
+    if (members.FindList(clock) == nullptr && clocks.GetTimeline().Has(clock)) {
+        const std::uint32_t slot = Timeline::SlotOf(clock);
+        if (slot >= members.byClock.size()) members.byClock.resize(slot + 1);
+        members.byClock[slot] = {clock, {}};
+    }
+    if (ObjectList* list = members.FindList(clock)) list->Add({record.listedOrder, object.Id()}, object);
+}
+
+void ObjectStore::Relist() {
+    for (const std::uint64_t id : toList) {
+        if (GameObject* const object = table->Find(id)) Unlist(*object);
+    }
+    for (const std::uint64_t id : toList) {
+        GameObject* const object = table->Find(id);
+        if (object == nullptr) continue;
+        ObjectOf(*object).changed = false;
+        if (object->IsActive()) List(*object);
+    }
+    toList.clear();
+}
+
+void ObjectStore::Delete(std::unique_ptr<GameObject> object) {
+    const NodeId id = NodeOf(*object).id;
+    NodeOf(*object).jobs.CancelAll();
+    object.reset();
+    clocks.EndOwner(id);
+}
+
+void ObjectStore::Compact() {
+    if (2 * gaps <= Entries().size()) return;
+    std::erase_if(table->entries, [](const ObjectTable::Entry& entry) { return entry.object == nullptr; });
+    ++table->epoch;
+    gaps = 0;
+}
+
+void ObjectStore::Start(GameObject& object) {
+    ObjectRecord& record = ObjectOf(object);
+    input.HideEarlierKeys(object);
+    NoteChange(object);
+    record.started = record.startingOrStopping = true;
+    Call(object, "Start", NodeAccess::start);
+    record.startingOrStopping = false;
+    if (!record.active) input.FollowActivity(object);
+}
+
+void ObjectStore::Stop(GameObject& object) {
+    ObjectRecord& record = ObjectOf(object);
+    if (!std::exchange(record.started, false)) return;
+    record.startingOrStopping = true;
+    Call(object, "Stop", NodeAccess::stop);
+    record.startingOrStopping = false;
+}
+
+void ObjectStore::Commit() {
+    if (!table) return;
+    // Both lists may grow as they are walked.
+    std::size_t stopped = 0;
+    for (std::size_t started = 0; stopped < toDelete.size() || started < toStart.size();) {
+        if (stopped < toDelete.size()) {
+            Stop(*toDelete[stopped]);
+            Delete(std::move(toDelete[stopped++]));
+            continue;
+        }
+        if (started == limits::objects)
+            throw Error("objects keep spawning one another in Start or Stop, with no step between");
+        GameObject* const object = table->Find(toStart[started++]);
+        if (object != nullptr && !quit) Start(*object);
+    }
+    toDelete.clear();
+    toStart.clear();
+    Relist();
+    Compact();
+}
+
+template <class Visit>
+void ObjectStore::ForEachListed(ObjectList& list, Visit visit) {
+    list.Tidy();
+    NodeId& caller = calls.Caller().node;
+    NodeInput& walk = input;
+    walk.BeginWalk();
+    constexpr std::ptrdiff_t lookAhead = 16;
+    const std::span objects{list.Objects()};
+    for (auto place = objects.begin(); place != objects.end(); ++place) {
+        if (objects.end() - place > lookAhead && place[lookAhead] != nullptr) {
+            Prefetch(place[lookAhead]);
+            Prefetch(&place[lookAhead]->transform);
+            PrefetchDerived(place[lookAhead]);
+        }
+        GameObject* const object = *place;
+        if (object == nullptr) continue;
+        caller = NodeOf(*object).id;
+        walk.WalkTo(object);
+        try {
+            visit(*object);
+        } catch (...) {
+            calls.Blame(NameOf(*object));
+            throw;
+        }
+    }
+    walk.WalkTo(nullptr);
+}
+
+void ObjectStore::RunStep(SceneMembers& members, Clock clock) {
+    if (ObjectList* list = members.FindList(clock)) {
+        calls.NameCallback("FixedUpdate");
+        ForEachListed(*list, [](GameNode& node) { NodeAccess::FixedUpdate(node); });
+    }
+}
+
+void ObjectStore::RunUpdate(SceneMembers& members) {
+    ForEachListed(members.active, [](GameNode& node) { NodeAccess::Update(node); });
+}
+
+void ObjectStore::VisitInDrawOrder(const StackedScene& scene, const std::function<void(const GameNode&)>& visit) {
+    drawn.clear();
+    if (scene.members) {
+        scene.members->active.Tidy();
+        std::ranges::remove_copy(scene.members->active.Objects(), std::back_inserter(drawn), nullptr);
+    }
+    const auto depth = [](const GameObject* object) { return std::pair{object->GetDrawOrder(), object->Id()}; };
+    if (!std::ranges::is_sorted(drawn, {}, depth)) std::ranges::sort(drawn, {}, depth);
+    auto next = drawn.begin();
+    for (; next != drawn.end() && (*next)->GetDrawOrder() < 0; ++next) visit(**next);
+    visit(*scene.scene);
+    for (; next != drawn.end(); ++next) visit(**next);
+}
+
+void ObjectStore::SetCovered(const StackedScene& scene, bool covered) {
+    Touch();
+    for (const auto& [id, object] : Entries()) {
+        if (object == nullptr || NodeOf(*object).home != &scene) continue;
+        clocks.GetTimeline().SetCovered(NodeOf(*object).id, covered);
+        if (!covered) input.HideEarlierKeys(*object);
+    }
+}
+
+void ObjectStore::StopAll(const StackedScene& scene) {
+    Touch();
+    // By index, because Stop may spawn.
+    for (std::size_t index = 0; index < Entries().size(); ++index) {
+        GameObject* const object = Entries()[index].object;
+        if (object == nullptr || NodeOf(*object).home != &scene) continue;
+        Stop(*object);
+        NodeOf(*object).jobs.CancelAll();
+    }
+    // Objects that a Stop has spawned into the ending scene never start.
+    std::erase_if(toStart, [&](std::uint64_t id) {
+        const GameObject* const object = table->Find(id);
+        return object == nullptr || NodeOf(*object).home == &scene;
+    });
+    Commit();
+}
+
+void ObjectStore::DeleteAll(const StackedScene& scene) {
+    // Until none is left, because a destructor may spawn or destroy.
+    do {
+        for (std::size_t index = 0; index < toDelete.size(); ++index) {  // NOLINT(modernize-loop-convert)
+            if (toDelete[index]) Delete(std::move(toDelete[index]));
+        }
+        toDelete.clear();
+        for (std::size_t index = Entries().size(); index > 0; --index) {
+            GameObject* const object = Entries()[index - 1].object;
+            if (object != nullptr && NodeOf(*object).home == &scene) Destroy(*object);
+        }
+    } while (!toDelete.empty());
+    Compact();
+}
+
+}  // namespace tactus::detail

@@ -1,0 +1,151 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <tactus/engine/node_input.hpp>
+#include <tactus/engine/stacked_scene.hpp>
+#include <tactus/state/image.hpp>
+
+namespace tactus::detail {
+
+struct StoredObject {
+    std::uint64_t id = 0;
+    /// The digest of its class's key.
+    std::uint64_t kind = 0;
+    NodeId scene = 0;
+    Clock clock;
+    std::uint64_t inputHorizon = 0;
+    int executionOrder = 0;
+    int drawOrder = 0;
+    bool active = true;
+};
+BOOST_DESCRIBE_STRUCT(StoredObject, (), (id, kind, scene, clock, inputHorizon, executionOrder, drawOrder, active))
+
+struct ObjectsState {
+    std::uint64_t made = 0;
+    /// In order of id.
+    std::vector<StoredObject> objects;
+};
+BOOST_DESCRIBE_STRUCT(ObjectsState, (), (made, objects))
+
+/// Owns the objects of a simulation, and starts, orders and ends them.
+class ObjectStore {
+public:
+    ObjectStore(const Game& game, NodeHost& host, Calls& calls, Clocks& clocks, NodeInput& input)
+        : game(game), host(host), calls(calls), clocks(clocks), input(input) {}
+    ObjectStore(const ObjectStore&) = delete;
+    ObjectStore& operator=(const ObjectStore&) = delete;
+
+    /// Made on first use.
+    const std::shared_ptr<ObjectTable>& Table();
+    /// Null before that.
+    [[nodiscard]] const ObjectTable* FindTable() const { return table.get(); }
+    [[nodiscard]] std::span<const ObjectTable::Entry> Entries() const;
+
+    /// Throws if there are as many objects as there can be.
+    void ExpectRoom() const;
+    /// These three leave work for Commit. Spawn returns the new id.
+    std::uint64_t Spawn(std::unique_ptr<GameObject> object, StackedScene& scene);
+    void Destroy(GameObject& object);
+    /// The object's activity, clock or orders have changed.
+    void NoteChange(GameObject& object);
+    /// Stops, starts and lists the objects that wait for it, and those that this leads to. No method of an object may
+    /// be running.
+    void Commit();
+    /// While the simulation has quit, no object starts.
+    void SetQuit(bool hasQuit) { quit = hasQuit; }
+
+    void RunStep(SceneMembers& members, Clock clock);
+    void RunUpdate(SceneMembers& members);
+    /// Visits the scene and its active objects.
+    void VisitInDrawOrder(const StackedScene& scene, const std::function<void(const GameNode&)>& visit);
+
+    void SetCovered(const StackedScene& scene, bool covered);
+    /// Calls Stop on a scene's objects, oldest first, and cancels their tasks.
+    void StopAll(const StackedScene& scene);
+    /// Deletes a scene's objects, youngest first, without Stop.
+    void DeleteAll(const StackedScene& scene);
+
+    /// Changes with anything that Save writes, and is never the same for two different states of one store.
+    [[nodiscard]] std::uint64_t Version() const { return version; }
+    /// Says that a restore has made the objects as they were at that version.
+    void SetVersion(std::uint64_t earlier) { version = earlier; }
+    void Save(ObjectsState& state) const;
+    void PackFields(StatePacker& packer) const;
+    /// Makes the stored objects exist, keeping those that do already if `reuse`. Their fields are yet to be read.
+    /// `keys` has the key of each, and `findScene` gives null for an id that no scene has. Throws FormatError.
+    void Load(const ObjectsState& state, std::span<const std::string_view> keys, bool reuse,
+              const std::function<StackedScene*(NodeId)>& findScene);
+    /// Call after Load, once the timeline has its clocks.
+    void ListAll();
+    void CancelTasks();
+    /// Calls Awake on each. False if none has an Awake of its own.
+    bool WakeAll();
+
+    /// "object 3 (enemy)".
+    [[nodiscard]] std::string NameOf(const GameObject& object) const;
+    /// Empty for the id of a scene.
+    [[nodiscard]] std::string NameOf(NodeId node) const;
+    /// Why a restore could not make the objects again; empty if it could.
+    [[nodiscard]] std::string Blocker() const;
+    /// A sentence for each class that was spawned and leaves TACTUS_STATE out.
+    [[nodiscard]] std::vector<std::string> Undeclared() const;
+
+private:
+    /// A class of object.
+    struct Kind {
+        const std::type_info* type = nullptr;
+        /// From Game::AddObject, or else the name in its TACTUS_STATE.
+        std::string key;
+        std::uint64_t digest = 0;
+        /// It was given to Game::AddObject.
+        bool registered = false;
+        bool hasAwake = false;
+        /// What its declaration leaves out.
+        std::string omission;
+    };
+
+    std::uint32_t FindKind(const GameObject& object);
+    [[nodiscard]] const Kind& KindOf(const GameObject& object) const { return kinds[ObjectOf(object).kind]; }
+    GameObject& Join(std::unique_ptr<GameObject> object, std::uint64_t id, StackedScene& scene);
+    /// Runs a callback of one object, and names the object if it throws.
+    void Call(GameObject& object, const char* name, void (GameNode::*callback)());
+    void Start(GameObject& object);
+    void Stop(GameObject& object);
+    template <class Visit>
+    void ForEachListed(ObjectList& list, Visit visit);
+    static void Unlist(GameObject& object);
+    void List(GameObject& object);
+    void Relist();
+    void Delete(std::unique_ptr<GameObject> object);
+    /// Closes the gaps that destroyed objects have left in the table, once they are most of it.
+    void Compact();
+    void Touch() { version = ++versionsMade; }
+
+    const Game& game;
+    NodeHost& host;
+    Calls& calls;
+    Clocks& clocks;
+    NodeInput& input;
+    std::shared_ptr<ObjectTable> table;
+    std::size_t gaps = 0;
+    std::uint64_t made = 0;
+    std::uint64_t version = 0;
+    std::uint64_t versionsMade = 0;
+    bool quit = false;
+    std::vector<Kind> kinds;
+    /// By id, since an object may be destroyed while it waits.
+    std::vector<std::uint64_t> toStart;
+    std::vector<std::uint64_t> toList;
+    std::vector<std::unique_ptr<GameObject>> toDelete;
+    /// Kept so that drawing allocates nothing.
+    std::vector<const GameObject*> drawn;
+};
+
+}  // namespace tactus::detail

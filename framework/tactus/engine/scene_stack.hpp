@@ -1,0 +1,111 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <tactus/engine/object_store.hpp>
+
+namespace tactus::detail {
+
+struct StoredScene {
+    std::string key;
+    NodeId id = 0;
+    Params params;
+    Clock clock;
+    std::uint64_t inputHorizon = 0;
+};
+BOOST_DESCRIBE_STRUCT(StoredScene, (), (key, id, params, clock, inputHorizon))
+
+struct StackState {
+    NodeId nodesMade = 0;
+    bool quit = false;
+    std::vector<StoredScene> scenes;
+};
+BOOST_DESCRIBE_STRUCT(StackState, (), (nodesMade, quit, scenes))
+
+/// Owns the scenes that are loaded, and begins, covers and ends them.
+class SceneStack {
+public:
+    /// Called before a scene's Awake, and after it has ended.
+    using EdgeHook = std::function<void(const std::string& key, bool begins)>;
+
+    SceneStack(const Game& game, NodeHost& host, Calls& calls, Clocks& clocks, InputLog& input, ObjectStore& objects)
+        : game(game), host(host), calls(calls), clocks(clocks), input(input), objects(objects) {}
+    SceneStack(const SceneStack&) = delete;
+    SceneStack& operator=(const SceneStack&) = delete;
+
+    /// Null before the first load.
+    [[nodiscard]] Scene* Top() const { return top; }
+    /// From the bottom up.
+    [[nodiscard]] const std::vector<std::unique_ptr<StackedScene>>& Scenes() const { return scenes; }
+    /// Null if no scene on the stack has that id.
+    [[nodiscard]] StackedScene* Find(NodeId id) const;
+    [[nodiscard]] bool HasQuit() const { return quit; }
+    /// True during the Awake and Start of a scene that has just been loaded.
+    [[nodiscard]] bool IsStarting(const GameNode& node) const { return topIsStarting && &node == top; }
+    void WatchEdges(EdgeHook hook) { onEdge = std::move(hook); }
+
+    /// Throws if the change could not be made.
+    void Check(const SceneChange& change) const;
+    /// No method of a node may be running.
+    void Apply(SceneChange change);
+    /// From the top down, without Stop, and also those that Game::KeepScene has kept.
+    void DestroyScenes();
+
+    void Save(StackState& state) const;
+    void PackFields(StatePacker& packer) const;
+    /// Makes the stored scenes exist, keeping those that do already if `reuse`. Their fields are yet to be read.
+    /// Throws FormatError.
+    void Load(const StackState& state, bool reuse);
+    /// Those of every scene and object.
+    void CancelTasks();
+    /// Calls Awake on each. False if none has an Awake of its own.
+    bool WakeAll();
+    /// Names a task that no snapshot could hold; empty if there is none.
+    [[nodiscard]] std::string Blocker() const;
+    /// A sentence for each class of scene that was loaded and leaves TACTUS_STATE out.
+    [[nodiscard]] std::vector<std::string> Undeclared() const;
+
+private:
+    /// What is known of a type that was ever loaded.
+    struct KnownType {
+        const SceneType* type = nullptr;
+        /// What its declaration leaves out.
+        std::string omission{};
+        /// For a kept scene: how it was constructed, and the one that waits for the next load.
+        std::string constructedFields{};
+        Clock constructedClock{};
+        std::unique_ptr<Scene> spare{};
+    };
+
+    KnownType* FindKnown(const SceneType& type);
+    std::unique_ptr<Scene> Make(const SceneType& type);
+    /// These two put a scene on the stack and take the top one off, with its objects, but call no Start and no Stop.
+    void Add(const SceneType& type, NodeId id, Params params);
+    void RemoveTop();
+    void NoteTop();
+    void Begin(const SceneType& type, Params params);
+    void SetCovered(StackedScene& stacked, bool covered);
+    void StopScene(StackedScene& stacked);
+    void EndTop();
+    void SetQuit(bool hasQuit);
+
+    Scene* top = nullptr;
+    bool quit = false;
+    bool topIsStarting = false;
+    const Game& game;
+    NodeHost& host;
+    Calls& calls;
+    Clocks& clocks;
+    InputLog& input;
+    ObjectStore& objects;
+    std::vector<std::unique_ptr<StackedScene>> scenes;
+    NodeId nodesMade = 0;
+    std::vector<KnownType> known;
+    EdgeHook onEdge;
+};
+
+}  // namespace tactus::detail

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <tactus/engine/clocks.hpp>
+#include <tactus/scene/game.hpp>
+#include <tactus/state/image_reader.hpp>
+
+namespace tactus::detail {
+
+/// Owns the services of a simulation. Those that derive from Service are state, and the others are not.
+class ServiceStore final : public ServiceRegistry {
+public:
+    ServiceStore(const Game& game, Calls& calls, Clocks& clocks) : game(game), calls(calls), clocks(clocks) {}
+
+    /// Newest first.
+    void DestroyAll();
+    /// Removes those that the game's code made. Until EndRestart, that code cannot replace the host's.
+    void BeginRestart();
+    void EndRestart();
+
+    void Save(std::vector<std::string>& keys) const;
+    void PackFields(StatePacker& packer) const;
+    /// Makes the Services those of these keys, keeping the ones that exist if `reuse`. Throws FormatError.
+    void Load(const std::vector<std::string>& keys, bool reuse);
+    void LoadFields(ImageReader& reader);
+    /// Calls Awake on each Service. False if none has an Awake of its own.
+    bool WakeAll();
+    /// Without Awake. Returns the one it replaces.
+    AnyService Install(AnyService service, bool fromHost = false);
+
+    /// Why a restore could not make the Services again; empty if it could.
+    [[nodiscard]] std::string Blocker() const;
+    /// A sentence for each Service that leaves TACTUS_STATE out.
+    [[nodiscard]] std::vector<std::string> Undeclared() const;
+
+private:
+    struct Entry {
+        AnyService service;
+        /// The host put it there with Replace, so a restore or a seek keeps this very object.
+        bool fromHost = false;
+        /// For a Service: from Game::AddService, or else the name in its TACTUS_STATE.
+        std::string key{};
+        bool registered = false;
+        bool hasAwake = false;
+        std::string omission{};
+    };
+
+    [[nodiscard]] void* Find(const std::type_info& type) const override;
+    void* FindOrMake(const std::type_info& type) override;
+    AnyService Exchange(AnyService service, bool byReplace) override;
+    /// Installs a new one, without Awake. If the host's own of that class was set aside, that serves, with new fields.
+    Service* InstallNew(const ServiceType& type);
+
+    const Game& game;
+    Calls& calls;
+    Clocks& clocks;
+    /// Oldest first.
+    std::vector<std::unique_ptr<Entry>> entries;
+    /// The ones that are Services, in order of key.
+    std::vector<const Entry*> stateful;
+    /// Out of use, but someone may still refer to them: the host's, while the state has no place for them, and those
+    /// that a restarted scene would have put in place of the host's.
+    std::vector<Entry> setAside;
+    bool restarting = false;
+};
+
+}  // namespace tactus::detail

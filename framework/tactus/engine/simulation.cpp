@@ -1,0 +1,31 @@
+#include <tactus/engine/simulation.hpp>
+
+namespace tactus::detail {
+
+// NOLINTNEXTLINE(bugprone-exception-escape): ending a task can only run out of memory.
+Simulation::~Simulation() {
+    const EditionScope scope{runningEdition};
+    // As in a callback, what the nodes' destructors ask for is only deferred, and so never done.
+    world.calls.Enter(Activity::Change);
+    world.scenes.DestroyScenes();
+    world.services.DestroyAll();
+}
+
+// Drawing may happen any number of times or never, so an exception from it leaves the simulation as it was.
+void Simulation::Draw(const char* call, const std::function<void(const StackedScene&)>& draw) {
+    Calls& calls = world.calls;
+    calls.ExpectHost(call);
+    const bool isOutermost = calls.Doing() == Activity::Idle;
+    const auto leave = [&] { isOutermost ? calls.EndHostCall() : calls.Enter(Activity::Host); };
+    if (isOutermost) calls.BeginHostCall();
+    calls.Enter(Activity::Render);
+    try {
+        for (const auto& stacked : world.scenes.Scenes()) draw(*stacked);
+    } catch (...) {
+        leave();
+        throw;
+    }
+    leave();
+}
+
+}  // namespace tactus::detail

@@ -1,0 +1,251 @@
+#include <algorithm>
+#include <tuple>
+
+#include <tactus/engine/state_parts.hpp>
+#include <tactus/time/null_time_service.hpp>
+
+namespace tactus::detail {
+namespace {
+
+constexpr bool notHashed = false;
+
+/// What the parts share while they load one image.
+struct PartLoading : Loading {
+    World& world;
+    ImageReader& reader;
+    /// How many slots for clocks the image has.
+    std::size_t clockSlots = 0;
+};
+
+/// A part of the state hides those of these stages that it needs. Each stage runs for every part before the next
+/// begins.
+struct StatePart {
+    /// The engine's own records, which are hashed. A new part adds none until a scene uses it, so that old hashes stay.
+    static void PackRecords(World& /*world*/, StatePacker& /*packer*/) {}
+    /// The fields that the game has declared.
+    static void PackFields(World& /*world*/, StatePacker& /*packer*/) {}
+    /// Records that depend on the frame rate, which an image has and the hash has not.
+    static void PackUnhashed(World& /*world*/, StatePacker& /*packer*/) {}
+
+    /// Nodes come and go first, so that whatever their destructors do is then overwritten.
+    static void Prepare(PartLoading& /*load*/) {}
+    static void LoadRecords(PartLoading& /*load*/) {}
+    /// Last, because a field may refer to a hold, a scene or an object.
+    static void LoadFields(PartLoading& /*load*/) {}
+};
+
+class TimePart : public StatePart {
+public:
+    void PackRecords(World& world, StatePacker& packer) {
+        world.clocks.GetTimeline().Save(state);
+        packer.AddRecord("time", state);
+    }
+    void PackUnhashed(World& world, StatePacker& packer) {
+        world.clocks.GetTimeline().Save(lastFrame);
+        packer.AddRecord("last frame", lastFrame, notHashed);
+    }
+    void LoadRecords(PartLoading& load) {
+        load.reader.ReadRecord("time", state);
+        load.reader.ReadRecord("last frame", lastFrame);
+        load.world.clocks.GetTimeline().Load(state, lastFrame, load.clockSlots);
+    }
+
+private:
+    TimelineState state;
+    LastFrameState lastFrame;
+};
+
+class InputPart : public StatePart {
+public:
+    static void PackRecords(World& world, StatePacker& packer) { packer.AddRecord("input", world.input.State()); }
+    void PackUnhashed(World& world, StatePacker& packer) {
+        world.input.Save(unread);
+        packer.AddRecord("unread input", unread, notHashed);
+    }
+    void Prepare(PartLoading& load) {
+        load.reader.ReadRecord("input", state);
+        load.reader.ReadRecord("unread input", unread);
+        load.clockSlots = state.readers.size();
+    }
+    void LoadRecords(PartLoading& load) {
+        load.world.clocks.GetTimeline().ForEachClock([&](const ClockRecord& clock) {
+            const ReaderState& reader = state.readers[Timeline::SlotOf(clock.handle)];
+            if (!reader.exists || reader.motion != clock.GetMotion())
+                throw FormatError("its clocks do not fit its input");
+        });
+        load.world.input.Load(state, unread);
+        for (const auto& stacked : load.world.scenes.Scenes()) {
+            if (stacked->covered) load.world.input.SetCovered(stacked->id, true);
+        }
+    }
+
+private:
+    InputState state;
+    UnreadState unread;
+};
+
+struct RandomPart : StatePart {
+    static void PackRecords(World& world, StatePacker& packer) { packer.AddRecord("random", world.random.OfSteps()); }
+    static void PackUnhashed(World& world, StatePacker& packer) {
+        packer.AddRecord("update random", world.random.OfUpdates(), notHashed);
+    }
+    static void LoadRecords(PartLoading& load) {
+        load.world.random.Load([&](StepStreams& ofSteps, UpdateStreams& ofUpdates) {
+            load.reader.ReadRecord("random", ofSteps);
+            load.reader.ReadRecord("update random", ofUpdates);
+            if (ofSteps.clocks.size() != load.clockSlots) throw FormatError("its clocks do not fit its random streams");
+        });
+    }
+};
+
+class ScenesPart : public StatePart {
+public:
+    void PackRecords(World& world, StatePacker& packer) {
+        world.scenes.Save(state);
+        packer.AddRecord("stack", state);
+    }
+    static void PackFields(World& world, StatePacker& packer) { world.scenes.PackFields(packer); }
+    void Prepare(PartLoading& load) {
+        load.world.scenes.CancelTasks();
+        if (load.restarts) load.world.scenes.DestroyScenes();
+        load.reader.ReadRecord("stack", state);
+        load.world.scenes.Load(state, load.reuse);
+    }
+    static void LoadFields(PartLoading& load) {
+        for (const auto& stacked : load.world.scenes.Scenes())
+            load.reader.ReadFields("scene", stacked->id, *stacked->scene);
+    }
+
+private:
+    StackState state;
+};
+
+/// Most frames spawn and destroy nothing, and then the list of objects is neither saved nor loaded again.
+class ObjectsPart : public StatePart {
+public:
+    void PackRecords(World& world, StatePacker& packer) {
+        if (std::exchange(stateVersion, world.objects.Version()) != world.objects.Version()) world.objects.Save(state);
+        packer.AddRecord("objects", state);
+    }
+    static void PackFields(World& world, StatePacker& packer) { world.objects.PackFields(packer); }
+    void Prepare(PartLoading& load) {
+        isSameList = load.objectsVersion == load.world.objects.Version();
+        if (isSameList) return;
+        stateVersion.reset();
+        load.reader.ReadRecord("objects", state);
+        load.world.objects.Load(state, load.reader.KeysOf("object"), load.reuse,
+                                [&](NodeId id) { return load.world.scenes.Find(id); });
+    }
+    void LoadRecords(PartLoading& load) const {
+        if (!isSameList) load.world.objects.ListAll();
+        if (load.objectsVersion) load.world.objects.SetVersion(*load.objectsVersion);
+    }
+    static void LoadFields(PartLoading& load) {
+        for (const auto& [id, object] : load.world.objects.Entries()) {
+            if (object != nullptr) load.reader.ReadFields("object", id, *object);
+        }
+    }
+
+private:
+    ObjectsState state;
+    /// The store's version that `state` was saved at, if it was saved and not loaded.
+    std::optional<std::uint64_t> stateVersion;
+    bool isSameList = false;
+};
+
+class ServicesPart : public StatePart {
+public:
+    void PackRecords(World& world, StatePacker& packer) {
+        world.services.Save(keys);
+        packer.AddRecord("services", keys);
+    }
+    static void PackFields(World& world, StatePacker& packer) { world.services.PackFields(packer); }
+    void Prepare(PartLoading& load) {
+        load.reader.ReadRecord("services", keys);
+        load.world.services.Load(keys, load.reuse);
+        if (load.restarts) load.world.services.BeginRestart();
+    }
+    /// Whether the time service is a NullTimeService is stored with the timeline.
+    static void LoadRecords(PartLoading& load) {
+        Clocks& clocks = load.world.clocks;
+        if (load.restarts) clocks.GetTimeline().SetPlain(clocks.HasNullService());
+        if (clocks.GetTimeline().IsPlain() == clocks.HasNullService()) return;
+        load.world.services.Install(
+            AnyService::Of<ITimeService>(clocks.HasNullService() ? nullptr : std::make_unique<NullTimeService>()));
+    }
+    static void LoadFields(PartLoading& load) { load.world.services.LoadFields(load.reader); }
+
+private:
+    std::vector<std::string> keys;
+};
+
+/// The places in the input of nodes that are out of step with their clock, or with Update.
+class PlacesPart : public StatePart {
+public:
+    void PackRecords(World& world, StatePacker& packer) { Pack(world, packer, "input places", false); }
+    void PackUnhashed(World& world, StatePacker& packer) { Pack(world, packer, "update places", true); }
+    void LoadRecords(PartLoading& load) {
+        all.clear();
+        for (const char* role : {"input places", "update places"}) {
+            if (!load.reader.HasRecord(role)) continue;
+            load.reader.ReadRecord(role, places);
+            all.insert(all.end(), places.begin(), places.end());
+        }
+        load.world.nodeInput.Load(load.world.objects.FindTable(), all);
+    }
+
+private:
+    void Pack(World& world, StatePacker& packer, const char* role, bool ofUpdate) {
+        world.nodeInput.Save(world.objects.FindTable(), ofUpdate, places);
+        if (!places.empty()) packer.AddRecord(role, places, !ofUpdate);
+    }
+
+    std::vector<StoredPlace> places, all;
+};
+
+}  // namespace
+
+/// Every part of the state. Their order is part of the hash, so a new one goes at the end.
+struct StateParts::Parts {
+    template <class Visit>
+    void ForEach(Visit visit) {
+        std::apply([&](auto&... part) { (visit(part), ...); }, all);
+    }
+
+    std::tuple<TimePart, InputPart, RandomPart, ScenesPart, ObjectsPart, ServicesPart, PlacesPart> all;
+};
+
+StateParts::StateParts(World& world) : world(world), parts(std::make_unique<Parts>()) {}
+
+StateParts::~StateParts() = default;
+
+void StateParts::Pack() {
+    parts->ForEach([&](auto& part) { part.PackRecords(world, packer); });
+    parts->ForEach([&](auto& part) { part.PackFields(world, packer); });
+    if (packer.WantsEverything()) parts->ForEach([&](auto& part) { part.PackUnhashed(world, packer); });
+}
+
+std::uint64_t StateParts::Hash() {
+    packer.BeginHash();
+    Pack();
+    return packer.EndHash();
+}
+
+void StateParts::Capture(StateImage& image) {
+    packer.BeginImage(image);
+    Pack();
+    packer.EndImage();
+}
+
+void StateParts::Load(const StateImage& image, const Loading& loading) {
+    reader.Open(image, {&world.clocks.GetTimeline(), &world.host}, loading.notes);
+    PartLoading load{loading, world, reader};
+    world.calls.GetGate().restoring = true;
+    parts->ForEach([&](auto& part) { part.Prepare(load); });
+    parts->ForEach([&](auto& part) { part.LoadRecords(load); });
+    parts->ForEach([&](auto& part) { part.LoadFields(load); });
+    reader.ExpectEnd();
+    world.calls.GetGate().restoring = false;
+}
+
+}  // namespace tactus::detail

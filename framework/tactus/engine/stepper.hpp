@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+
+#include <tactus/engine/changer.hpp>
+#include <tactus/engine/world.hpp>
+#include <tactus/scene/frame.hpp>
+
+namespace tactus::detail {
+
+/// Runs a simulation forward: it alone decides in which order steps, events, Update and the observers come.
+class Stepper {
+public:
+    Stepper(World& world, Changer& changer) : world(world), changer(changer) {}
+
+    FrameResult Advance(Instant length);
+    FrameResult RunFrame(Instant length, const FrameLimits& frameLimits);
+
+    /// False until the first frame, and again after a restart.
+    [[nodiscard]] bool HasRun() const { return hasRun; }
+    /// For a restore, which leaves no frame under way.
+    void Reset(bool toTheStart) {
+        hasRun = !toTheStart;
+        inFrame = reachedLastTick = false;
+    }
+    /// False while a frame, or the events of this instant, are only partly run.
+    [[nodiscard]] bool IsBetweenFrames() const { return !inFrame && world.pending.NextInstant() > world.Now(); }
+    /// The last frame ended at the tick that its limits gave.
+    [[nodiscard]] bool ReachedLastTick() const { return reachedLastTick; }
+
+private:
+    // In all of these, `lastStep` is the count of the timeline's steps at which the frame's budget is spent.
+
+    FrameResult Run(Instant length, const FrameLimits& frameLimits, bool isFrame);
+    /// Runs steps and delivers events up to `end`; or up to an earlier instant, if the frame's limits are reached
+    /// there.
+    void RunUntil(Instant end, std::uint64_t lastStep);
+    /// Runs the steps that are due by `until`. It gives false early, after a step that read events, deferred some work
+    /// or reached one of the frame's limits; call AfterSteps then.
+    bool RunSteps(Instant until, std::uint64_t lastStep);
+    /// Does the work that steps deferred. Returns where the frame now ends: at `end`, or here if its limits are
+    /// reached.
+    Instant AfterSteps(Instant end, std::uint64_t lastStep);
+    void StepMembers(StackedScene& scene, Clock clock);
+    void RunUpdate();
+    void UpdateWithMembers(Scene& scene, SceneMembers& members);
+    template <class Work>
+    void RunTasks(const Scheduler& scheduler, Work run);
+    void DeliverEvents();
+    void Sample();
+    void ReportFrame(const FrameResult& frame);
+
+    World& world;
+    Changer& changer;
+    bool hasRun = false;
+    bool inFrame = false;
+    bool reachedLastTick = false;
+};
+
+}  // namespace tactus::detail

@@ -1,0 +1,57 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include <tactus/core/text.hpp>
+#include <tactus/engine/supplies.hpp>
+
+namespace tactus::detail {
+
+Supplies::Supplies(std::shared_ptr<const Settings> defaults, Settings given)
+    : seed(given.seed), shared(std::move(defaults)) {
+    if (given.params.empty() && given.assets.empty() && given.rates.empty()) return;
+    for (const auto& [key, value] : given.params) unreadParams.insert(key);
+    for (const auto& [name, file] : given.assets) unreadAssets.insert(name);
+    given.assets.insert(shared->assets.begin(), shared->assets.end());
+    given.rates.insert(shared->rates.begin(), shared->rates.end());
+    shared = std::make_shared<const Settings>(std::move(given));
+}
+
+Settings Supplies::All() const {
+    Settings settings = *shared;
+    settings.seed = seed;
+    return settings;
+}
+
+const std::string* Supplies::FindParam(std::string_view key, const Params& own) {
+    if (const auto found = own.find(key); found != own.end()) return &found->second.Text();
+    if (const auto unread = unreadParams.find(key); unread != unreadParams.end()) unreadParams.erase(unread);
+    constexpr std::size_t mostSuggested = 100;
+    if (!unreadParams.empty() && askedParams.size() < mostSuggested && !askedParams.contains(key))
+        askedParams.emplace(key);
+    const auto found = shared->params.find(key);
+    return found == shared->params.end() ? nullptr : &found->second.Text();
+}
+
+const AssetFile& Supplies::GetAsset(std::string_view name) {
+    const auto found = shared->assets.find(name);
+    if (found == shared->assets.end()) throw InputError(UnknownName("asset", name, KeysOf(shared->assets)));
+    unreadAssets.erase(found->first);
+    return found->second;
+}
+
+std::vector<std::string> Supplies::Unread(const std::vector<std::string>& saves) const {
+    std::vector<std::string> sentences;
+    const std::string asked = Printable(Join({askedParams.begin(), askedParams.end()}));
+    for (const std::string& key : unreadParams) {
+        sentences.push_back(fmt::format("nothing read the parameter {}{}{}", Excerpt(key),
+                                        asked.empty() ? "" : "; the parameters that were asked for are: ", asked));
+    }
+    for (const std::string& name : unreadAssets) {
+        if (std::ranges::find(saves, name) == saves.end())
+            sentences.push_back(fmt::format("nothing read the asset {}", Excerpt(name)));
+    }
+    return sentences;
+}
+
+}  // namespace tactus::detail

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+
+#include <tactus/tasks/job.hpp>
+#include <tactus/time/time_caller.hpp>
+
+// What the engine keeps inside each node.
+
+namespace tactus::detail {
+
+class NodeHost;
+struct SceneRecord;
+
+/// Set in the id of an object, so that objects and scenes are numbered apart.
+inline constexpr std::uint64_t objectBit = std::uint64_t{1} << 63U;
+/// What a node sees until it joins a simulation.
+inline constexpr TimeCaller noCaller{};
+
+/// The fields that every step reads come first, to share a cache line with the node's vtable.
+struct NodeRecord {
+    [[nodiscard]] bool IsObject() const { return (id & objectBit) != 0; }
+    void Join(NodeHost& simulation, const TimeCaller& itsCaller, SceneRecord& scene, std::uint64_t newId) {
+        host = &simulation;
+        caller = &itsCaller;
+        home = &scene;
+        id = newId;
+    }
+    void Leave() {
+        host = nullptr;
+        caller = &noCaller;
+        home = nullptr;
+    }
+    /// These throw if the node has not joined a simulation yet.
+    [[nodiscard]] NodeHost& Host() const;
+    [[nodiscard]] SceneRecord& Home() const;
+
+    const TimeCaller* caller = &noCaller;
+    Clock clock = Clock::Gameplay;
+    std::uint64_t id = 0;
+    NodeHost* host = nullptr;
+    SceneRecord* home = nullptr;
+    /// The node sees no key from before this many events had arrived.
+    std::uint64_t inputHorizon = 0;
+    JobList jobs;
+};
+
+struct ObjectRecord {
+    /// Where the object stands in its scene's lists, which lags behind its settings until the running callback ends.
+    /// The empty clock if it is in no list.
+    Clock listedClock;
+    int listedOrder = 0;
+    int executionOrder = 0;
+    int drawOrder = 0;
+    /// Its class, as an index among those that the simulation has met.
+    std::uint32_t kind = 0;
+    bool active = true;
+    /// Start has been called, and Stop has not.
+    bool started = false;
+    /// Its Start or its Stop is running.
+    bool startingOrStopping = false;
+    bool destroyed = false;
+    /// It waits to be given its new place in the lists.
+    bool changed = false;
+    /// It is inactive, and had read this many lasting events in its steps and in Update.
+    bool idle = false;
+    std::uint64_t readInSteps = 0;
+    std::uint64_t readInUpdate = 0;
+};
+
+}  // namespace tactus::detail

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <tactus/cli/invocation.hpp>
+#include <tactus/files/trace_file.hpp>
+
+namespace tactus::detail {
+
+/// --trace and the options that go with it. It does nothing if that was not given.
+class TraceOption {
+public:
+    static Options CommandOptions();
+
+    /// Reads the options and claims the file.
+    explicit TraceOption(Invocation& invocation);
+
+    /// Call once the scene is loaded. The manager must outlive this.
+    void Begin(SceneManager& manager);
+    void Finish();
+
+private:
+    Invocation& invocation;
+    std::optional<std::string> path;
+    std::chrono::nanoseconds interval;
+    std::optional<TraceFile> file;
+};
+
+}  // namespace tactus::detail

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <tactus/files/replacement_file.hpp>
+#include <tactus/replay/tracer.hpp>
+
+namespace tactus::detail {
+
+/// Traces fields of a simulation to a CSV file. A new file is written in place, so that it can be read as it grows; an
+/// old one stays until the run has ended. Every function throws InputError.
+class TraceFile {
+public:
+    /// The scene must be loaded. The last two arguments are a Tracer's.
+    TraceFile(SceneManager& manager, const std::string& path, const std::vector<std::string>& fields,
+              std::chrono::nanoseconds interval);
+    TraceFile(const TraceFile&) = delete;
+    TraceFile& operator=(const TraceFile&) = delete;
+    /// A run that fails leaves its trace as far as it got.
+    ~TraceFile();
+
+    /// Returns the first field that appeared after the columns were fixed; empty if none did.
+    std::string Finish();
+
+private:
+    std::optional<OutputFile> file;
+    std::optional<ReplacementFile> replacement;
+    std::optional<Tracer> tracer;
+};
+
+}  // namespace tactus::detail

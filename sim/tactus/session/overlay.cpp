@@ -1,0 +1,52 @@
+#include <fmt/core.h>
+
+#include <tactus/core/text.hpp>
+#include <tactus/session/overlay.hpp>
+#include <tactus/session/panel.hpp>
+
+namespace tactus::detail {
+namespace {
+
+std::string WhyPaused(const ClockInfo& clock) {
+    std::vector<std::string> reasons = clock.holds;
+    if (clock.pauseCount > 0) reasons.push_back(fmt::format("Pause ×{}", clock.pauseCount));
+    return clock.paused && reasons.empty() ? "its parent or scene" : Join(reasons);
+}
+
+}  // namespace
+
+void DrawClocks(Canvas& canvas, const SceneManager& manager, const std::vector<std::string>& notes) {
+    std::vector<PanelRow> rows;
+    rows.reserve(notes.size());
+    for (const std::string& note : notes) rows.push_back({{note}});
+    rows.push_back({{"clock", "rate", "scale", "ticks", "paused by"}, look::accent});
+    for (const ClockInfo& clock : manager.Clocks()) {
+        // Rows past the screen are only counted.
+        if (std::ssize(rows) > canvas.Height()) {
+            rows.emplace_back();
+            continue;
+        }
+        rows.push_back({{clock.name.empty() ? "(no name)" : clock.name, fmt::format("{:g} Hz", clock.rate.Hertz()),
+                         fmt::format("{:g}", clock.scale), std::to_string(clock.ticks), WhyPaused(clock)},
+                        clock.paused ? look::warning : look::plain});
+    }
+    DrawPanel(canvas, manager.GetCurrentSceneKey(), rows);
+}
+
+void FrameMeter::Add(const FrameResult& frame, std::chrono::nanoseconds work) {
+    ++current.frames;
+    current.length += frame.length;
+    current.longest = std::max(current.longest, frame.length);
+    current.work += work;
+    dropped += frame.dropped;
+    if (current.length >= 1s) last = std::exchange(current, {});
+}
+
+std::vector<std::string> FrameMeter::Describe() const {
+    const Span& span = last.frames > 0 ? last : current;
+    const auto average = [&](std::chrono::nanoseconds sum) { return 1000 * ToSeconds(sum) / std::max(span.frames, 1); };
+    return {fmt::format("frame {:.1f} ms, longest {:.1f} ms", average(span.length), 1000 * ToSeconds(span.longest)),
+            fmt::format("work {:.2f} ms a frame, dropped {:.2f} s", average(span.work), ToSeconds(dropped))};
+}
+
+}  // namespace tactus::detail

@@ -1,0 +1,112 @@
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include <tactus/core/text.hpp>
+#include <tactus/engine/inspector.hpp>
+#include <tactus/frames/pacing.hpp>
+#include <tactus/session/overlay.hpp>
+#include <tactus/session/panel.hpp>
+#include <tactus/session/replay_view.hpp>
+
+namespace tactus::detail {
+namespace {
+
+std::string AsMinutes(std::chrono::nanoseconds time) {
+    return fmt::format("{}:{:02}.{:02}", time / 1min, time % 1min / 1s, time % 1s / 10ms);
+}
+
+}  // namespace
+
+ReplayView::ReplayView(Player& player) : player(player), span(player.GetSpan()) { player.Manager().Attach(*this); }
+
+ReplayView::~ReplayView() { player.Manager().Detach(*this); }
+
+void ReplayView::OnEvent(const Event& event) {
+    constexpr std::size_t mostKept = 8;
+    if (event.kind != Event::Kind::Press) return;
+    if (recent.size() == mostKept) recent.pop_front();
+    recent.push_back(event);
+}
+
+std::optional<std::chrono::nanoseconds> ReplayView::InstantAt(int column) const {
+    if (!span || bar.width < 2) return std::nullopt;
+    if (column >= bar.x + bar.width - 1) return span->end;
+    return span->start + (span->end - span->start) / (bar.width - 1) * std::max(column - bar.x, 0);
+}
+
+void ReplayView::Draw(Canvas& canvas) {
+    Canvas stage = canvas.Sub(StageIn(canvas));
+    if (panel == Panel::Fields) DrawFields(stage);
+    if (panel == Panel::Clocks) DrawClocks(stage, player.Manager(), {});
+    if (!showsBar) return;
+    canvas.Sub({0, stage.Height(), canvas.Width(), barRows}).Clear(look::plain);
+    DrawTimeline(canvas, stage.Height());
+    DrawInputAndHelp(canvas, stage.Height() + 1);
+}
+
+void ReplayView::DrawFields(Canvas& canvas) {
+    std::vector<PanelRow> rows;
+    ForEachScalar(fields.Read(player.Manager()), "",
+                  [&](const std::string& path, const Value& value) { rows.push_back({{path, ToText(value)}}); });
+    firstField = std::clamp(firstField, 0, std::max(static_cast<int>(rows.size()) - (canvas.Height() - 2), 0));
+    rows.erase(rows.begin(), rows.begin() + std::min<std::ptrdiff_t>(firstField, std::ssize(rows)));
+    if (rows.empty()) rows.push_back({{"it declares no fields"}, look::faint});
+    DrawPanel(canvas, fmt::format("{}, frame {}", player.Manager().GetCurrentSceneKey(), player.GetVerdict().frame),
+              rows);
+}
+
+void ReplayView::DrawTimeline(Canvas& canvas, int y) {
+    const std::chrono::nanoseconds now = player.GetVerdict().now;
+    const char* const motion = !player.NextEnd() ? "end" : paused ? "paused" : "playing";
+    const std::string pace = speed == flatOut ? "max" : fmt::format("{:.3g}×", speed);
+    const int x = canvas.Text(1, y, fmt::format("{:7} {:>7} ", motion, pace), paused ? look::warning : look::accent);
+    const std::string time = span ? AsMinutes(now) + " / " + AsMinutes(span->end) : AsMinutes(now);
+    canvas.Text(canvas.Width() - 2, y, time, look::plain, Align::Right);
+
+    bar = {x, y, canvas.Width() - x - TextWidth(time) - 2, 1};
+    if (!span || bar.width < 2) return;
+    const double done = span->end > span->start ? ToSeconds(now - span->start) / ToSeconds(span->end - span->start) : 1;
+    const int head = static_cast<int>(std::lround(std::clamp(done, 0.0, 1.0) * (bar.width - 1)));
+    canvas.Fill(bar, "─", look::faint);
+    canvas.Fill({x, y, head, 1}, "━", look::accent);
+    canvas.Text(x + head, y, "●", look::plain);
+}
+
+std::vector<std::string> ReplayView::KeysDown() {
+    const SceneManager& manager = player.Manager();
+    std::vector<std::string> names;
+    const auto add = [&](std::size_t who, Key key) {
+        const std::string name = who == 1 ? KeyName(key) : fmt::format("p{} {}", who, KeyName(key));
+        if (std::ranges::find(names, name) == names.end()) names.push_back(name);
+    };
+    for (std::size_t who = 1; const std::vector<Key>& held : Inspector{manager}.HeldKeys()) {
+        for (const Key key : held) add(who, key);
+        ++who;
+    }
+    for (const Event& press : recent) {
+        if (manager.Now() - press.at < 300ms) add(static_cast<std::size_t>(press.player), press.key);
+    }
+    return names;
+}
+
+void ReplayView::DrawInputAndHelp(Canvas& canvas, int y) {
+    const Verdict& verdict = player.GetVerdict();
+    const std::string trouble = verdict.kind == Verdict::Kind::Same      ? note
+                                : verdict.kind == Verdict::Kind::Damaged ? "the recording is cut short or damaged here"
+                                                                         : verdict.ToText();
+    if (trouble.empty()) {
+        canvas.Text(1, y, "space pause  ,. frame  ←→ 10 s  ↑↓ speed  s state  h hide  q quit", look::faint);
+    } else {
+        canvas.Text(1, y, trouble.substr(0, trouble.find('\n')), look::warning);
+    }
+    int x = canvas.Width() - 2;
+    for (const std::string& name : KeysDown()) {
+        const std::string cap = ' ' + name + ' ';
+        canvas.Text(x, y, cap, look::accent.With(Attributes::Reverse), Align::Right);
+        x -= TextWidth(cap) + 1;
+    }
+}
+
+}  // namespace tactus::detail

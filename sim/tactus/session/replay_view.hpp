@@ -1,0 +1,61 @@
+#pragma once
+
+#include <deque>
+
+#include <tactus/canvas/canvas.hpp>
+#include <tactus/engine/scene_fields.hpp>
+#include <tactus/replay/player.hpp>
+
+namespace tactus::detail {
+
+/// Draws what is shown of a replay beside its scenes: a panel over them, and two rows with the timeline, the speed and
+/// the input.
+class ReplayView final : private Observer {
+public:
+    enum class Panel : std::uint8_t { None, Fields, Clocks };
+
+    explicit ReplayView(Player& player);
+    ReplayView(const ReplayView&) = delete;
+    ReplayView& operator=(const ReplayView&) = delete;
+    ~ReplayView() override;
+
+    /// The part of the canvas that is left for the scenes.
+    [[nodiscard]] Rect StageIn(const Canvas& canvas) const {
+        return {0, 0, canvas.Width(), canvas.Height() - (showsBar ? barRows : 0)};
+    }
+    void Draw(Canvas& canvas);
+    void Toggle(Panel other) { panel = panel == other ? Panel::None : other; }
+    /// Call after a seek.
+    void ForgetEvents() { recent.clear(); }
+
+    /// These two go by where the bar was last drawn.
+    [[nodiscard]] bool IsOnBar(Point point) const { return showsBar && bar.Contains(point); }
+    [[nodiscard]] std::optional<std::chrono::nanoseconds> InstantAt(int column) const;
+
+    double speed = 1;
+    bool paused = false;
+    bool showsBar = true;
+    /// How far the panel of fields is scrolled.
+    int firstField = 0;
+    /// Shown in place of the help.
+    std::string note;
+
+private:
+    static constexpr int barRows = 2;
+
+    void OnEvent(const Event& event) override;
+    void DrawFields(Canvas& canvas);
+    void DrawTimeline(Canvas& canvas, int y);
+    void DrawInputAndHelp(Canvas& canvas, int y);
+    [[nodiscard]] std::vector<std::string> KeysDown();
+
+    Player& player;
+    std::optional<Player::Span> span;
+    SceneFields fields;
+    Panel panel = Panel::None;
+    Rect bar;
+    /// The latest presses, which are shown for a moment even if the key is up again.
+    std::deque<Event> recent;
+};
+
+}  // namespace tactus::detail

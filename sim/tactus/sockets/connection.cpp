@@ -1,0 +1,79 @@
+#include <boost/asio/post.hpp>
+#include <boost/asio/write.hpp>
+
+#include <tactus/core/limits.hpp>
+#include <tactus/sockets/connection.hpp>
+
+namespace tactus::detail {
+
+void Connection::Start(Hooks given) {
+    hooks = std::move(given);
+    started = true;
+    boost::system::error_code ignored;
+    socket.set_option(boost::asio::ip::tcp::no_delay{true}, ignored);
+    // Left to itself, the system would keep megabytes for a peer that does not read.
+    socket.set_option(boost::asio::socket_base::send_buffer_size{2 * limits::serverMessageBytes}, ignored);
+    Read();
+    Send({});
+}
+
+void Connection::Read() {
+    if (!started || ended || std::exchange(isReading, true)) return;
+    socket.async_read_some(boost::asio::buffer(incoming),
+                           [this, self = shared_from_this()](boost::system::error_code error, std::size_t size) {
+                               isReading = false;
+                               if (error)
+                                   return End(error == boost::asio::error::eof ? "it was closed" : error.message());
+                               if (closing || ended) return Read();
+                               hooks.received({incoming.data(), size});
+                           });
+}
+
+void Connection::Send(std::string_view bytes) {
+    if (ended) return;
+    waiting += bytes;
+    if (!started || std::exchange(isWriting, true)) return;
+    boost::asio::post(socket.get_executor(), [self = shared_from_this()] { self->Write(); });
+}
+
+void Connection::Write() {
+    if (ended) return;
+    writing = std::exchange(waiting, {});
+    if (writing.empty()) {
+        isWriting = false;
+        boost::system::error_code ignored;
+        if (closing) socket.shutdown(boost::asio::socket_base::shutdown_send, ignored);
+        if (!closing && hooks.drained) hooks.drained();
+        return;
+    }
+    // A failed write ends nothing: what the peer sent before it went is still to be read, and the read will fail too.
+    boost::asio::async_write(socket, boost::asio::buffer(writing),
+                             [this, self = shared_from_this()](boost::system::error_code error, std::size_t) {
+                                 if (!error) Write();
+                             });
+}
+
+// It reads on until the peer closes too, because to close with bytes unread resets the connection and loses what was
+// sent.
+void Connection::Close() {
+    if (ended || std::exchange(closing, true)) return;
+    linger.expires_after(started ? limits::linger : std::chrono::seconds{});
+    linger.async_wait([self = shared_from_this()](boost::system::error_code) { self->End("it was closed"); });
+    Read();
+    Send({});
+}
+
+void Connection::End(const std::string& why) {
+    if (ended) return;
+    Abandon();
+    if (hooks.ended) hooks.ended(why);
+}
+
+void Connection::Abandon() {
+    ended = true;
+    boost::system::error_code ignored;
+    socket.close(ignored);
+    linger.cancel();
+}
+
+}  // namespace tactus::detail

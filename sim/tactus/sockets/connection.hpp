@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <memory>
+
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/steady_timer.hpp>
+
+#include <tactus/net/link.hpp>
+
+namespace tactus::detail {
+
+/// A Link over TCP. What is sent in one handler goes out in one write.
+class Connection final : public Link, public std::enable_shared_from_this<Connection> {
+public:
+    struct Hooks {
+        /// Call Read for more.
+        std::function<void(std::string_view bytes)> received;
+        std::function<void()> drained;
+        /// The socket has been closed, by either side. Nothing is called after it.
+        std::function<void(const std::string& why)> ended;
+    };
+
+    explicit Connection(const boost::asio::any_io_executor& executor) : socket(executor), linger(executor) {}
+
+    /// Call once the socket is connected. It begins to read.
+    void Start(Hooks given);
+    /// Asks for more bytes; before Start it does nothing.
+    void Read();
+
+    void Send(std::string_view bytes) override;
+    [[nodiscard]] std::size_t Queued() const override { return waiting.size() + writing.size(); }
+    void Close() override;
+    /// Closes at once, and calls no hook.
+    void Abandon();
+
+    boost::asio::ip::tcp::socket socket;
+
+private:
+    void Write();
+    void End(const std::string& why);
+
+    boost::asio::steady_timer linger;
+    Hooks hooks;
+    std::array<char, 16'384> incoming{};
+    std::string waiting;
+    std::string writing;
+    bool started = false;
+    bool isReading = false;
+    /// A write is running or on its way.
+    bool isWriting = false;
+    bool closing = false;
+    bool ended = false;
+};
+
+/// The reading that a Room and a Guest are given.
+inline std::chrono::nanoseconds SteadyNow() { return std::chrono::steady_clock::now().time_since_epoch(); }
+
+}  // namespace tactus::detail

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include <tactus/pacing/runner.hpp>
+#include <tactus/sockets/listener.hpp>
+
+namespace tactus::detail {
+
+/// How long after their time frames were done.
+struct FrameLateness {
+    void Add(std::chrono::nanoseconds late, std::chrono::nanoseconds lost);
+    [[nodiscard]] std::chrono::nanoseconds Mean() const;
+    [[nodiscard]] std::string ToText() const;
+
+    std::int64_t frames = 0;
+    std::chrono::nanoseconds total{}, worst{}, dropped{};
+};
+
+/// Runs a simulation for guests that come over TCP. Do not run the executor once it is destroyed.
+class Server {
+public:
+    struct Hooks {
+        /// A line that is safe for a terminal.
+        std::function<void(const std::string&)> log;
+        /// The game is over, and the guests have not been told yet. If this throws, they are told that it failed.
+        std::function<void()> gameOver;
+        /// Every guest has had its stream, or its time.
+        std::function<void()> done;
+    };
+
+    /// Listens at once. The first scene must be loaded. Throws InputError.
+    Server(const boost::asio::any_io_executor& executor, SceneManager& manager, const Address& address,
+           const Pacing& pacing, RoomOptions roomOptions);
+
+    /// With the port that the system chose, if 0 was asked for.
+    [[nodiscard]] Address Where() const { return listener.Where(); }
+    void Start(Hooks given);
+    void Stop() { runner.Cancel(); }
+
+    /// These are for after Start. The error is what stopped the game, if anything did.
+    [[nodiscard]] const std::exception_ptr& GetError() const { return error; }
+    [[nodiscard]] const RoomCounts& Counts() const { return room->Counts(); }
+    [[nodiscard]] const FrameLateness& Lateness() const { return overall; }
+
+private:
+    void BeginGame();
+    void EndGame(const RunResult& result);
+    void Measure(const FrameResult& frame);
+
+    SceneManager& manager;
+    double speed;
+    RoomOptions options;
+    Hooks hooks;
+    Runner runner;
+    Listener listener;
+    std::optional<Room> room;
+    std::exception_ptr error;
+    std::chrono::nanoseconds began{}, lastLogged{};
+    FrameLateness overall, recent;
+};
+
+}  // namespace tactus::detail

@@ -1,0 +1,62 @@
+#include <algorithm>
+
+#include <tactus/sweep/fields.hpp>
+#include <tactus/sweep/file.hpp>
+#include <tactus/replay/columns.hpp>
+#include <tactus/engine/scene_fields.hpp>
+
+namespace tactus::detail {
+namespace {
+
+Value FieldsAtStart(const Game& game, const Settings& settings, const std::string& scene) {
+    SceneManager manager{game, settings};
+    try {
+        manager.LoadScene(scene);
+    } catch (const SimulationError&) {  // NOLINT(bugprone-empty-catch): a scene that failed still has its fields.
+    }
+    return SceneFields{}.Read(manager);
+}
+
+void AddMemberPaths(std::vector<std::string>& paths, const Value& value, const std::string& path, bool withLists) {
+    for (std::size_t item = 0; item < value.names.size(); ++item) {
+        AddMemberPaths(paths, value.items[item], value.PathTo(item, path), withLists);
+    }
+    const bool isColumn = value.names.empty() && (withLists || value.shape == Value::Shape::Scalar);
+    if (isColumn && std::ranges::find(paths, path) == paths.end()) paths.push_back(path);
+}
+
+/// A list may be empty at the start, so only the path up to its first index must be there.
+bool AddChosenPaths(std::vector<std::string>& paths, const Value& state, const std::string& path) {
+    const Value* found = FindField(state, path);
+    if (found == nullptr && FindField(state, path.substr(0, path.find('['))) == nullptr) return false;
+    AddMemberPaths(paths, found != nullptr ? *found : Value{}, path, true);
+    return true;
+}
+
+}  // namespace
+
+std::vector<std::string> ChooseSweepFields(const Game& game, const Settings& settings, const std::string& scene,
+                                           const std::vector<std::string>& chosen) {
+    const Value state = FieldsAtStart(game, settings, scene);
+    std::vector<std::string> paths;
+    if (chosen.empty()) AddMemberPaths(paths, state, "", false);
+    for (const std::string& path : chosen) {
+        const auto addFrom = [&](const std::string& other) {
+            return other != scene && AddChosenPaths(paths, FieldsAtStart(game, settings, other), path);
+        };
+        if (!AddChosenPaths(paths, state, path) && std::ranges::none_of(game.SceneKeys(), addFrom)) {
+            ExpectFields(state, {path});
+        }
+    }
+    return paths;
+}
+
+std::string SweepFieldCell(const Value& state, const std::string& path) {
+    const Value* value = FindField(state, path);
+    if (value == nullptr) return {};
+    if (value->shape != Value::Shape::Scalar) return ToText(*value);
+    if (const auto* text = std::get_if<std::string>(&value->scalar)) return SweepText(*text);
+    return CsvCell(*value);
+}
+
+}  // namespace tactus::detail

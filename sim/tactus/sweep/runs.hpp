@@ -1,0 +1,67 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <set>
+
+#include <tactus/frames/launch.hpp>
+#include <tactus/frames/run_length.hpp>
+#include <tactus/input/event_list.hpp>
+#include <tactus/sweep/file.hpp>
+#include <tactus/sweep/plan.hpp>
+
+namespace tactus::detail {
+
+/// What a sweep is to run.
+struct SweepSpec {
+    Launch launch;
+    RunLength length;
+    std::shared_ptr<const EventList> events;
+    SweepPlan plan;
+    /// The paths that were asked for; none for all but the lists.
+    std::vector<std::string> fields;
+};
+
+/// The runs of a sweep. Any thread may run any of them; each gives up once `stop` is set.
+class SweepRuns {
+public:
+    /// Throws InputError, also for a fault that would fail every run.
+    SweepRuns(const Game& game, SweepSpec spec, const std::atomic<bool>& stop);
+
+    [[nodiscard]] const SweepIdentity& Identity() const { return identity; }
+    [[nodiscard]] const SweepLayout& Layout() const { return layout; }
+
+    /// Nothing if it was stopped. The simulation's warnings go to `warnings`, unless that is null.
+    [[nodiscard]] std::optional<SweepRow> Run(std::uint64_t run, std::vector<std::string>* warnings = nullptr) const;
+    /// Runs it again into a recording. False if it fails in Start, before there is anything to record.
+    [[nodiscard]] bool Record(std::uint64_t run, const std::string& path,
+                              const std::function<void(const std::string&)>& warn) const;
+    /// "run 7 (seed 3)", for each that a thread is in.
+    [[nodiscard]] std::string DescribeUnfinished() const;
+
+private:
+    class Unfinished;
+
+    [[nodiscard]] Settings SettingsOf(std::uint64_t run) const;
+    /// What starting the scene refuses as bad input; empty if nothing.
+    [[nodiscard]] std::string RefusalOf(const Settings& settings) const;
+    [[nodiscard]] std::vector<std::string> ChooseFields(const std::vector<std::string>& chosen) const;
+    /// From just after the scene is loaded. False if it was stopped.
+    bool Simulate(SceneManager& manager) const;
+
+    const Game& game;
+    const std::atomic<bool>& stop;
+    Launch launch;
+    RunLength length;
+    std::shared_ptr<const EventList> events;
+    SweepPlan plan;
+    std::vector<std::string> fields;
+    SweepLayout layout;
+    SweepIdentity identity;
+    mutable std::mutex unfinishedMutex;
+    mutable std::set<std::uint64_t> unfinished;
+};
+
+}  // namespace tactus::detail

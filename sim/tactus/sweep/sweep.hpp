@@ -1,0 +1,61 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include <tactus/files/output_file.hpp>
+#include <tactus/sweep/runs.hpp>
+#include <tactus/sweep/summary.hpp>
+
+namespace tactus::detail {
+
+struct SweepOutput {
+    std::string path;
+    Shard shard{};
+    /// Replace the file, in place of carrying on from it.
+    bool restarts = false;
+    /// How many of the runs that fail are recorded.
+    std::uint64_t mostRecordings = 100;
+};
+
+/// Runs one shard of a sweep into its file.
+class Sweep {
+public:
+    using Warn = std::function<void(const std::string&)>;
+
+    /// Reads what an earlier start has written. `stop` is the one that `runs` has. Throws InputError.
+    Sweep(const SweepRuns& runs, SweepOutput given, std::atomic<bool>& stop);
+
+    /// Returns when every row is written, or soon after `stop` is set. `warn` may be called on any thread.
+    void Run(std::size_t threads, const Warn& warn);
+
+    /// These four may be called on any thread.
+    [[nodiscard]] std::uint64_t Rows() const { return output.shard.RowsOf(runs.Identity().runs); }
+    [[nodiscard]] std::uint64_t Resumed() const { return resumed; }
+    [[nodiscard]] std::uint64_t Written() const { return written; }
+    [[nodiscard]] std::uint64_t Failures() const { return failures; }
+
+    [[nodiscard]] const SweepSummary& Summary() const { return summary; }
+    [[nodiscard]] std::uint64_t Recordings() const { return recordings; }
+    [[nodiscard]] std::filesystem::path RecordingFolder() const;
+
+private:
+    void Write(const std::vector<SweepRow>& ready, const Warn& warn);
+
+    const SweepRuns& runs;
+    const SweepOutput output;
+    std::atomic<bool>& stop;
+    OutputFile file;
+    SweepSummary summary;
+    std::uint64_t resumed = 0;
+    std::uint64_t recordings = 0;
+    /// A row was left out, so none after it may be written.
+    bool abandoned = false;
+    std::atomic<std::uint64_t> written = 0, failures = 0;
+};
+
+}  // namespace tactus::detail
