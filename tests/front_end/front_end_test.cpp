@@ -35,7 +35,10 @@ struct Tally : Scene {
         }
         if (Input(anyPlayer).Pressed(Key::Escape)) Quit();
     }
-    void Render(Canvas& canvas) const override { canvas.Text(0, 0, "taps " + std::to_string(taps)); }
+    void Render(Canvas& canvas) const override {
+        canvas.Text(0, 0, "taps " + std::to_string(taps));
+        if (Time().Ticks(GetClock()) > 0) canvas.Text(0, 1, "running");
+    }
 
     int taps = 0;
     TACTUS_STATE(Tally, Scene, taps)
@@ -55,6 +58,7 @@ public:
         ++opened;
     }
     void Poll() override {
+        if (++polls > 15'000) throw std::runtime_error{"the plan is stuck at this picture:\n" + picture};
         if (done < plan.size() && picture.find(plan[done].words) != std::string::npos) plan[done++].then();
     }
     void Show(SessionView& view) override {
@@ -83,6 +87,7 @@ public:
     std::string picture;
     std::string nodes;
     std::chrono::nanoseconds instant{};
+    int polls = 0;
     int opened = 0;
     int closed = 0;
 };
@@ -214,7 +219,7 @@ BOOST_AUTO_TEST_CASE(it_replays_and_seeks_both_ways) {
 
 BOOST_AUTO_TEST_CASE(it_joins_a_server_and_its_keys_come_back) {
     const ChildServer server{game};
-    frontEnd.plan = {{"taps 0", frontEnd.Taps(Key::Space)}, {"taps 1", [&] { frontEnd.hooks.leave(); }}};
+    frontEnd.plan = {{"running", frontEnd.Taps(Key::Space)}, {"taps 1", [&] { frontEnd.hooks.leave(); }}};
     BOOST_TEST(Run({"join", server.address}) == 0, printed);
     BOOST_TEST(Printed("player 1, checked against the server: the same"));
     BOOST_TEST(frontEnd.nodes == "scene 1");
@@ -228,7 +233,8 @@ BOOST_AUTO_TEST_CASE(it_is_closed_when_it_throws_or_sends_a_bad_event) {
     BOOST_TEST(frontEnd.closed == 1);
 
     frontEnd.plan.push_back({"", [&] { frontEnd.hooks.send(Event::Resize(-1, -1)); }});
-    BOOST_TEST(Run({"play", "tally", "--record", recording}) == 2, printed);
+    BOOST_TEST(Run({"play", "tally", "--record", recording}) == 1);
+    BOOST_TEST(Printed("the screen's size must be"));
     BOOST_TEST(frontEnd.closed == 2);
 }
 
