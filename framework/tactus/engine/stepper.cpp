@@ -4,11 +4,11 @@
 #include <tactus/engine/stepper.hpp>
 
 // Run, RunSteps and RunUpdate are inlined, so that the usual frame is one function with no call but to the scene.
+// They share `parts`, a local name for `world`, which the compiler would otherwise load again after each call.
 
 namespace tactus::detail {
 
-[[gnu::always_inline]] inline bool Stepper::RunSteps(Instant until, std::uint64_t lastStep) {
-    World& parts = world;
+[[gnu::always_inline]] inline bool Stepper::RunSteps(World& parts, Instant until, std::uint64_t lastStep) {
     Timeline& timeline = parts.clocks.GetTimeline();
     if (!timeline.IsDueBy(until)) return true;
     parts.calls.Enter(Activity::Step);
@@ -48,8 +48,7 @@ namespace tactus::detail {
     return true;
 }
 
-[[gnu::always_inline]] inline void Stepper::RunUpdate() {
-    World& parts = world;
+[[gnu::always_inline]] inline void Stepper::RunUpdate(World& parts) {
     parts.calls.Enter(Activity::Update);
     parts.input.BeginUpdateBatch();
     parts.calls.NameCallback("Update");
@@ -87,7 +86,7 @@ namespace tactus::detail {
         const Instant end = start + capped;
         if (parts.pending.NextInstant() <= end || parts.watchers.HasObservers()) [[unlikely]] {
             RunUntil(end, lastStep);
-        } else if (RunSteps(end, lastStep)) [[likely]] {
+        } else if (RunSteps(parts, end, lastStep)) [[likely]] {
             timeline.MoveTo(end);
         } else {
             RunUntil(AfterSteps(end, lastStep), lastStep);
@@ -101,7 +100,7 @@ namespace tactus::detail {
             timeline.SetLastTick(frameLimits.clock, 0);
         if (isFrame) timeline.EndFrame();
         if (isFrame && !parts.scenes.HasQuit()) [[likely]]
-            RunUpdate();
+            RunUpdate(parts);
         if (parts.calls.HasDeferredWork() || parts.watchers.HasObservers()) [[unlikely]]
             ReportFrame(frame);
     } catch (...) {
@@ -141,7 +140,7 @@ void Stepper::RunUntil(Instant end, std::uint64_t lastStep) {
         const Instant nextSample = std::max(world.watchers.NextSample().count(), timeline.Now() + 1);
         const Instant stop = std::min({end, world.pending.NextInstant(), nextSample});
         if (timeline.IsDueBy(stop)) {
-            RunSteps(stop, lastStep);
+            RunSteps(world, stop, lastStep);
             end = AfterSteps(end, lastStep);
             // Where to stop is worked out again, since the output handler may have fed an earlier event.
             if (world.scenes.HasQuit() || timeline.Now() < stop || timeline.IsDueBy(stop)) continue;

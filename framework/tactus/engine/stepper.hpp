@@ -37,12 +37,12 @@ private:
     void RunUntil(Instant end, std::uint64_t lastStep);
     /// Runs the steps that are due by `until`. It gives false early, after a step that read events, deferred some work
     /// or reached one of the frame's limits; call AfterSteps then.
-    bool RunSteps(Instant until, std::uint64_t lastStep);
+    bool RunSteps(World& parts, Instant until, std::uint64_t lastStep);
     /// Does the work that steps deferred. Returns where the frame now ends: at `end`, or here if its limits are
     /// reached.
     Instant AfterSteps(Instant end, std::uint64_t lastStep);
     void StepMembers(StackedScene& scene, Clock clock);
-    void RunUpdate();
+    void RunUpdate(World& parts);
     void UpdateWithMembers(Scene& scene, SceneMembers& members);
     template <class Work>
     void RunTasks(const Scheduler& scheduler, Work run);
