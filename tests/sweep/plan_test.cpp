@@ -3,11 +3,11 @@
 
 #include <support/refusal.hpp>
 
+#include <tactus/core/text.hpp>
+#include <tactus/math/rng.hpp>
 #include <tactus/sweep/plan.hpp>
 #include <tactus/sweep/pool.hpp>
 #include <tactus/sweep/summary.hpp>
-#include <tactus/core/text.hpp>
-#include <tactus/math/rng.hpp>
 
 using namespace tactus;
 using namespace tactus::detail;

@@ -18,9 +18,12 @@ void Changer::Request(SceneChange change) {
     if (change.kind == SceneChange::Kind::Quit && world.scenes.HasQuit()) return;
     calls.ExpectChangeable("the scene");
     if (!calls.IsInside() && world.scenes.HasQuit()) throw Error("the simulation has quit");
-    world.scenes.Check(change);
+    const SceneType* const type = world.scenes.Check(change);
     calls.GetGate().Admit();
-    if (!calls.IsInside() && world.scenes.Top() == nullptr) opening = std::make_unique<SceneChange>(change);
+    if (!calls.IsInside() && world.scenes.Top() == nullptr) {
+        openingScene = type;
+        openingParams = change.params.empty() ? nullptr : std::make_unique<Params>(change.params);
+    }
     if (!waiting || waiting->kind != SceneChange::Kind::Quit)
         waiting = std::make_unique<SceneChange>(std::move(change));
     calls.SetDeferredWork(true);

@@ -50,8 +50,9 @@ public:
     /// told if it happened in a frame.
     [[noreturn]] void Fail(const FrameResult* frame);
 
-    /// How the host loaded the first scene; null before it has.
-    [[nodiscard]] const SceneChange* Opening() const { return opening.get(); }
+    /// The first scene that the host loaded; null before it has.
+    [[nodiscard]] const SceneType* OpeningScene() const { return openingScene; }
+    [[nodiscard]] Params OpeningParams() const { return openingParams ? *openingParams : Params{}; }
 
 private:
     void ChangeNodesForHost(const std::function<void()>& work);
@@ -60,7 +61,9 @@ private:
 
     World& world;
     std::unique_ptr<SceneChange> waiting;
-    std::unique_ptr<SceneChange> opening;
+    const SceneType* openingScene = nullptr;
+    /// Null if there were none.
+    std::unique_ptr<Params> openingParams;
 };
 
 }  // namespace tactus::detail

@@ -16,10 +16,10 @@ Edition Inspector::GetEdition() const { return simulation.world.calls.GetEdition
 Settings Inspector::GetSettings() const { return simulation.world.supplies.All(); }
 
 std::optional<Inspector::FirstScene> Inspector::Opening() const {
-    const SceneChange* const opening = simulation.changer.Opening();
+    const SceneType* const opening = simulation.changer.OpeningScene();
     if (opening == nullptr || simulation.stepper.HasRun() || simulation.world.calls.GetGate().outsideChanges != 1)
         return std::nullopt;
-    return FirstScene{opening->key, opening->params};
+    return FirstScene{opening->key, simulation.changer.OpeningParams()};
 }
 
 std::optional<Inspector::ClockStatus> Inspector::StatusOf(Clock clock) const {

@@ -27,26 +27,27 @@ StackedScene* SceneStack::Find(NodeId id) const {
     return found == scenes.end() ? nullptr : found->get();
 }
 
-void SceneStack::Check(const SceneChange& change) const {
+const SceneType* SceneStack::Check(const SceneChange& change) const {
     using enum SceneChange::Kind;
-    if (change.kind == Load || change.kind == Push) static_cast<void>(game.FindScene(change.key));
+    const SceneType* const type = change.kind == Load || change.kind == Push ? &game.FindScene(change.key) : nullptr;
     if (change.kind == Pop && scenes.size() < 2)
         throw Error("PopScene needs a scene beneath this one; use LoadScene or Quit");
     if (change.kind == Push && scenes.size() >= limits::sceneDepth) {
         throw Error(fmt::format("at most {} scenes can be on the stack", limits::sceneDepth));
     }
+    return type;
 }
 
 void SceneStack::Apply(SceneChange change) {
-    Check(change);
+    const SceneType* const type = Check(change);
     switch (change.kind) {
         case SceneChange::Kind::Load:
             while (!scenes.empty()) EndTop();
-            Begin(game.FindScene(change.key), std::move(change.params));
+            Begin(*type, std::move(change.params));
             break;
         case SceneChange::Kind::Push:
             if (!scenes.empty()) SetCovered(*scenes.back(), true);
-            Begin(game.FindScene(change.key), std::move(change.params));
+            Begin(*type, std::move(change.params));
             break;
         case SceneChange::Kind::Pop:
             EndTop();

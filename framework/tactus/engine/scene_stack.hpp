@@ -48,8 +48,9 @@ public:
     [[nodiscard]] bool IsStarting(const GameNode& node) const { return topIsStarting && &node == top; }
     void WatchEdges(EdgeHook hook) { onEdge = std::move(hook); }
 
-    /// Throws if the change could not be made.
-    void Check(const SceneChange& change) const;
+    /// Throws if the change could not be made. Returns the scene that it would begin, if any.
+    // NOLINTNEXTLINE(modernize-use-nodiscard)
+    const SceneType* Check(const SceneChange& change) const;
     /// No method of a node may be running.
     void Apply(SceneChange change);
     /// From the top down, without Stop, and also those that Game::KeepScene has kept.

@@ -10,8 +10,9 @@ namespace tactus::detail {
 Supplies::Supplies(std::shared_ptr<const Settings> defaults, Settings given)
     : seed(given.seed), shared(std::move(defaults)) {
     if (given.params.empty() && given.assets.empty() && given.rates.empty()) return;
-    for (const auto& [key, value] : given.params) unreadParams.insert(key);
-    for (const auto& [name, file] : given.assets) unreadAssets.insert(name);
+    usage = std::make_unique<Usage>();
+    for (const auto& [key, value] : given.params) usage->unreadParams.insert(key);
+    for (const auto& [name, file] : given.assets) usage->unreadAssets.insert(name);
     given.assets.insert(shared->assets.begin(), shared->assets.end());
     given.rates.insert(shared->rates.begin(), shared->rates.end());
     shared = std::make_shared<const Settings>(std::move(given));
@@ -25,10 +26,12 @@ Settings Supplies::All() const {
 
 const std::string* Supplies::FindParam(std::string_view key, const Params& own) {
     if (const auto found = own.find(key); found != own.end()) return &found->second.Text();
-    if (const auto unread = unreadParams.find(key); unread != unreadParams.end()) unreadParams.erase(unread);
-    constexpr std::size_t mostSuggested = 100;
-    if (!unreadParams.empty() && askedParams.size() < mostSuggested && !askedParams.contains(key))
-        askedParams.emplace(key);
+    if (usage) {
+        auto& [unread, assets, asked] = *usage;
+        if (const auto first = unread.find(key); first != unread.end()) unread.erase(first);
+        constexpr std::size_t mostSuggested = 100;
+        if (!unread.empty() && asked.size() < mostSuggested && !asked.contains(key)) asked.emplace(key);
+    }
     const auto found = shared->params.find(key);
     return found == shared->params.end() ? nullptr : &found->second.Text();
 }
@@ -36,11 +39,13 @@ const std::string* Supplies::FindParam(std::string_view key, const Params& own) 
 const AssetFile& Supplies::GetAsset(std::string_view name) {
     const auto found = shared->assets.find(name);
     if (found == shared->assets.end()) throw InputError(UnknownName("asset", name, KeysOf(shared->assets)));
-    unreadAssets.erase(found->first);
+    if (usage) usage->unreadAssets.erase(found->first);
     return found->second;
 }
 
 std::vector<std::string> Supplies::Unread(const std::vector<std::string>& saves) const {
+    if (!usage) return {};
+    const auto& [unreadParams, unreadAssets, askedParams] = *usage;
     std::vector<std::string> sentences;
     const std::string asked = Printable(Join({askedParams.begin(), askedParams.end()}));
     for (const std::string& key : unreadParams) {

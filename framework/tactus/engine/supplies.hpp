@@ -36,13 +36,17 @@ public:
 
 private:
     using Names = std::set<std::string, std::less<>>;
+    struct Usage {
+        Names unreadParams;
+        Names unreadAssets;
+        /// Kept only while something is unread, to suggest what was meant.
+        Names askedParams;
+    };
 
     std::uint64_t seed;
     std::shared_ptr<const Settings> shared;
-    Names unreadParams;
-    Names unreadAssets;
-    /// Kept only while something is unread, to suggest what was meant.
-    Names askedParams;
+    /// Null if the host has given nothing but a seed.
+    std::unique_ptr<Usage> usage;
 };
 
 }  // namespace tactus::detail

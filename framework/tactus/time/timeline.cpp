@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <limits>
+#include <span>
 
 #include <fmt/core.h>
 
@@ -97,6 +98,11 @@ void Timeline::SetPlain(bool isPlain) {
     for (const ClockInfo& info : Describe()) Refresh(Change(info.clock));
 }
 
+bool Timeline::IsNameTaken(const std::string& name) const {
+    const auto fixed = std::span{records}.first(std::min(fixedClocks, records.size()));
+    return !name.empty() && (names.contains(name) || std::ranges::count(fixed, name, &ClockRecord::name) > 0);
+}
+
 Clock Timeline::Add(std::string name, Rate rate, Clock parent, NodeId owner) {
     const std::size_t depth = parent == Clock{} ? 0 : Get(parent).depth + 1U;
     if (depth >= limits::clockDepth)
@@ -106,7 +112,7 @@ Clock Timeline::Add(std::string name, Rate rate, Clock parent, NodeId owner) {
     }
     if (name.size() > limits::nameBytes)
         throw Error(fmt::format("a clock's name can have at most {} bytes", limits::nameBytes));
-    if (names.contains(name)) throw Error(fmt::format("there is already a clock named {}", Quote(name)));
+    if (IsNameTaken(name)) throw Error(fmt::format("there is already a clock named {}", Quote(name)));
     gate.Admit();
     if (rates != nullptr && rates->contains(name)) rate = rates->at(name);
 
@@ -123,7 +129,7 @@ Clock Timeline::Add(std::string name, Rate rate, Clock parent, NodeId owner) {
     clock.gainFrame = frames;
     clock.gainUntil = std::min(now, frameEnd);
 
-    if (!clock.name.empty()) names.insert(clock.name);
+    if (!clock.name.empty() && slot >= fixedClocks) names.insert(clock.name);
     if (owner != 0) clocksByOwner.emplace(owner, clock.handle);
     if (parent != Clock{}) Change(parent).children.insert(clock.handle);
     Derive(clock);

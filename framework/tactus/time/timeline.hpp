@@ -163,6 +163,8 @@ private:
 
     static constexpr std::size_t fixedClocks = 3;
 
+    [[nodiscard]] bool IsNameTaken(const std::string& name) const;
+
     /// Earlier instants first, then older clocks.
     static UInt128 KeyOf(Instant due, Clock clock) {
         return UInt128{static_cast<std::uint64_t>(due)} << 64U | clock.id;
@@ -205,6 +207,7 @@ private:
     std::uint64_t clocksAdded = 0;
     /// The lowest is used first, so that slots follow from the clocks that exist.
     std::set<std::uint32_t> freeSlots;
+    /// Of all but the fixed clocks, which keeps an empty simulation small.
     std::set<std::string> names;
     std::set<std::pair<NodeId, Clock>> clocksByOwner;
 

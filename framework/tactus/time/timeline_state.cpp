@@ -79,7 +79,8 @@ void Timeline::LoadTree(const TimelineState& state, std::size_t slots) {
     for (const StoredClock& stored : state.clocks) {
         const std::uint32_t slot = SlotOf(stored.handle);
         ExpectOfClocks(stored.handle != Clock{} && slot < slots && records[slot].handle == Clock{} &&
-                       (stored.name.empty() || names.insert(stored.name).second));
+                       !IsNameTaken(stored.name));
+        if (!stored.name.empty() && slot >= fixedClocks) names.insert(stored.name);
         static_cast<ClockFacts&>(records[slot]) = stored;
         if (stored.owner != 0) clocksByOwner.emplace(stored.owner, stored.handle);
     }

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <tactus/sweep/merge.hpp>
 #include <tactus/cli/commands.hpp>
 #include <tactus/cli/sweep_report.hpp>
 #include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/files/replacement_file.hpp>
+#include <tactus/sweep/merge.hpp>
 
 namespace tactus::detail {
 namespace {

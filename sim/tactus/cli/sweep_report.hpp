@@ -1,7 +1,7 @@
 #pragma once
 
-#include <tactus/sweep/summary.hpp>
 #include <tactus/cli/invocation.hpp>
+#include <tactus/sweep/summary.hpp>
 
 namespace tactus::detail {
 

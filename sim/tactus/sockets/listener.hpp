@@ -3,8 +3,8 @@
 #include <map>
 
 #include <tactus/net/address.hpp>
-#include <tactus/sockets/connection.hpp>
 #include <tactus/net/room.hpp>
+#include <tactus/sockets/connection.hpp>
 
 namespace tactus::detail {
 

@@ -1,9 +1,9 @@
 #include <algorithm>
 
+#include <tactus/engine/scene_fields.hpp>
+#include <tactus/replay/columns.hpp>
 #include <tactus/sweep/fields.hpp>
 #include <tactus/sweep/file.hpp>
-#include <tactus/replay/columns.hpp>
-#include <tactus/engine/scene_fields.hpp>
 
 namespace tactus::detail {
 namespace {

@@ -3,11 +3,11 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
-#include <tactus/sweep/file.hpp>
 #include <tactus/core/digest.hpp>
 #include <tactus/core/fields.hpp>
 #include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/sweep/file.hpp>
 
 namespace tactus::detail {
 namespace {

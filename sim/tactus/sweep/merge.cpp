@@ -3,8 +3,8 @@
 
 #include <fmt/core.h>
 
-#include <tactus/sweep/merge.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/sweep/merge.hpp>
 
 namespace tactus::detail {
 namespace {

@@ -3,10 +3,10 @@
 
 #include <fmt/core.h>
 
-#include <tactus/sweep/plan.hpp>
 #include <tactus/core/fields.hpp>
 #include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/sweep/plan.hpp>
 
 namespace tactus::detail {
 namespace {

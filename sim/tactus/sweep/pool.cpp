@@ -3,8 +3,8 @@
 #include <future>
 #include <mutex>
 
-#include <tactus/sweep/pool.hpp>
 #include <tactus/core/limits.hpp>
+#include <tactus/sweep/pool.hpp>
 
 namespace tactus::detail {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include <tactus/sweep/summary.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/math/sort.hpp>
+#include <tactus/sweep/summary.hpp>
 
 namespace tactus::detail {
 

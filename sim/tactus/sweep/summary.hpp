@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include <tactus/sweep/file.hpp>
 #include <tactus/state/value.hpp>
+#include <tactus/sweep/file.hpp>
 
 namespace tactus::detail {
 
