@@ -99,7 +99,7 @@ BOOST_AUTO_TEST_CASE(any_mix_of_waits_on_any_clocks_fires_where_arithmetic_says)
         };
         int wrong = 0, left = 0;
         const auto expect = [&](std::size_t clock, std::uint64_t step) {
-            wrong += rig.Tick(clocks[clock]) == step ? 0 : 1;
+            wrong += static_cast<int>(rig.Tick(clocks[clock]) != step);
             --left;
         };
 
@@ -111,7 +111,7 @@ BOOST_AUTO_TEST_CASE(any_mix_of_waits_on_any_clocks_fires_where_arithmetic_says)
                 const int length = rng.Int(1, rng.Chance(0.5) ? 12 : 300);
                 due += length * perMillisecond[clock];
                 const std::uint64_t step =
-                    std::max(stepAt(due, clock), rig.Tick(clocks[clock]) + (clock == last ? 0 : 1));
+                    std::max(stepAt(due, clock), rig.Tick(clocks[clock]) + std::uint64_t{clock != last});
                 if (plays) {
                     co_await PlayFor(length * 1ms);
                 } else {

@@ -30,6 +30,7 @@ public:
     /// Calls each observer. One that another attaches meanwhile is first called for whatever happens next.
     template <class Call>
     void ForEach(Call call) {
+        // NOLINTNEXTLINE(modernize-loop-convert): the list may grow.
         for (std::size_t index = 0, count = observers.size(); index < count; ++index) {
             if (observers[index] != nullptr) call(*observers[index]);
         }

@@ -72,10 +72,10 @@ public:
     void SetCovered(NodeId scene, bool isCovered);
     void ForgetScene(NodeId scene);
     /// Each inactive object holds back the lasting events from where it stopped reading, up to the limit for a reader.
-    void HoldBack(std::uint64_t lasting);
+    void HoldBack(std::uint64_t count);
     void EndHoldBack();
     /// A count of lasting events, moved past those that were not kept for a reader which had stopped there.
-    [[nodiscard]] std::uint64_t KeptFrom(std::uint64_t lasting) const;
+    [[nodiscard]] std::uint64_t KeptFrom(std::uint64_t count) const;
 
     [[nodiscard]] const InputState& State() const { return state; }
     /// Drops the events that nobody will see, first.

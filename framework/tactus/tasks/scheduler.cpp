@@ -186,7 +186,7 @@ void Scheduler::RunDue(Lane& lane) {
     for (auto firing = due.begin(); firing != due.end(); ++firing) {
         if (due.end() - firing > lookAhead) {
             Prefetch(firing[lookAhead].job.Get());
-            Prefetch(&firing[lookAhead].job->group);
+            Prefetch(&firing[lookAhead].job->order);
             PrefetchDerived(firing[lookAhead].job.Get());
         }
         while (!dueAgain.empty() && RunsBefore(dueAgain.front(), *firing)) fireAgain();

@@ -148,7 +148,8 @@ bool ReceiveAll(int pipeEnd, const SharedFacts& facts, std::chrono::nanoseconds 
         pollfd watched{pipeEnd, POLLIN, 0};
         const int ready = poll(&watched, 1, wait.count());
         if (const std::uint64_t made = facts.calls; std::exchange(calls, made) != made) waited = {};
-        if (ready == 0 && (waited += wait) > patience) return false;
+        if (ready == 0) waited += wait;
+        if (ready == 0 && waited > patience) return false;
         if (ready == 0) continue;
         const ssize_t length = ready < 0 ? -1 : read(pipeEnd, chunk.data(), chunk.size());
         if (length == 0 || (length < 0 && errno != EINTR)) return true;

@@ -139,7 +139,8 @@ void ExpectFewEnoughEvents(std::string_view text, const std::string& source) {
     if (text.size() < detail::limits::pendingEvents * leastBytesForEach) return;
     std::size_t events = 0;
     detail::ForEachLine(text, source, [&](const TextLine& line) {
-        if ((events += GuessEvents(line.text)) <= detail::limits::pendingEvents) return true;
+        events += GuessEvents(line.text);
+        if (events <= detail::limits::pendingEvents) return true;
         throw InputError(source, line.number, TooManyEvents());
     });
 }
