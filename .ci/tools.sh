@@ -2,7 +2,7 @@
 
 build_packages=(g++ cmake ninja-build ccache pkgconf libboost1.81-dev libeigen3-dev libxxhash-dev libzstd-dev
     libutf8proc-dev libcli11-dev libfmt-dev nlohmann-json3-dev)
-test_packages=(libboost-test1.81-dev libbenchmark-dev libvterm-dev libmpfr-dev python3 parallel tmux)
+test_packages=(libboost-test1.81-dev libbenchmark-dev libvterm-dev libmpfr-dev libbox2d-dev python3 parallel tmux)
 lint_packages=(clang-format-19 clang-tidy-19 mypy)
 sanitize_packages=(clang-19 libclang-rt-19-dev mold)
 

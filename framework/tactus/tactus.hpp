@@ -22,6 +22,7 @@
 #include <tactus/scene/scene_manager.hpp>
 #include <tactus/scene/state_machine.hpp>
 #include <tactus/state/eigen.hpp>
+#include <tactus/state/unhashed.hpp>
 #include <tactus/tasks/motion.hpp>
 #include <tactus/tasks/timer.hpp>
 #include <tactus/tasks/tween.hpp>

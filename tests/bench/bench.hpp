@@ -63,6 +63,8 @@ Usage RunInTerminal(const std::vector<std::string>& words, std::chrono::seconds 
 void Steps(Table& table);
 void Objects(Table& table);
 void Timers(Table& table);
+void Alarms(Table& table);
+void Finding(Table& table);
 void State(Table& table);
 void Scenes(Table& table);
 void Functions(Table& table);

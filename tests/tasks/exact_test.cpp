@@ -32,6 +32,20 @@ BOOST_AUTO_TEST_CASE(a_delay_on_another_clock_counts_from_the_call) {
     BOOST_TEST(log == "200");
 }
 
+BOOST_AUTO_TEST_CASE(a_play_that_is_covered_before_the_first_step_goes_on_afterwards) {
+    Top().StartCoroutine([&]() -> Task {
+        co_await PlayFor(100ms);
+        Note(std::to_string(Tick()));
+    });
+    manager.Advance(10ms);
+    manager.PushScene("b");
+    manager.Advance(992ms);
+    manager.PopScene();
+    manager.Advance(1s);
+    // At 1,092 ms.
+    BOOST_TEST(log == "66");
+}
+
 BOOST_AUTO_TEST_CASE(plays_in_a_row_do_not_drift) {
     Top().StartCoroutine([&]() -> Task {
         for (int round = 0; round < 100; ++round) co_await PlayFor(190ms);

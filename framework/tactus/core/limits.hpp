@@ -29,6 +29,8 @@ inline constexpr std::size_t sceneDepth = 256;
 inline constexpr std::size_t sceneChain = 1000;
 inline constexpr std::size_t objects = 10'000'000;
 inline constexpr std::size_t tasks = 10'000'000;
+inline constexpr std::size_t roundsWithoutWait = 1'000'000;
+inline constexpr std::size_t sequenceRestarts = 100;
 inline constexpr std::size_t motionDepth = 32;
 
 inline constexpr std::size_t stateBytes = 256 * mebibyte;

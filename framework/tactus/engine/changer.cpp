@@ -87,7 +87,7 @@ void Changer::Fail(const FrameResult* frame) {
     world.clocks.GetTimeline().EndStep();
     world.input.EndBatch();
     world.pending.EndArrival();
-    calls.GetGate().restoring = false;
+    calls.GetGate().restoring = calls.GetGate().waking = false;
     calls.Enter(Activity::Host);
 
     std::exception_ptr thrown = calls.Failure();

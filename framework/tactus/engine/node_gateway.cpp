@@ -67,7 +67,7 @@ std::uint64_t NodeGateway::Spawn(const NodeRecord& parent, std::unique_ptr<GameO
 void NodeGateway::Relist(GameObject& object, bool wasActive) {
     if (ObjectOf(object).destroyed) return;
     changer.ChangeNodes([&] {
-        if (object.IsActive() != wasActive) world.nodeInput.FollowActivity(object);
+        if (object.IsActive() != wasActive) world.objects.NoteActivity(object);
         world.objects.NoteChange(object);
     });
 }
@@ -79,7 +79,7 @@ void NodeGateway::Destroy(GameObject& object) {
 
 Scheduler& NodeGateway::Adopt(NodeRecord& owner, Job& job) {
     job.owner = owner.id;
-    Scheduler& scheduler = HomeOf(owner).Members(world.clocks).scheduler;
+    Scheduler& scheduler = SchedulerOf(owner);
     scheduler.Adopt(job, owner.jobs);
     return scheduler;
 }

@@ -27,6 +27,9 @@ private:
     const std::shared_ptr<ObjectTable>& Objects() override { return Checked().objects.Table(); }
     bool HasEnded(const GameNode& node) override;
 
+    bool IsRestoring() override { return Checked().calls.GetGate().restoring || world.calls.GetGate().waking; }
+    Scheduler& SchedulerOf(const NodeRecord& node) override { return HomeOf(node).Members(world.clocks).scheduler; }
+
     void AdmitChange(bool callsNodes) override;
     void Emit(std::string name, std::string value) override {
         Checked().watchers.Emit(std::move(name), std::move(value));

@@ -74,6 +74,7 @@ void ObjectStore::ExpectRoom() const {
 std::uint64_t ObjectStore::Spawn(std::unique_ptr<GameObject> object, StackedScene& scene) {
     const std::uint64_t id = ++made;
     GameObject& joined = Join(std::move(object), id, scene);
+    SetFindable(joined, Entries().size() - 1, joined.IsActive());
     Touch();
     toStart.push_back(id);
     Call(joined, "Awake", NodeAccess::awake);
@@ -84,7 +85,9 @@ void ObjectStore::Destroy(GameObject& object) {
     ObjectOf(object).destroyed = true;
     input.Forget(object);
     Unlist(object);
-    table->entries[table->IndexOf(object.Id())].object = nullptr;
+    const std::size_t place = table->IndexOf(object.Id());
+    SetFindable(object, place, false);
+    table->entries[place].object = nullptr;
     ++gaps;
     Touch();
     toDelete.emplace_back(&object);
@@ -95,6 +98,33 @@ void ObjectStore::NoteChange(GameObject& object) {
     Touch();
     if (!object.IsActive()) Unlist(object);
     if (!std::exchange(ObjectOf(object).changed, true)) toList.push_back(object.Id());
+}
+
+void ObjectStore::NoteActivity(GameObject& object) {
+    SetFindable(object, table->IndexOf(object.Id()), object.IsActive());
+    input.FollowActivity(object);
+}
+
+void ObjectStore::SetFindable(const GameObject& object, std::size_t place, bool isFindable) {
+    const SceneRecord* const scene = NodeOf(object).home;
+    const std::uint32_t kind = ObjectOf(object).kind;
+    auto group =
+        std::ranges::find_if(table->groups, [&](const auto& one) { return one.scene == scene && one.kind == kind; });
+    if (group == table->groups.end()) group = table->groups.insert(group, {scene, kind});
+    if (isFindable) {
+        group->places.Insert(place);
+    } else {
+        group->places.Erase(place);
+    }
+}
+
+void ObjectStore::Regroup() {
+    if (!table) return;
+    for (ObjectTable::Group& group : table->groups) group.places.Clear();
+    for (std::size_t place = 0; place < Entries().size(); ++place) {
+        const GameObject& object = *Entries()[place].object;
+        if (object.IsActive()) SetFindable(object, place, true);
+    }
 }
 
 void ObjectStore::Unlist(GameObject& object) {
@@ -146,6 +176,7 @@ void ObjectStore::Compact() {
     std::erase_if(table->entries, [](const ObjectTable::Entry& entry) { return entry.object == nullptr; });
     ++table->epoch;
     gaps = 0;
+    Regroup();
 }
 
 void ObjectStore::Start(GameObject& object) {
@@ -278,6 +309,7 @@ void ObjectStore::DeleteAll(const StackedScene& scene) {
             if (object != nullptr && NodeOf(*object).home == &scene) Destroy(*object);
         }
     } while (!toDelete.empty());
+    if (table) std::erase_if(table->groups, [&](const ObjectTable::Group& group) { return group.scene == &scene; });
     Compact();
 }
 

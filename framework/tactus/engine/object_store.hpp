@@ -55,6 +55,8 @@ public:
     void Destroy(GameObject& object);
     /// The object's activity, clock or orders have changed.
     void NoteChange(GameObject& object);
+    /// Call before NoteChange, if the change is to its activity.
+    void NoteActivity(GameObject& object);
     /// Stops, starts and lists the objects that wait for it, and those that this leads to. No method of an object may
     /// be running.
     void Commit();
@@ -120,6 +122,9 @@ private:
     void Stop(GameObject& object);
     template <class Visit>
     void ForEachListed(ObjectList& list, Visit visit);
+    /// Lets FindAll find the object at this place of the table, or stops it.
+    void SetFindable(const GameObject& object, std::size_t place, bool isFindable);
+    void Regroup();
     static void Unlist(GameObject& object);
     void List(GameObject& object);
     void Relist();

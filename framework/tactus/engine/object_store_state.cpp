@@ -64,6 +64,7 @@ void ObjectStore::Load(const ObjectsState& state, std::span<const std::string_vi
         ObjectOf(*object).destroyed = true;
         old.emplace_back(object);
     }
+    Regroup();
     input.ForgetObjects();
     ++table->epoch;
     gaps = 0;
@@ -96,6 +97,7 @@ void ObjectStore::Load(const ObjectsState& state, std::span<const std::string_vi
 }
 
 void ObjectStore::ListAll() {
+    Regroup();
     for (const auto& [id, object] : Entries()) {
         if (object->IsActive()) List(*object);
     }

@@ -5,14 +5,20 @@
 #include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/engine/scene_stack.hpp>
+#include <tactus/scene/saved_task.hpp>
 
 namespace tactus::detail {
 namespace {
 
-std::string DescribeLiveTask(const Job& job, const std::string& owner) {
+std::string OriginOf(const Job& job) {
     const std::string_view path = job.origin.file_name();
-    return fmt::format("{} has a live {}, started at {}:{}", owner, job.firings == 0 ? "coroutine" : "callback",
-                       path.substr(path.find_last_of("/\\") + 1), job.origin.line());
+    return fmt::format("started at {}:{}", path.substr(path.find_last_of("/\\") + 1), job.origin.line());
+}
+
+std::string DescribeLiveTask(const Job& job, const std::string& owner) {
+    const bool isCoroutine = job.firings == 0;
+    return fmt::format("{} has a live {}, {}; use {}, which can be saved", owner,
+                       isCoroutine ? "coroutine" : "callback", OriginOf(job), isCoroutine ? "a Sequence" : "an Alarm");
 }
 
 }  // namespace
@@ -235,11 +241,20 @@ bool SceneStack::WakeAll() {
 
 std::string SceneStack::Blocker() const {
     for (const auto& stacked : scenes) {
-        if (!stacked->members || stacked->members->scheduler.IsIdle()) continue;
-        if (const Job* job = NodeOf(*stacked->scene).jobs.Newest())
-            return DescribeLiveTask(*job, "scene " + Quote(stacked->type->key));
+        if (!stacked->members) continue;
+        const Scheduler& scheduler = stacked->members->scheduler;
+        const auto nameOf = [&](NodeId node) {
+            return node == stacked->id ? "scene " + Quote(stacked->type->key) : objects.NameOf(node);
+        };
+        if (const SavedJob* job = scheduler.FindSaved([](const SavedJob& one) { return !one.task->IsDeclared(); })) {
+            return fmt::format("{} has {}, {}, that is not in a TACTUS_STATE", nameOf(job->owner),
+                               job->firings == 0 ? "a Sequence" : "an Alarm", OriginOf(*job));
+        }
+        if (!scheduler.HasUnsavedJobs()) continue;
+        if (const Job* job = NodeOf(*stacked->scene).jobs.NewestUnsaved())
+            return DescribeLiveTask(*job, nameOf(job->owner));
         for (const auto& [id, object] : objects.Entries()) {
-            const Job* const job = object != nullptr ? NodeOf(*object).jobs.Newest() : nullptr;
+            const Job* const job = object != nullptr ? NodeOf(*object).jobs.NewestUnsaved() : nullptr;
             if (job != nullptr) return DescribeLiveTask(*job, objects.NameOf(*object));
         }
     }

@@ -141,8 +141,10 @@ std::vector<std::string> Snapshots::Replace(const StateImage& image, const Loadi
         changer.DropDeferredWork();
         calls.NameCallback("Awake");
         calls.Caller().node = 0;
+        calls.GetGate().waking = true;
         for (const bool hasAwake : {world.services.WakeAll(), world.scenes.WakeAll(), world.objects.WakeAll()})
             anyAwake = anyAwake || hasAwake;
+        calls.GetGate().waking = false;
     });
     return anyAwake ? ChangesByAwake(image) : std::vector<std::string>{};
 }

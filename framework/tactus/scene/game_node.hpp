@@ -26,6 +26,7 @@ class Scene;
 namespace detail {
 
 class MachineBase;
+class SavedTask;
 class StateBase;
 struct NodeAccess;
 
@@ -94,7 +95,7 @@ public:
         const std::uint64_t spawned = SpawnObject(std::make_unique<Object>(std::forward<Arguments>(arguments)...));
         return {detail::TableOf(*this), spawned};
     }
-    /// The active objects of this node's scene that are of a class, oldest first.
+    /// The active objects of this node's scene that are of a class, oldest first. Other objects cost it nothing.
     template <class Object>
     [[nodiscard]] ObjectRange<Object> FindAll() {
         return ObjectRange<Object>{SearchObjects()};
@@ -179,8 +180,9 @@ protected:
 
 private:
     friend struct detail::NodeAccess;
-    friend struct detail::ObjectSearch;
+
     friend class detail::MachineBase;
+    friend class detail::SavedTask;
     friend class detail::StateBase;
     friend class GameObject;
     friend struct detail::AwakeFinder;

@@ -57,21 +57,22 @@ GameObject* ObjectSearch::Next() {
         index = after(lastFound);
         end = after(lastId);
     }
-    while (index < end && index < table->entries.size()) {
-        GameObject* const object = table->entries[index++].object;
-        if (object == nullptr || !object->IsActive() || object->tactusNode.home != scene) continue;
+    std::size_t nearest = end;
+    for (const auto& [home, kind, places] : table->groups) {
         // Whether a class is wanted is asked once, but each time for classes past the 64th.
-        const std::uint32_t kind = object->tactusObject.kind;
         const std::uint64_t bit = kind < 64 ? std::uint64_t{1} << kind : 0;
-        if ((asked & bit) != 0 ? (wanted & bit) != 0 : isWanted(*object)) {
-            asked |= bit;
-            wanted |= bit;
-            lastFound = object->Id();
-            return object;
-        }
+        if (home != scene || (asked & ~wanted & bit) != 0) continue;
+        const std::size_t place = places.From(index);
+        if (place >= nearest) continue;
         asked |= bit;
+        if ((wanted & bit) == 0 && !isWanted(*table->entries[place].object)) continue;
+        wanted |= bit;
+        nearest = place;
     }
-    return nullptr;
+    if (nearest == end) return index = end, nullptr;
+    index = nearest + 1;
+    lastFound = table->entries[nearest].id;
+    return table->entries[nearest].object;
 }
 
 }  // namespace detail

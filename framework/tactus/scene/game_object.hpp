@@ -48,7 +48,6 @@ protected:
 
 private:
     friend struct detail::NodeAccess;
-    friend struct detail::ObjectSearch;
 
     TACTUS_STATE(GameObject, GameNode, transform)
 

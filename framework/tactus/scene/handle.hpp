@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include <tactus/core/index_set.hpp>
 #include <tactus/state/codec.hpp>
 
 namespace tactus {
@@ -32,7 +33,15 @@ struct ObjectTable {
         return index < entries.size() ? entries[index].object : nullptr;
     }
 
+    /// The places of one scene's active objects of one class, for FindAll.
+    struct Group {
+        const SceneRecord* scene = nullptr;
+        std::uint32_t kind = 0;
+        IndexSet places{};
+    };
+
     std::vector<Entry> entries;
+    std::vector<Group> groups;
     /// Changes whenever an entry moves or comes to stand for another object.
     std::uint32_t epoch = 1;
 };

@@ -51,6 +51,11 @@ public:
     /// True if the node's state machines are to get no more calls.
     [[nodiscard]] virtual bool HasEnded(const GameNode& node) = 0;
 
+    /// True from when a restore begins until it has called every Awake.
+    [[nodiscard]] virtual bool IsRestoring() = 0;
+    /// For putting a saved task back.
+    [[nodiscard]] virtual Scheduler& SchedulerOf(const NodeRecord& node) = 0;
+
     /// Throws unless the caller may change the state; with `callsNodes`, in a way that leads to callbacks. The calls
     /// below check that themselves.
     virtual void AdmitChange(bool callsNodes) = 0;

@@ -49,6 +49,7 @@ protected:
     explicit MachineBase(GameNode& owner);
 
 private:
+    friend class SavedTask;
     friend class StateBase;
     friend struct MachineCodec;
 
@@ -108,6 +109,7 @@ protected:
 
 private:
     friend class MachineBase;
+    friend class SavedTask;
     friend struct MachineCodec;
 
     [[nodiscard]] MachineBase& Machine() const;

@@ -70,6 +70,10 @@ public:
     }
     void PutBytes(std::string_view bytes) { bytes.copy(Extend(bytes.size()).at, bytes.size()); }
     void PutCount(std::size_t count);
+    /// Corrects a count that was put at this offset.
+    void SetCount(std::size_t offset, std::size_t count) {
+        RawWriter{storage.data() + offset}.Put(static_cast<std::uint32_t>(count));
+    }
 
     /// Bracket the elements of a container, to bound the depth of a type that holds itself.
     void Descend();
@@ -77,6 +81,9 @@ public:
 
     void Clear() { used = depth = 0; }
     [[nodiscard]] std::string_view Bytes() const { return {storage.data(), used}; }
+
+    /// The bytes are to be hashed, so an Unhashed writes a single 0.
+    bool isForHash = false;
 
 private:
     void Grow(std::size_t length);

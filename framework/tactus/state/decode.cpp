@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <tactus/core/limits.hpp>
+#include <tactus/state/skipper.hpp>
 #include <tactus/state/value.hpp>
 
 namespace tactus::detail {
@@ -46,8 +47,14 @@ private:
             case TypeKind::Optional: return reader.Get<std::uint8_t>() != 0 ? Decode(type.members[0].type) : Value{};
             case TypeKind::Variant: return DecodeVariant(type);
             case TypeKind::Matrix: return DecodeMatrix(type);
+            case TypeKind::Unhashed: return PassOver(type.members[0].type);
         }
         throw FormatError("the state has a type of unknown kind");
+    }
+
+    Value PassOver(TypeId id) {
+        (skipper ? *skipper : skipper.emplace(schema)).Take(id, reader);
+        return "(unhashed)";
     }
 
     std::int64_t DecodeInteger(const Type& type) {
@@ -122,6 +129,7 @@ private:
 
     const Schema& schema;
     ByteReader& reader;
+    std::optional<Skipper> skipper;
     std::size_t spent = 0;
     std::size_t depth = 0;
 };

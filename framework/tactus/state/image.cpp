@@ -5,6 +5,7 @@
 #include <tactus/core/digest.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/state/image.hpp>
+#include <tactus/state/skipper.hpp>
 
 namespace tactus::detail {
 
@@ -30,8 +31,15 @@ Value StateImage::Decode(const PartView& part) const {
 
 std::uint64_t StateImage::Hash() const {
     std::string hashed;
+    const bool hasGaps = std::ranges::count(layout->schema, TypeKind::Unhashed, &Type::kind) > 0;
+    Skipper skipper{layout->schema};
     for (const PartView& part : Parts()) {
-        if (part.kind->hashed) hashed += part.bytes;
+        if (!part.kind->hashed) continue;
+        if (hasGaps) {
+            skipper.AppendHashed(part.kind->type, part.bytes, hashed);
+        } else {
+            hashed += part.bytes;
+        }
     }
     return Digest(hashed);
 }
@@ -64,6 +72,7 @@ StateImage StateImage::Load(ByteReader& reader) {
 void StatePacker::BeginHash() {
     image = nullptr;
     writer = &hashBytes;
+    writer->isForHash = true;
     writer->Clear();
 }
 

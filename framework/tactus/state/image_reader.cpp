@@ -4,6 +4,7 @@
 
 #include <tactus/core/text.hpp>
 #include <tactus/state/image_reader.hpp>
+#include <tactus/state/skipper.hpp>
 #include <tactus/state/upgrade.hpp>
 
 namespace tactus::detail {
@@ -65,7 +66,22 @@ void ImageReader::ConvertFields(std::string_view role, std::uint64_t id, Statefu
     FieldVisitor::WriteFields(constructed, node);
     const PartView part{&image->layout->kinds[stored->kind], id, nodes.GetBytes(stored->size)};
     ByteReader reader{Convert(part, known->second, constructed.Bytes()), nodes.context};
-    FieldVisitor::ReadFields(reader, node);
+    try {
+        FieldVisitor::ReadFields(reader, node);
+    } catch (const FormatError& error) {
+        const std::string field = FieldAt(known->second, converted.size() - reader.Rest().size());
+        throw FormatError(fmt::format("{}, the field {}: {}", part.Name(), field, error.what()));
+    }
+}
+
+std::string ImageReader::FieldAt(TypeId node, std::size_t offset) const {
+    Skipper skipper{schema.Types()};
+    ByteReader fields{converted};
+    for (const Member& member : schema.Types()[node].members) {
+        skipper.Take(member.type, fields);
+        if (converted.size() - fields.Rest().size() >= offset) return member.name;
+    }
+    return {};
 }
 
 std::string_view ImageReader::Convert(const PartView& part, TypeId type, std::string_view defaults) {

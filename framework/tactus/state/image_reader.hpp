@@ -34,6 +34,8 @@ public:
 private:
     [[nodiscard]] PartView FindRecord(std::string_view role) const;
     void ConvertFields(std::string_view role, std::uint64_t id, Stateful& node);
+    /// The field of a node's converted bytes in which a reader has come this far.
+    [[nodiscard]] std::string FieldAt(TypeId node, std::size_t offset) const;
     /// The result is good until the next call.
     std::string_view Convert(const PartView& part, TypeId type, std::string_view defaults);
 

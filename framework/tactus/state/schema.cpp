@@ -25,6 +25,7 @@ bool IsWellFormed(const Type& type, const Schema& schema) {
         case TypeKind::Array: return members == 1 && type.size > 0;
         case TypeKind::List:
         case TypeKind::Optional:
+        case TypeKind::Unhashed:
         case TypeKind::Matrix: return members == 1;
         case TypeKind::Map: return members == 2;
         case TypeKind::Variant: return members > 0;

@@ -30,6 +30,7 @@ enum class TypeKind : std::uint8_t {
     Optional = 11,  ///< a Bool, then the value if it is true
     Variant = 12,   ///< a 32-bit index, then that member
     Matrix = 13,    ///< counts of rows and columns, then elements row by row
+    Unhashed = 14,  ///< the one member; the hash has a byte of 0 in its place
 };
 
 struct Member {

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include <tactus/core/limits.hpp>
 #include <tactus/state/skipper.hpp>
 
@@ -12,6 +14,17 @@ std::string_view Skipper::Take(TypeId id, ByteReader& reader) {
     const std::string_view before = reader.Rest();
     Skip(id, reader, 0);
     return before.substr(0, before.size() - reader.Rest().size());
+}
+
+void Skipper::AppendHashed(TypeId id, std::string_view bytes, std::string& hashed) {
+    std::vector<std::string_view> gaps;
+    unhashed = &gaps;
+    ByteReader reader{bytes};
+    Skip(id, reader, 0);
+    unhashed = nullptr;
+    auto from = bytes.begin();  // NOLINT(readability-qualified-auto)
+    for (const std::string_view gap : gaps) hashed.append(std::exchange(from, gap.end()), gap.begin()).push_back('\0');
+    hashed.append(from, bytes.end());
 }
 
 void Skipper::Skip(TypeId id, ByteReader& reader, std::size_t depth) {
@@ -43,6 +56,14 @@ void Skipper::Skip(TypeId id, ByteReader& reader, std::size_t depth) {
         case TypeKind::Matrix: {
             const std::size_t rows = reader.Get<std::uint32_t>();
             SkipMany(type.members[0].type, rows * reader.Get<std::uint32_t>(), reader, depth);
+            break;
+        }
+        case TypeKind::Unhashed: {
+            const std::string_view before = reader.Rest();
+            std::vector<std::string_view>* const found = std::exchange(unhashed, nullptr);
+            skipMembers();
+            unhashed = found;
+            if (found != nullptr) found->push_back(before.substr(0, before.size() - reader.Rest().size()));
             break;
         }
         default: skipMembers();

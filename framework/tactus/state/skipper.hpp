@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +19,9 @@ public:
     /// The bytes of the next value. Throws FormatError unless they are well formed.
     std::string_view Take(TypeId id, ByteReader& reader);
 
+    /// Appends to `hashed` what the hash has of these bytes, which are one value.
+    void AppendHashed(TypeId id, std::string_view bytes, std::string& hashed);
+
 private:
     void Skip(TypeId id, ByteReader& reader, std::size_t depth);
     void SkipMany(TypeId id, std::size_t count, ByteReader& reader, std::size_t depth);
@@ -26,6 +30,8 @@ private:
 
     const Schema& schema;
     std::vector<std::optional<std::size_t>> sizes;
+    /// If not null, it gets the bytes of each Unhashed that is skipped and lies in no other.
+    std::vector<std::string_view>* unhashed = nullptr;
 };
 
 /// Throws FormatError if a walk through stored types has gone deeper than any state can.

@@ -90,6 +90,11 @@ private:
         const Type& is = current[to];
         if (Same(from, to)) {
             writer.PutBytes(storedValues.Take(from, reader));
+        } else if (was.kind == TypeKind::Unhashed || is.kind == TypeKind::Unhashed) {
+            if (was.kind != is.kind) Note(place, Change(was, is));
+            Convert(was.kind == TypeKind::Unhashed ? was.members[0].type : from,
+                    is.kind == TypeKind::Unhashed ? is.members[0].type : to, reader, fresh,
+                    {place.parent, place.name, place.depth + 1});
         } else if (IsNumeric(was) && IsNumeric(is)) {
             ConvertNumber(from, is, reader, place);
         } else if (IsRecord(was) && IsRecord(is) && IsTuple(was) == IsTuple(is)) {
@@ -260,7 +265,7 @@ private:
             WriteNumberAs(0, type, writer);
         } else if (type.kind == TypeKind::Array) {
             for (std::size_t count = type.size; count > 0; --count) WriteDefault(type.members[0].type);
-        } else if (IsRecord(type) && !type.members.empty()) {
+        } else if ((IsRecord(type) || type.kind == TypeKind::Unhashed) && !type.members.empty()) {
             for (const Member& member : type.members) WriteDefault(member.type);
         } else if (IsRecord(type) || type.kind == TypeKind::Optional) {
             writer.Put(std::uint8_t{0});

@@ -60,6 +60,7 @@ std::string NameOfType(const Type& type) {
         case TypeKind::Map: return "a map";
         case TypeKind::Optional: return "an optional";
         case TypeKind::Variant: return "a variant";
+        case TypeKind::Unhashed: return "an Unhashed";
         case TypeKind::Matrix: break;
     }
     return "a matrix";

@@ -9,6 +9,12 @@ void JobList::Add(Job& job) {
     if (job.next.Get() != nullptr) job.next->link = &job.next;
 }
 
+const Job* JobList::NewestUnsaved() const {
+    const Job* job = first.Get();
+    while (job != nullptr && job->isSaved) job = job->next.Get();
+    return job;
+}
+
 void JobList::CancelAll() {
     while (first.Get() != nullptr) first->End(Job::Stage::Cancelled);
 }
@@ -27,7 +33,7 @@ void Job::End(Stage how) {
     stage = how;
     const JobRef self = std::exchange(*link, std::move(next));
     if (link->Get() != nullptr) (*link)->link = link;
-    scheduler->NoteEnded();
+    scheduler->NoteEnded(*this);
     for (const JobRef& waiter : std::exchange(waiters, {})) {
         if (waiter->IsActive()) waiter->scheduler->Wake(*waiter.Get());
     }

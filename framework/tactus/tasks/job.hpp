@@ -67,7 +67,8 @@ public:
     ~JobList() { CancelAll(); }
 
     void Add(Job& job);
-    [[nodiscard]] const Job* Newest() const { return first.Get(); }
+    /// The newest that no snapshot could hold; null if there is none.
+    [[nodiscard]] const Job* NewestUnsaved() const;
     void CancelAll();
     void Cancel(const JobGroup& group);
 
@@ -98,6 +99,8 @@ public:
     /// What the scheduler reads at each firing comes first, to share a cache line.
     Stage stage = Stage::Active;
     bool running = false;
+    /// It is a SavedJob.
+    bool isSaved = false;
     std::uint32_t references = 0;
     /// Firings left; 0 for a coroutine, which schedules itself.
     std::uint64_t firings = 0;
@@ -105,11 +108,11 @@ public:
     std::uint64_t periodSteps = 0;
     std::uint64_t periodRest = 0;
     std::uint64_t owner = 0;
+    /// Of creation. A job that is used again gets a new one.
+    std::uint64_t order = 0;
     JobGroup* group = nullptr;
 
     Scheduler* scheduler = nullptr;
-    /// Of creation.
-    std::uint64_t order = 0;
     /// The clock it waits on unless told another.
     Clock clock;
     std::source_location origin;

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include <tactus/core/limits.hpp>
@@ -8,27 +10,51 @@ namespace tactus::detail {
 
 void Scheduler::Adopt(Job& job, JobList& list) {
     static_cast<void>(timeline.Get(job.clock));
+    Enlist(job, list, made + 1);
+}
+
+void Scheduler::Enlist(Job& job, JobList& list, std::uint64_t order) {
     if (active >= limits::tasks) throw Error(fmt::format("a scene can have at most {} tasks", limits::tasks));
     job.scheduler = this;
-    job.order = ++made;
+    job.stage = Job::Stage::Active;
+    job.order = order;
+    made = std::max(made, order);
     list.Add(job);
     ++active;
+    if (!job.isSaved) return;
+    if (saved.size() > 2 * activeSaved) std::erase_if(saved, [](const Ticket& old) { return !old.IsLive(); });
+    saved.push_back(TicketFor(job));
+    ++activeSaved;
+    areRanked = false;
 }
 
 Scheduler::Lane& Scheduler::LaneOf(Clock clock) {
-    if (Lane* lane = FindLane(clock)) return *lane;
+    Lane* const lane = FindLane(clock);
+    // A restore makes only the lanes that have jobs. A covered lane without any is begun afresh, so that it is the
+    // same.
+    const bool isUsable =
+        lane != nullptr && (!covered || lane->wheel.Any([](const Firing& firing) { return firing.IsLive(); }));
+    return isUsable ? *lane : OpenLane(clock);
+}
+
+Scheduler::Lane& Scheduler::OpenLane(Clock clock) {
     const ClockRecord& record = timeline.Get(clock);
     const std::uint32_t slot = Timeline::SlotOf(clock);
     if (slot >= lanes.size()) lanes.resize(slot + 1);
-    const std::uint64_t unitsInStep = std::uint64_t{std::nano::den} * record.rate.Denominator();
-    const std::uint32_t unitsInNanosecond = record.rate.Numerator();
-    lanes[slot] = std::make_unique<Lane>(Lane{.clock = clock,
-                                              .unitsInStep = unitsInStep,
-                                              .unitsInNanosecond = unitsInNanosecond,
-                                              .slack = exact ? unitsInNanosecond - 1 : 0,
-                                              .coveredAt = UInt128{record.ticks} * unitsInStep,
-                                              .wheel = TimingWheel<Firing>{record.ticks}});
-    return *lanes[slot];
+    if (!lanes[slot]) lanes[slot] = std::make_unique<Lane>();
+    Lane& lane = *lanes[slot];
+    lane.isOpen = true;
+    lane.clock = clock;
+    lane.unitsInStep = std::uint64_t{std::nano::den} * record.rate.Denominator();
+    lane.unitsInNanosecond = record.rate.Numerator();
+    lane.slack = exact ? lane.unitsInNanosecond - 1 : 0;
+    // A lane's steps count from far above 0, because a cover can move the start of a Play to before the first.
+    const std::uint64_t firstStep = record.ticks + (std::uint64_t{1} << 32U);
+    lane.missed = record.ticks - firstStep;
+    lane.coveredAt = lane.EndOf(firstStep);
+    lane.putOff = 0;
+    lane.wheel.Restart(firstStep);
+    return lane;
 }
 
 std::uint64_t Scheduler::LatestStep(const Lane& lane) const {
@@ -63,6 +89,12 @@ UInt128 Scheduler::StartOfWait(const Lane& lane, const Job& job) const {
 }
 
 [[gnu::always_inline]] inline void Scheduler::Queue(Lane& lane, Firing&& firing) {
+    if (firing.job->isSaved) {
+        auto& job = static_cast<SavedJob&>(*firing.job.Get());
+        job.dueClock = lane.clock;
+        job.dueStep = firing.step;
+        job.dueEarly = firing.early;
+    }
     if (firing.step > lane.wheel.Now()) [[likely]]
         return lane.wheel.Insert(std::move(firing));
     dueAgain.push_back(std::move(firing));
@@ -74,7 +106,7 @@ void Scheduler::QueueAt(Lane& lane, Job& job, UInt128 time, std::uint64_t firstS
     const UInt128 steps = DivideRoundingUp(time - std::min<UInt128>(time, lane.slack), lane.unitsInStep);
     const std::uint64_t step = std::max(firstStep, static_cast<std::uint64_t>(steps));
     const UInt128 early = lane.EndOf(step) - std::min(lane.EndOf(step), time);
-    Queue(lane, {step, static_cast<std::uint64_t>(std::min<UInt128>(early, mostEarly)), job.order, JobRef{&job}});
+    Queue(lane, {TicketFor(job), step, static_cast<std::uint64_t>(std::min<UInt128>(early, mostEarly))});
 }
 
 [[gnu::always_inline]] inline void Scheduler::QueueAgain(Lane& lane, Firing&& firing) {
@@ -94,7 +126,7 @@ void Scheduler::QueueAt(Lane& lane, Job& job, UInt128 time, std::uint64_t firstS
 void Scheduler::SiftCancelled(Lane& lane) const {
     constexpr std::size_t fewestWorthSifting = 256;
     if (lane.wheel.Count() > 2 * active + fewestWorthSifting)
-        lane.wheel.EraseIf([](const Firing& old) { return !old.job->IsActive(); });
+        lane.wheel.EraseIf([](const Firing& old) { return !old.IsLive(); });
 }
 
 void Scheduler::QueueFromCall(Lane& lane, Job& job) {
@@ -114,21 +146,21 @@ void Scheduler::Wait(Job& job, Clock clock, std::chrono::nanoseconds duration) {
     Lane& lane = LaneOf(clock);
     SetPeriod(lane, job, duration);
     if (&lane != runningLane || &job != runningJob || duration.count() == 0) return QueueFromCall(lane, job);
-    QueueAgain(lane, {lane.wheel.Now(), runningEarly, job.order, JobRef{&job}});
+    QueueAgain(lane, {TicketFor(job), lane.wheel.Now(), runningEarly});
 }
 
 void Scheduler::WaitForStep(Job& job, Clock clock) {
     Lane& lane = LaneOf(clock);
     job.periodSteps = job.periodRest = 0;
     SiftCancelled(lane);
-    Queue(lane, {LatestStep(lane) + 1, 0, job.order, JobRef{&job}});
+    Queue(lane, {TicketFor(job), LatestStep(lane) + 1, 0});
 }
 
 void Scheduler::Wake(Job& job) {
     if (!timeline.Has(job.clock)) return job.End(Job::Stage::Cancelled);
     Lane& lane = LaneOf(job.clock);
     job.periodSteps = job.periodRest = 0;
-    if (&lane == runningLane) return Queue(lane, {lane.wheel.Now(), runningEarly, job.order, JobRef{&job}});
+    if (&lane == runningLane) return Queue(lane, {TicketFor(job), lane.wheel.Now(), runningEarly});
     if (!exact) return WaitForStep(job, job.clock);
     QueueAt(lane, job, TimeOfCall(lane, runningEarly), LatestStep(lane) + 1);
 }
@@ -157,12 +189,12 @@ void Scheduler::EndTiming(const Job& job, UInt128 start, std::chrono::nanosecond
 
 [[gnu::always_inline]] inline void Scheduler::Fire(Lane& lane, Firing&& firing) {
     Job& job = *firing.job.Get();
-    if (!job.IsActive()) return;
+    if (!job.IsActive() || job.order != firing.order) return;
     caller.node = job.owner;
     runningJob = &job;
     runningEarly = firing.early;
     job.Run();
-    if (job.firings == 0 || !job.IsActive()) return;
+    if (job.firings == 0 || !job.IsActive() || job.order != firing.order) return;
     if (--job.firings == 0) return job.End(Job::Stage::Finished);
     QueueAgain(lane, std::move(firing));
 }
@@ -210,7 +242,7 @@ void Scheduler::SetCovered(bool isCovered) {
     if (covered == isCovered) return;
     const auto forEachLane = [&](auto visit) {
         for (const std::unique_ptr<Lane>& lane : lanes) {
-            if (lane && timeline.Has(lane->clock)) visit(*lane);
+            if (lane && lane->isOpen && timeline.Has(lane->clock)) visit(*lane);
         }
     };
     if (isCovered) forEachLane([&](Lane& lane) { lane.coveredAt = TimeOfCall(lane, 0); });
@@ -227,6 +259,7 @@ void Scheduler::Uncover(Lane& lane) {
     std::vector<Firing> waiting;
     lane.wheel.TakeAll(waiting);
     for (Firing& firing : waiting) {
+        if (!firing.IsLive()) continue;
         Job& job = *firing.job.Get();
         const UInt128 time = lane.EndOf(firing.step) - firing.early;
         if ((job.periodSteps == 0 && job.periodRest == 0) || time < lane.coveredAt) {
@@ -238,7 +271,12 @@ void Scheduler::Uncover(Lane& lane) {
 }
 
 void Scheduler::Clear() {
-    lanes.clear();
+    for (const std::unique_ptr<Lane>& lane : lanes) {
+        if (!lane) continue;
+        lane->isOpen = false;
+        lane->wheel.Restart(0);
+    }
+    saved.clear();
     runningLane = nullptr;
     due.clear();
     dueAgain.clear();
@@ -251,7 +289,9 @@ void Scheduler::EndClock(Clock clock) {
     std::vector<Firing> waiting;
     std::exchange(lanes[Timeline::SlotOf(clock)], nullptr)->wheel.TakeAll(waiting);
     std::ranges::sort(waiting, {}, &Firing::order);
-    for (const Firing& firing : waiting) firing.job->End(Job::Stage::Cancelled);
+    for (const Firing& firing : waiting) {
+        if (firing.IsLive()) firing.job->End(Job::Stage::Cancelled);
+    }
 }
 
 }  // namespace tactus::detail

@@ -2,9 +2,10 @@
 
 #include <chrono>
 #include <memory>
+#include <vector>
 
 #include <tactus/core/edition.hpp>
-#include <tactus/tasks/job.hpp>
+#include <tactus/tasks/saved_job.hpp>
 #include <tactus/tasks/wheel.hpp>
 #include <tactus/time/time_caller.hpp>
 #include <tactus/time/timeline.hpp>
@@ -58,31 +59,61 @@ public:
     /// Forgets its clocks, for a timeline that is about to be replaced. Its jobs must have been cancelled.
     void Clear();
 
-    void NoteEnded() { --active; }
+    /// From 1, among the saved jobs that are active, oldest first. Unlike its order, this does not depend on what other
+    /// tasks there have been.
+    [[nodiscard]] std::uint32_t RankOf(const SavedJob& job);
+    [[nodiscard]] StoredWait StoreWait(const SavedJob& job) const;
+    /// For what StartTiming gave.
+    [[nodiscard]] StoredTime StoreStart(const Job& job, UInt128 start) const;
+    /// The reverse of those three, after Clear, and in this order. They throw FormatError.
+    void Readopt(SavedJob& job, JobList& list, std::uint32_t rank);
+    void LoadWait(SavedJob& job, const StoredWait& wait);
+    [[nodiscard]] UInt128 LoadStart(const Job& job, StoredTime start) const;
+    /// Until the job is next due, in its clock's time.
+    [[nodiscard]] std::chrono::nanoseconds Remaining(const SavedJob& job) const;
+    /// The oldest saved job that is active and satisfies `isWanted`; null if there is none.
+    [[nodiscard]] const SavedJob* FindSaved(bool (*isWanted)(const SavedJob&)) const;
+
+    void NoteEnded(const Job& job) {
+        --active;
+        if (!job.isSaved) return;
+        --activeSaved;
+        areRanked = false;
+    }
     void NoteFailed(NodeId owner) { failedOwner = owner; }
     /// The node of the job that threw last.
     [[nodiscard]] NodeId FailedOwner() const { return failedOwner; }
     /// Until then, steps and frames need not call it.
     [[nodiscard]] bool HasEverHadJobs() const { return made != 0; }
     [[nodiscard]] bool IsIdle() const { return active == 0; }
+    [[nodiscard]] bool HasUnsavedJobs() const { return active > activeSaved; }
 
 private:
-    struct Firing {
-        std::uint64_t step = 0;
-        /// How long before the end of that step it is due: more than a step if it could not be run in time.
-        std::uint64_t early = 0;
+    /// Refers to one use of a job.
+    struct Ticket {
+        /// False once the job has ended, even if it has been used again since.
+        [[nodiscard]] bool IsLive() const { return job.Get() != nullptr && job->IsActive() && job->order == order; }
+
         std::uint64_t order = 0;
         JobRef job;
     };
 
+    struct Firing : Ticket {
+        std::uint64_t step = 0;
+        /// How long before the end of that step it is due: more than a step if it could not be run in time.
+        std::uint64_t early = 0;
+    };
+
     /// The jobs of one clock.
     struct Lane {
+        /// If not, it is kept only for its memory.
+        bool isOpen = false;
         Clock clock;
         std::uint64_t unitsInStep = 0;
         std::uint32_t unitsInNanosecond = 0;
         /// Just under a nanosecond. A time this little past a step was rounded up from it, and counts as that step.
         std::uint32_t slack = 0;
-        /// The clock's ticks that came while the scene was covered, and that the wheel has not counted.
+        /// The clock's ticks less the wheel's, which counts none while the scene is covered. It may wrap around.
         std::uint64_t missed = 0;
         /// The lane's time when its scene was covered, and by how much covers have put off its jobs in all.
         UInt128 coveredAt = 0;
@@ -99,8 +130,12 @@ private:
 
     [[nodiscard]] Lane* FindLane(Clock clock) const {
         const std::uint32_t slot = Timeline::SlotOf(clock);
-        return slot < lanes.size() && lanes[slot] && lanes[slot]->clock == clock ? lanes[slot].get() : nullptr;
+        Lane* const lane = slot < lanes.size() ? lanes[slot].get() : nullptr;
+        return lane != nullptr && lane->isOpen && lane->clock == clock ? lane : nullptr;
     }
+    static Ticket TicketFor(Job& job) { return {job.order, JobRef{&job}}; }
+    void Enlist(Job& job, JobList& list, std::uint64_t order);
+    Lane& OpenLane(Clock clock);
     Lane& LaneOf(Clock clock);
     [[nodiscard]] std::uint64_t LatestStep(const Lane& lane) const;
 
@@ -133,6 +168,11 @@ private:
     std::uint64_t made = 0;
     std::size_t active = 0;
     NodeId failedOwner = 0;
+
+    /// The saved jobs, with some that have ended. They are in order, except after a restore.
+    std::vector<Ticket> saved;
+    std::size_t activeSaved = 0;
+    bool areRanked = false;
 
     /// While a lane's jobs run: those that were due, in order, and a heap of those that fell due again.
     Lane* runningLane = nullptr;

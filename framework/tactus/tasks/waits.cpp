@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include <tactus/tasks/scheduler.hpp>
 #include <tactus/tasks/waits.hpp>
@@ -21,25 +20,6 @@ void StepWait::await_suspend(TaskFrame waiter) {
 }
 
 std::chrono::nanoseconds StepWait::await_resume() const { return scheduler->StepLength(); }
-
-bool Stopwatch::Starter::await_suspend(TaskFrame waiter) const {
-    watch->job = waiter.promise().job;
-    watch->start = watch->job->scheduler->StartTiming(*watch->job);
-    return false;
-}
-
-std::chrono::nanoseconds Stopwatch::Lap() {
-    const Scheduler& scheduler = *job->scheduler;
-    const bool isFirst = !measured;
-    const std::chrono::nanoseconds before = measured.value_or(0ns);
-    measured = std::max(before, scheduler.TimeSince(*job, start));
-    if (scheduler.IsExact()) return *measured - before;
-    return isFirst ? 0ns : scheduler.StepLength();
-}
-
-void Stopwatch::GiveBack(std::chrono::nanoseconds leftOver) const {
-    job->scheduler->EndTiming(*job, start, *measured - std::min(leftOver, *measured));
-}
 
 void FrameWait::await_suspend(TaskFrame waiter) {
     CoroutineJob& job = *waiter.promise().job;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <tactus/core/wide.hpp>
 #include <tactus/tasks/lifeline.hpp>
+#include <tactus/tasks/stopwatch.hpp>
 #include <tactus/tasks/task.hpp>
 
 // What a coroutine can co_await, besides a Task and a TaskHandle.
@@ -33,35 +33,20 @@ struct [[nodiscard]] FrameWait : std::suspend_always {
     static void await_suspend(TaskFrame waiter);
 };
 
-/// Measures the time of a coroutine's clock for Play.
-class Stopwatch {
-public:
-    struct Starter : std::suspend_always {
-        [[nodiscard]] bool await_suspend(TaskFrame waiter) const;
+/// Does not wait: it tells a coroutine which job it runs in.
+struct OwnJob : std::suspend_always {
+    bool await_suspend(TaskFrame waiter) { return job = waiter.promise().job, false; }
+    [[nodiscard]] Job& await_resume() const { return *job; }
 
-        Stopwatch* watch;
-    };
-
-    /// Await this. It does not wait: it is how the watch learns of its coroutine.
-    Starter Start() { return {{}, this}; }
-    /// The time that has passed and that no earlier lap had. The first is what the last wait left over.
-    std::chrono::nanoseconds Lap();
-    /// Leaves the end of the last lap to the coroutine's next wait.
-    void GiveBack(std::chrono::nanoseconds leftOver) const;
-
-private:
-    CoroutineJob* job = nullptr;
-    /// In the scheduler's units.
-    UInt128 start = 0;
-    std::optional<std::chrono::nanoseconds> measured;
+    Job* job = nullptr;
 };
 
 template <class Motion, class Apply>
 Task PlayToEnd(Played<Motion> played, Apply apply) {
     Stopwatch watch;
-    co_await watch.Start();
+    Job& job = co_await OwnJob{};
     std::chrono::nanoseconds leftOver{};
-    for (std::chrono::nanoseconds lap = watch.Lap();; lap = watch.Lap()) {
+    for (std::chrono::nanoseconds lap = watch.Start(job);; lap = watch.Lap()) {
         if constexpr (std::is_same_v<decltype(played.Advance(lap)), std::chrono::nanoseconds>) {
             if (lap > 0ns) leftOver = played.Advance(lap);
         } else if (lap > 0ns) {

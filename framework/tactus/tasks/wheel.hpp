@@ -44,6 +44,20 @@ public:
         sifted.clear();
     }
 
+    template <class Predicate>
+    [[nodiscard]] bool Any(Predicate predicate) const {
+        // The free places of a chunk hold items that were moved from, or never were.
+        const auto hasOne = [&](const Chunk& chunk) { return std::ranges::any_of(chunk.items, predicate); };
+        return std::ranges::any_of(distant, predicate) || std::ranges::any_of(chunks, hasOne);
+    }
+
+    /// Drops every item, and keeps the memory.
+    void Restart(std::uint64_t step) {
+        TakeAll(sifted);
+        sifted.clear();
+        now = step;
+    }
+
     /// Empties the wheel onto the end of `items`.
     void TakeAll(std::vector<Item>& items) {
         for (Bucket& bucket : ring) Drain(bucket, items);

@@ -38,6 +38,8 @@ public:
     bool inside = false;
     /// State is being overwritten, so what the destructors of old nodes and tokens ask for is ignored.
     bool restoring = false;
+    /// A restore is calling Awake, so what that asks of alarms and sequences is ignored.
+    bool waking = false;
     bool breached = false;
     int locks = 0;
     std::uint64_t outsideChanges = 0;

@@ -239,9 +239,10 @@ private:
         };
         if (blocker.empty() || std::ranges::any_of(findings, same)) return blocker.empty();
         Add(Kind::BlocksSnapshots, "no snapshot can be taken while " + blocker,
-            blocker.starts_with("class") ? "Add the class to the game."
-                                         : "Seeking and late joining start from before it. A Timer, a Tween or a state "
-                                           "machine in its place can be saved.");
+            blocker.starts_with("class")
+                ? "Add the class to the game."
+                : "Seeking and late joining start from before it. An Alarm or a Sequence that is "
+                  "listed in TACTUS_STATE can be saved.");
         return false;
     }
 

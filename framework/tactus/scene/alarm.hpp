@@ -1,0 +1,143 @@
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <tuple>
+
+#include <tactus/scene/saved_task.hpp>
+
+namespace tactus {
+namespace detail {
+
+/// One call that an Alarm has waiting, but for its arguments.
+struct StoredCall {
+    /// Calls that are due at one instant are made in this order.
+    std::uint32_t order = 0;
+    std::uint64_t firings = 0;
+    StoredWait wait;
+};
+BOOST_DESCRIBE_STRUCT(StoredCall, (), (order, firings, wait))
+
+class AlarmJob : public SavedJob {
+protected:
+    void Release() override;
+};
+
+/// All of an Alarm that does not depend on its arguments.
+class AlarmBase : public SavedTask {
+public:
+    /// Drops every call that waits.
+    void Cancel();
+    /// False in the callback of its last call.
+    [[nodiscard]] bool IsPending() const;
+    /// Until the next call is due, in the time of that call's clock; 0 if none is waiting.
+    [[nodiscard]] std::chrono::nanoseconds Remaining() const;
+
+protected:
+    AlarmBase(TaskOwner owner, std::optional<Clock> clock) : SavedTask(owner, clock) {}
+
+    /// `fill` gives the job its arguments.
+    template <class JobClass, class Fill>
+    void Arm(Duration period, std::int64_t count, CallSite site, Fill fill) {
+        if (!AdmitChange("an Alarm")) return;
+        auto& job = Spare<JobClass>();
+        fill(job);
+        Schedule(job, period.Nanoseconds(), static_cast<std::uint64_t>(count), site);
+    }
+    static void CheckRepeats(Duration period, std::int64_t count);
+
+    /// The stored form is a list of the waiting calls, oldest first, each followed by its arguments.
+    void WriteCalls(ByteWriter& writer, void (*writeArguments)(ByteWriter&, const SavedJob&)) const;
+    template <class JobClass, class ReadArguments>
+    void ReadCalls(ByteReader& reader, ReadArguments readArguments) {
+        isDeclared = true;
+        CancelJobs();
+        for (std::size_t count = reader.GetCount(Codec<StoredCall>::size); count > 0; --count) {
+            auto& job = Spare<JobClass>();
+            ReadCall(reader, job);
+            readArguments(job);
+        }
+    }
+
+private:
+    void ReadCall(ByteReader& reader, SavedJob& job);
+};
+
+}  // namespace detail
+
+/// A callback that can be asked for later, as with After and Every, and that a snapshot can save. It is a member of a
+/// scene, an object or a state, and is listed in its TACTUS_STATE:
+///
+///     Alarm<int> hurt{*this, [this](int damage) { health -= damage; }};
+///
+/// Any number of calls may wait, each with its own arguments, which must be able to be state. They end with the owner.
+template <class... Arguments>
+class Alarm : public detail::AlarmBase {
+    static_assert((std::is_same_v<Arguments, std::remove_cvref_t<Arguments>> && ...),
+                  "An Alarm keeps its arguments, so name them as plain values: Alarm<std::string>.");
+
+public:
+    /// Without a clock, each call waits on the clock that the node has when it is asked for.
+    template <class Callback>
+    Alarm(detail::TaskOwner owner, Callback given, std::optional<Clock> clock = {})
+        : AlarmBase(owner, clock), callback(std::move(given)) {
+        static_assert(
+            !requires { typename std::invoke_result_t<Callback&, const Arguments&...>::promise_type; },
+            "A coroutine would never run from here: use a Sequence.");
+    }
+
+    /// Adds a call, in the first step by which that much of the clock's time has passed, and never in the running one.
+    void After(Duration delay, Arguments... arguments, detail::CallSite site = detail::CallSite::current()) {
+        Arm<Ring>(delay, 1, site, [&](Ring& ring) { ring.arguments = {std::move(arguments)...}; });
+    }
+    /// Adds a call after each period, without drift, until it is cancelled or has been made `count` times.
+    void Every(Duration period, Arguments... arguments, std::int64_t count = std::numeric_limits<std::int64_t>::max(),
+               detail::CallSite site = detail::CallSite::current()) {
+        CheckRepeats(period, count);
+        Arm<Ring>(period, count, site, [&](Ring& ring) { ring.arguments = {std::move(arguments)...}; });
+    }
+
+private:
+    friend struct detail::Codec<Alarm>;
+    using Stored = std::tuple<Arguments...>;
+    static constexpr bool hasArguments = sizeof...(Arguments) > 0;
+
+    struct Ring final : detail::AlarmJob {
+        void Call() override { std::apply(static_cast<Alarm*>(task)->callback, std::as_const(arguments)); }
+        void Release() override {
+            // An argument may be a token, such as a PauseHold, that must not outlast its call.
+            [[maybe_unused]] const Stored used = std::exchange(arguments, {});
+            AlarmJob::Release();
+        }
+
+        [[no_unique_address]] Stored arguments{};
+    };
+
+    std::function<void(const Arguments&...)> callback;
+};
+
+template <class... Arguments>
+struct detail::Codec<Alarm<Arguments...>> {
+    using Whole = Alarm<Arguments...>;
+    using Ring = typename Whole::Ring;
+    static constexpr std::size_t size = 0;
+
+    static void Write(ByteWriter& writer, const Whole& alarm) {
+        alarm.WriteCalls(writer, []([[maybe_unused]] ByteWriter& into, [[maybe_unused]] const SavedJob& job) {
+            if constexpr (Whole::hasArguments) detail::Write(into, static_cast<const Ring&>(job).arguments);
+        });
+    }
+    static void Read(ByteReader& reader, Whole& alarm) {
+        alarm.template ReadCalls<Ring>(reader, [&]([[maybe_unused]] Ring& ring) {
+            if constexpr (Whole::hasArguments) detail::Read(reader, ring.arguments);
+        });
+    }
+    static Type Describe(SchemaBuilder& schema) {
+        Type call = Codec<StoredCall>::Describe(schema);
+        if constexpr (Whole::hasArguments)
+            call.members.push_back({"arguments", detail::Describe<typename Whole::Stored>(schema)});
+        return {TypeKind::List, 0, {{"", schema.Add(std::move(call))}}};
+    }
+};
+
+}  // namespace tactus

@@ -1,0 +1,267 @@
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include <tactus/core/digest.hpp>
+#include <tactus/core/limits.hpp>
+#include <tactus/scene/sequence_position.hpp>
+#include <tactus/tasks/scheduler.hpp>
+
+namespace tactus::detail {
+namespace {
+
+class DoPart final : public SequencePart {
+public:
+    explicit DoPart(std::function<void()> action) : SequencePart(SequencePartKind::Do), action(std::move(action)) {}
+
+private:
+    bool Begin(Strand& /*strand*/) override { return action(), true; }
+    void Load(PositionReader& /*position*/, Strand& /*strand*/) override { PositionReader::ExpectToFit(false); }
+    [[nodiscard]] bool CanWait() const override { return false; }
+
+    std::function<void()> action;
+};
+
+class WaitPart final : public SequencePart {
+public:
+    WaitPart(std::function<Duration()> length, std::optional<Clock> clock)
+        : SequencePart(SequencePartKind::Wait), length(std::move(length)), clock(clock) {}
+
+private:
+    bool Begin(Strand& strand) override {
+        const Duration taken = length();
+        if (strand.IsActive()) strand.scheduler->Wait(strand, clock.value_or(strand.clock), taken.Nanoseconds());
+        return false;
+    }
+
+    std::function<Duration()> length;
+    std::optional<Clock> clock;
+};
+
+class UntilPart final : public SequencePart {
+public:
+    explicit UntilPart(std::function<bool()> condition)
+        : SequencePart(SequencePartKind::Until), condition(std::move(condition)) {}
+
+private:
+    bool Begin(Strand& strand) override { return Resume(strand); }
+    bool Resume(Strand& strand) override {
+        const bool isMet = condition();
+        if (!isMet && strand.IsActive()) strand.scheduler->WaitForStep(strand, strand.clock);
+        return isMet;
+    }
+
+    std::function<bool()> condition;
+};
+
+class RepeatPart final : public SequencePart {
+public:
+    RepeatPart(PartChain body, std::function<std::int64_t()> count)
+        : SequencePart(SequencePartKind::Repeat, count ? 1 : 0), body(std::move(body)), count(std::move(count)) {}
+
+private:
+    static constexpr std::int64_t forever = -1;
+
+    bool Begin(Strand& strand) override {
+        const std::int64_t rounds = count ? count() : forever;
+        if (!strand.IsActive()) return false;
+        if (count && rounds < 0) throw Error("the count of a Sequence's Repeat cannot be negative");
+        left = rounds;
+        return RunOn(strand, false);
+    }
+    bool Resume(Strand& strand) override { return RunOn(strand, true); }
+    bool RunOn(Strand& strand, bool resumes) {
+        for (std::size_t rounds = 0; left != 0; ++rounds, resumes = false) {
+            if (left == forever && rounds == limits::roundsWithoutWait)
+                throw Error(fmt::format("a Sequence that repeats for ever never waits: it went round {} times at once",
+                                        rounds));
+            if (!(resumes ? body.Resume(strand) : body.Begin(strand))) return false;
+            if (left != forever) --left;
+        }
+        return true;
+    }
+
+    void Save(PositionWriter& position, Strand& strand) const override {
+        position.part.count = left;
+        position.Put();
+        body.Save(position, strand);
+    }
+    void Load(PositionReader& position, Strand& strand) override {
+        left = position.part.count;
+        PositionReader::ExpectToFit(count ? left > 0 : left == forever);
+        body.Load(position, strand);
+    }
+    [[nodiscard]] bool CanWait() const override { return body.CanWait(); }
+
+    PartChain body;
+    std::function<std::int64_t()> count;
+    std::int64_t left = 0;
+};
+
+/// Runs each side as a strand of its own. Its own strand sleeps until the side that ends last wakes it.
+class WithPart final : public SequencePart, private Strand::Parent {
+public:
+    WithPart(PartChain first, PartChain second)
+        : SequencePart(SequencePartKind::With), sides{std::move(first), std::move(second)} {}
+
+private:
+    [[nodiscard]] bool HaveBothEnded() const { return branches[0] == nullptr && branches[1] == nullptr; }
+
+    bool Begin(Strand& strand) override {
+        sleeper = nullptr;
+        branches = {};
+        for (const std::size_t side : {0U, 1U}) {
+            branches[side] = &Strand::For(strand.Whole(), sides[side], this);
+            strand.Launch(*branches[side]);
+            if (!strand.IsActive()) return false;
+        }
+        sleeper = &strand;
+        return HaveBothEnded();
+    }
+    void OnEnded(const Strand& branch) override {
+        branches[branches[0] == &branch ? 0 : 1] = nullptr;
+        if (sleeper != nullptr && HaveBothEnded()) sleeper->scheduler->Wake(*sleeper);
+    }
+
+    void Save(PositionWriter& position, Strand& strand) const override {
+        position.part.count = (branches[0] != nullptr ? 1 : 0) + (branches[1] != nullptr ? 2 : 0);
+        position.NoteStrand(strand, HaveBothEnded());
+        position.Put();
+        for (const std::size_t side : {0U, 1U}) {
+            if (branches[side] != nullptr) sides[side].Save(position, *branches[side]);
+        }
+    }
+    void Load(PositionReader& position, Strand& strand) override {
+        const std::int64_t running = position.part.count;
+        PositionReader::ExpectToFit(running >= 0 && running <= 3);
+        position.RestoreStrand(strand, running == 0);
+        sleeper = &strand;
+        branches = {};
+        for (const std::size_t side : {0U, 1U}) {
+            if ((running >> side & 1) == 0) continue;
+            branches[side] = &Strand::For(position.sequence, sides[side], this);
+            sides[side].Load(position, *branches[side]);
+        }
+    }
+    [[nodiscard]] bool CanWait() const override { return sides[0].CanWait() || sides[1].CanWait(); }
+
+    std::array<PartChain, 2> sides;
+    /// Null for a side that has ended.
+    std::array<Strand*, 2> branches{};
+    Strand* sleeper = nullptr;
+};
+
+std::uint64_t DigestOfType(TypeId (*describe)(SchemaBuilder&)) {
+    SchemaBuilder schema;
+    describe(schema);
+    return Digest(ToBytes(schema.Types()));
+}
+
+}  // namespace
+
+void SequencePart::Save(PositionWriter& position, Strand& strand) const {
+    position.NoteStrand(strand);
+    position.Put();
+}
+
+void SequencePart::Load(PositionReader& position, Strand& strand) { position.RestoreStrand(strand); }
+
+void PartChain::Append(std::unique_ptr<SequencePart> part) {
+    const std::array<std::uint64_t, 3> facts{links.empty() ? 0 : links.back().shape,
+                                             static_cast<std::uint64_t>(part->kind), part->variety};
+    links.push_back({std::move(part), Digest({reinterpret_cast<const char*>(facts.data()), sizeof facts})});
+}
+
+void PartChain::Append(PartChain chain) {
+    for (Link& link : chain.links) Append(std::move(link.part));
+}
+
+bool PartChain::CanWait() const {
+    return std::ranges::any_of(links, [](const Link& link) { return link.part->CanWait(); });
+}
+
+bool PartChain::RunOn(Strand& strand, bool resumes) {
+    for (; next < links.size(); ++next, resumes = false) {
+        SequencePart& part = *links[next].part;
+        if (!(resumes ? part.Resume(strand) : part.Begin(strand)) || !strand.IsActive()) return false;
+    }
+    return true;
+}
+
+void PartChain::Save(PositionWriter& position, Strand& strand) const {
+    const Link& link = links[next];
+    position.part = {link.part->kind, static_cast<std::uint32_t>(next), link.shape};
+    link.part->Save(position, strand);
+}
+
+void PartChain::Load(PositionReader& position, Strand& strand) {
+    position.Next();
+    next = position.part.index;
+    PositionReader::ExpectToFit(next < links.size() && links[next].shape == position.part.shape);
+    links[next].part->Load(position, strand);
+}
+
+std::unique_ptr<SequencePart> MakeDoPart(std::function<void()> action) {
+    return std::make_unique<DoPart>(std::move(action));
+}
+
+std::unique_ptr<SequencePart> MakeWaitPart(std::function<Duration()> length, std::optional<Clock> clock) {
+    return std::make_unique<WaitPart>(std::move(length), clock);
+}
+
+std::unique_ptr<SequencePart> MakeUntilPart(std::function<bool()> condition) {
+    return std::make_unique<UntilPart>(std::move(condition));
+}
+
+std::unique_ptr<SequencePart> MakeRepeatPart(PartChain body, std::function<std::int64_t()> count) {
+    return std::make_unique<RepeatPart>(std::move(body), std::move(count));
+}
+
+std::unique_ptr<SequencePart> MakeWithPart(PartChain first, PartChain second) {
+    return std::make_unique<WithPart>(std::move(first), std::move(second));
+}
+
+PlayPartBase::PlayPartBase(TypeId (*describe)(SchemaBuilder&))
+    : SequencePart(SequencePartKind::Play, describe != nullptr ? DigestOfType(describe) : 0) {}
+
+bool PlayPartBase::Begin(Strand& strand) {
+    Take();
+    return strand.IsActive() && PlayLap(strand, watch.Start(strand));
+}
+
+bool PlayPartBase::PlayLap(Strand& strand, std::chrono::nanoseconds lap) {
+    const std::chrono::nanoseconds leftOver = lap > 0ns ? Advance(lap) : 0ns;
+    Apply();
+    if (!strand.IsActive()) return false;
+    if (IsDone()) return watch.GiveBack(leftOver), true;
+    strand.scheduler->WaitForStep(strand, strand.clock);
+    return false;
+}
+
+void PlayPartBase::Save(PositionWriter& position, Strand& strand) const {
+    position.part.count = watch.measured.count();
+    position.part.start = strand.scheduler->StoreStart(strand, watch.start);
+    position.NoteStrand(strand);
+    position.Put([&](ByteWriter& bytes) {
+        if (!IsConstant()) WriteMotion(bytes);
+    });
+}
+
+void PlayPartBase::Load(PositionReader& position, Strand& strand) {
+    const std::chrono::nanoseconds played{position.part.count};
+    PositionReader::ExpectToFit(played >= 0ns && played <= limits::timelineEnd);
+    position.RestoreStrand(strand);
+    watch = {&strand, strand.scheduler->LoadStart(strand, position.part.start), played};
+    ByteReader motion{position.more};
+    if (IsConstant()) {
+        Take();
+        Advance(played);
+    } else {
+        ReadMotion(motion);
+    }
+    motion.ExpectEnd();
+}
+
+}  // namespace tactus::detail

@@ -1,0 +1,183 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include <tactus/scene/saved_task.hpp>
+#include <tactus/tasks/stopwatch.hpp>
+
+// A Sequence is a tree of parts. No part is ever entered twice at once, so each holds its own share of the position.
+// The game's code may stop the sequence or start it again, so after calling it a part touches nothing of its own unless
+// its strand is still active.
+
+namespace tactus::detail {
+
+class PositionReader;
+class PositionWriter;
+class Strand;
+
+/// The values are part of the file format.
+enum class SequencePartKind : std::uint8_t { Do, Wait, Until, Play, Repeat, With };
+BOOST_DESCRIBE_ENUM(SequencePartKind, Do, Wait, Until, Play, Repeat, With)
+
+class SequencePart {
+public:
+    /// `variety` tells apart the parts of one kind whose stored positions differ in meaning.
+    explicit SequencePart(SequencePartKind kind, std::uint64_t variety = 0) : kind(kind), variety(variety) {}
+    SequencePart(const SequencePart&) = delete;
+    SequencePart& operator=(const SequencePart&) = delete;
+    virtual ~SequencePart() = default;
+
+    /// Both return true if the part has ended. If not, the strand now waits, and Resume is called when that is over.
+    virtual bool Begin(Strand& strand) = 0;
+    virtual bool Resume(Strand& /*strand*/) { return true; }
+    /// For a part that has not ended. By default it stores only what the strand waits for.
+    virtual void Save(PositionWriter& position, Strand& strand) const;
+    virtual void Load(PositionReader& position, Strand& strand);
+    [[nodiscard]] virtual bool CanWait() const { return true; }
+
+    const SequencePartKind kind;
+    const std::uint64_t variety;
+};
+
+/// Parts that run one after another.
+class PartChain {
+public:
+    void Append(std::unique_ptr<SequencePart> part);
+    void Append(PartChain chain);
+
+    bool Begin(Strand& strand) { return next = 0, RunOn(strand, false); }
+    bool Resume(Strand& strand) { return RunOn(strand, true); }
+    void Save(PositionWriter& position, Strand& strand) const;
+    void Load(PositionReader& position, Strand& strand);
+    [[nodiscard]] bool CanWait() const;
+
+private:
+    struct Link {
+        std::unique_ptr<SequencePart> part;
+        /// A digest of the kinds of this part and those before it. A stored position fits only if it has the same.
+        std::uint64_t shape = 0;
+    };
+
+    bool RunOn(Strand& strand, bool resumes);
+
+    std::vector<Link> links;
+    std::size_t next = 0;
+};
+
+std::unique_ptr<SequencePart> MakeDoPart(std::function<void()> action);
+std::unique_ptr<SequencePart> MakeWaitPart(std::function<Duration()> length, std::optional<Clock> clock);
+std::unique_ptr<SequencePart> MakeUntilPart(std::function<bool()> condition);
+/// For ever if `count` is empty.
+std::unique_ptr<SequencePart> MakeRepeatPart(PartChain body, std::function<std::int64_t()> count);
+std::unique_ptr<SequencePart> MakeWithPart(PartChain first, PartChain second);
+
+/// All of a Play that does not depend on what is played.
+class PlayPartBase : public SequencePart {
+protected:
+    /// `describe` is null if the motion is a constant.
+    explicit PlayPartBase(TypeId (*describe)(SchemaBuilder&));
+
+private:
+    /// Makes the motion ready to play from its start.
+    virtual void Take() = 0;
+    virtual std::chrono::nanoseconds Advance(std::chrono::nanoseconds time) = 0;
+    virtual void Apply() = 0;
+    [[nodiscard]] virtual bool IsDone() const = 0;
+    /// A constant is not stored: it is taken again, and advanced.
+    virtual void WriteMotion(ByteWriter& writer) const = 0;
+    virtual void ReadMotion(ByteReader& reader) = 0;
+
+    bool Begin(Strand& strand) final;
+    bool Resume(Strand& strand) final { return PlayLap(strand, watch.Lap()); }
+    void Save(PositionWriter& position, Strand& strand) const final;
+    void Load(PositionReader& position, Strand& strand) final;
+    bool PlayLap(Strand& strand, std::chrono::nanoseconds lap);
+    [[nodiscard]] bool IsConstant() const { return variety == 0; }
+
+    Stopwatch watch;
+};
+
+/// `Source` is a `Moving`, or a callable that gives one.
+template <class Moving, class Source, class Setter>
+class PlayPart final : public PlayPartBase {
+    static constexpr bool isConstant = std::is_same_v<Moving, Source>;
+
+public:
+    PlayPart(Source source, Setter setter)
+        : PlayPartBase(isConstant ? nullptr : &Describe<Moving>),
+          source(std::move(source)),
+          setter(std::move(setter)) {}
+
+private:
+    void Take() override {
+        if constexpr (isConstant) {
+            motion = source;
+        } else {
+            motion = source();
+        }
+    }
+    std::chrono::nanoseconds Advance(std::chrono::nanoseconds time) override { return motion.Advance(time); }
+    void Apply() override { setter(motion.Value()); }
+    [[nodiscard]] bool IsDone() const override { return motion.IsDone(); }
+    void WriteMotion(ByteWriter& writer) const override { Write(writer, motion); }
+    void ReadMotion(ByteReader& reader) override { Read(reader, motion); }
+
+    Source source;
+    Setter setter;
+    Moving motion;
+};
+
+/// All of a Sequence but the calls that build it.
+class SequenceBase : public SavedTask {
+public:
+    /// Runs it from its first part, now, up to the first wait. One that is running is stopped first.
+    void Start(CallSite site = CallSite::current());
+    /// No further part runs. A Play leaves its value where it is.
+    void Stop();
+    [[nodiscard]] bool IsRunning() const { return root != nullptr && root->IsActive(); }
+    /// It has been started, and has since reached its end or been stopped.
+    [[nodiscard]] bool IsDone() const { return wasStarted && !IsRunning(); }
+
+protected:
+    SequenceBase(TaskOwner owner, std::optional<Clock> clock) : SavedTask(owner, clock) {}
+    /// These throw if the sequence whose parts would change or move is running.
+    // NOLINTNEXTLINE(performance-noexcept-move-constructor,bugprone-exception-escape)
+    SequenceBase(SequenceBase&& other);
+    void Append(std::unique_ptr<SequencePart> part);
+    void Append(SequenceBase& other);
+    void RunBeside(SequenceBase& other);
+    void Loop(std::function<std::int64_t()> count);
+
+private:
+    friend class PositionReader;
+    friend class Strand;
+    friend struct SequenceCodec;
+
+    void ExpectIdle() const;
+    PartChain TakeParts();
+    PartChain TakePartsOf(SequenceBase& other) const;
+    void Halt();
+
+    PartChain parts;
+    /// The strand of `parts`; null if it is not running.
+    SavedJob* root = nullptr;
+    /// Changes whenever it is stopped, so that a strand can tell whether it is of the present run.
+    std::uint64_t run = 0;
+    bool wasStarted = false;
+};
+
+/// Whether it was started, its clock, and then each part that has begun and not ended, outermost first.
+struct SequenceCodec {
+    static constexpr std::size_t size = 0;
+
+    static void Write(ByteWriter& writer, const SequenceBase& sequence);
+    static void Read(ByteReader& reader, SequenceBase& sequence);
+    static Type Describe(SchemaBuilder& schema);
+};
+
+}  // namespace tactus::detail
