@@ -68,6 +68,23 @@ BOOST_AUTO_TEST_CASE(it_tells_what_is_pending_and_can_be_cancelled_and_armed_aga
     BOOST_TEST(Top().log == "40+ 40+ 0-");
 }
 
+BOOST_AUTO_TEST_CASE(one_that_arms_itself_again_does_not_drift_and_keeps_the_running_arguments) {
+    struct Counting : Logging {
+        Alarm<std::string> count{*this, [this](const std::string& word) {
+                                     if (word.size() < 4) count.After(25ms, word + 'i');
+                                     Note(word + (count.Remaining() == 25ms ? "+" : ""));
+                                 }};
+        TACTUS_STATE(Counting, Logging, count)
+    };
+    Staged<Counting> rig;
+    rig.Top().count.After(25ms, "i");
+    for (int round = 0; round < 10; ++round) {
+        rig.manager->Advance(17ms);
+        rig.Move();
+    }
+    BOOST_TEST(rig.Top().log == "i+@2 ii+@3 iii+@5 iiii@6");
+}
+
 BOOST_AUTO_TEST_CASE(it_ties_with_other_tasks_by_age_and_those_leave_no_trace_in_the_hash) {
     Staged<Ringing> plain;
     for (int count = 0; count < 3; ++count) Top().After(1s, [] {}).Cancel();

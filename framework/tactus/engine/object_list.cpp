@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <tuple>
 
 #include <tactus/engine/object_list.hpp>
 

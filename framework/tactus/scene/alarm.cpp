@@ -6,7 +6,8 @@
 namespace tactus::detail {
 namespace {
 
-bool WillFire(const Job& job) { return job.IsActive() && !(job.running && job.firings == 1); }
+bool IsInLastCall(const Job& job) { return job.firings == 1 && job.IsActive() && job.scheduler->IsRunning(job); }
+bool WillFire(const Job& job) { return job.IsActive() && !IsInLastCall(job); }
 
 }  // namespace
 
@@ -17,6 +18,19 @@ void AlarmJob::Release() {
 void AlarmBase::CheckRepeats(Duration period, std::int64_t count) {
     if (period.Nanoseconds() == 0ns) throw Error("the period of Every must be more than 0");
     if (count < 0) throw Error("the count of Every cannot be negative");
+}
+
+SavedJob* AlarmBase::RenewableJob() const {
+    Job* const running = inUse > 0 ? GetScheduler().RunningJob() : nullptr;
+    if (running == nullptr || !running->isSaved || !IsInLastCall(*running)) return nullptr;
+    auto* const job = static_cast<SavedJob*>(running);
+    return job->task == this ? job : nullptr;
+}
+
+void AlarmBase::Renew(SavedJob& job, Duration period, std::int64_t count, CallSite site) {
+    job.scheduler->Renew(job, ChosenClock());
+    job.origin = site;
+    job.scheduler->Repeat(job, period.Nanoseconds(), static_cast<std::uint64_t>(count));
 }
 
 void AlarmBase::Cancel() {

@@ -40,6 +40,10 @@ protected:
     template <class JobClass, class Fill>
     void Arm(Duration period, std::int64_t count, CallSite site, Fill fill) {
         if (!AdmitChange("an Alarm")) return;
+        if (SavedJob* const running = RenewableJob()) {
+            fill(static_cast<JobClass&>(*running));
+            return Renew(*running, period, count, site);
+        }
         auto& job = Spare<JobClass>();
         fill(job);
         Schedule(job, period.Nanoseconds(), static_cast<std::uint64_t>(count), site);
@@ -60,6 +64,9 @@ protected:
     }
 
 private:
+    /// An alarm that is armed again in a last call goes on with that call's job, which the cache already holds.
+    [[nodiscard]] SavedJob* RenewableJob() const;
+    void Renew(SavedJob& job, Duration period, std::int64_t count, CallSite site);
     void ReadCall(ByteReader& reader, SavedJob& job);
 };
 
@@ -103,7 +110,11 @@ private:
     static constexpr bool hasArguments = sizeof...(Arguments) > 0;
 
     struct Ring final : detail::AlarmJob {
-        void Call() override { std::apply(static_cast<Alarm*>(task)->callback, std::as_const(arguments)); }
+        void Call() override {
+            const auto& callback = static_cast<Alarm*>(task)->callback;
+            // The callback of the last call may give this job new arguments.
+            firings == 1 ? std::apply(callback, std::exchange(arguments, {})) : std::apply(callback, arguments);
+        }
         void Release() override {
             // An argument may be a token, such as a PauseHold, that must not outlast its call.
             [[maybe_unused]] const Stored used = std::exchange(arguments, {});

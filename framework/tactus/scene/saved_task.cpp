@@ -18,6 +18,11 @@ GameNode& SavedTask::Node() const {
     return ownerIsState ? static_cast<StateBase*>(owner)->Node() : static_cast<GameNode&>(*owner);
 }
 
+Scheduler& SavedTask::GetScheduler() const {
+    const NodeRecord& node = Node().tactusNode;
+    return node.Host().SchedulerOf(node);
+}
+
 bool SavedTask::IsDeclared() const {
     if (!isDeclared) {
         ByteWriter unused;
@@ -73,7 +78,7 @@ void SavedTask::Begin(SavedJob& job, Clock jobClock, CallSite site) {
 
 void SavedTask::Readopt(SavedJob& job, Clock jobClock, std::uint32_t rank) {
     NodeRecord& node = Node().tactusNode;
-    Scheduler& scheduler = node.Host().SchedulerOf(node);
+    Scheduler& scheduler = GetScheduler();
     Use(job, jobClock, {});
     job.owner = node.id;
     scheduler.Readopt(job, node.jobs, rank);

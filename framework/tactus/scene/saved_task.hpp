@@ -45,6 +45,7 @@ private:
         return ownerIsState ? TaskOwner{static_cast<StateBase&>(*owner)} : TaskOwner{static_cast<GameNode&>(*owner)};
     }
     [[nodiscard]] GameNode& Node() const;
+    [[nodiscard]] Scheduler& GetScheduler() const;
     /// False if the change is to be ignored, because the simulation is being restored. Throws, naming `what`, if the
     /// owner has no simulation yet, or if the caller may not change the state.
     [[nodiscard]] bool AdmitChange(const char* what) const;

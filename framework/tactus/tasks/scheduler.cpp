@@ -22,9 +22,21 @@ void Scheduler::Enlist(Job& job, JobList& list, std::uint64_t order) {
     list.Add(job);
     ++active;
     if (!job.isSaved) return;
+    ++activeSaved;
+    ListAsSaved(job);
+}
+
+void Scheduler::Renew(SavedJob& job, Clock clock) {
+    static_cast<void>(timeline.Get(clock));
+    job.clock = clock;
+    job.order = ++made;
+    runningJob = nullptr;
+    ListAsSaved(job);
+}
+
+void Scheduler::ListAsSaved(Job& job) {
     if (saved.size() > 2 * activeSaved) std::erase_if(saved, [](const Ticket& old) { return !old.IsLive(); });
     saved.push_back(TicketFor(job));
-    ++activeSaved;
     areRanked = false;
 }
 
@@ -220,6 +232,8 @@ void Scheduler::RunDue(Lane& lane) {
             Prefetch(firing[lookAhead].job.Get());
             Prefetch(&firing[lookAhead].job->order);
             PrefetchDerived(firing[lookAhead].job.Get());
+            if (const Job* const nearer = firing[lookAhead / 2].job.Get(); nearer->isSaved)
+                Prefetch(static_cast<const SavedJob*>(nearer)->task);
         }
         while (!dueAgain.empty() && RunsBefore(dueAgain.front(), *firing)) fireAgain();
         Fire(lane, std::move(*firing));

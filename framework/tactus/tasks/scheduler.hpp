@@ -26,6 +26,13 @@ public:
     /// For a callback.
     void Repeat(Job& job, std::chrono::nanoseconds period, std::uint64_t firings);
 
+    /// True while the job is being run because it fell due.
+    [[nodiscard]] bool IsRunning(const Job& job) const { return runningLane != nullptr && runningJob == &job; }
+    /// Null if there is none.
+    [[nodiscard]] Job* RunningJob() const { return runningLane != nullptr ? runningJob : nullptr; }
+    /// Makes the job that is running a new one, as if it had ended and been adopted again.
+    void Renew(SavedJob& job, Clock clock);
+
     /// For a coroutine. A wait that follows another counts from when that one was due.
     void Wait(Job& job, Clock clock, std::chrono::nanoseconds duration);
     void WaitForStep(Job& job, Clock clock);
@@ -135,12 +142,12 @@ private:
     }
     static Ticket TicketFor(Job& job) { return {job.order, JobRef{&job}}; }
     void Enlist(Job& job, JobList& list, std::uint64_t order);
+    void ListAsSaved(Job& job);
     Lane& OpenLane(Clock clock);
     Lane& LaneOf(Clock clock);
     [[nodiscard]] std::uint64_t LatestStep(const Lane& lane) const;
 
     static void SetPeriod(const Lane& lane, Job& job, std::chrono::nanoseconds period);
-    [[nodiscard]] bool IsRunning(const Job& job) const { return runningLane != nullptr && runningJob == &job; }
     /// The lane's time at this call. In a task that is when the task was due, but at most `mostLeftOver` before the
     /// step.
     [[nodiscard]] UInt128 TimeOfCall(const Lane& lane, std::uint64_t mostLeftOver) const;
@@ -176,7 +183,7 @@ private:
 
     /// While a lane's jobs run: those that were due, in order, and a heap of those that fell due again.
     Lane* runningLane = nullptr;
-    const Job* runningJob = nullptr;
+    Job* runningJob = nullptr;
     std::uint64_t runningEarly = 0;
     std::vector<Firing> due;
     std::vector<Firing> dueAgain;

@@ -77,7 +77,7 @@ UInt128 Scheduler::LoadStart(const Job& job, StoredTime start) const {
 std::chrono::nanoseconds Scheduler::Remaining(const SavedJob& job) const {
     const Lane& lane = *FindLane(job.dueClock);
     UInt128 end = lane.EndOf(job.dueStep);
-    if (job.running) end += lane.EndOf(job.periodSteps) + job.periodRest;
+    if (IsRunning(job)) end += lane.EndOf(job.periodSteps) + job.periodRest;
     const UInt128 units = end - std::min(end, TimeOfCall(lane, runningEarly) + job.dueEarly);
     return std::chrono::nanoseconds{static_cast<std::int64_t>(DivideRoundingUp(units, lane.unitsInNanosecond))};
 }
