@@ -27,6 +27,7 @@ target_link_libraries(example_crates PRIVATE box2d::box2d)
 tactus_add_example(own_clock RUN run chase --inputs ${here}/keys.txt --for 3s --screen EXPECT "ran 30 m.*ran 15 m")
 tactus_add_example(rewind)
 tactus_add_example(controller RUN ${CMAKE_CURRENT_BINARY_DIR}/controller.csv)
+tactus_add_example(control_study RUN run loop --for 1s)
 tactus_add_example(own_front_end RUN play race --record ${CMAKE_CURRENT_BINARY_DIR}/race.tactus
     EXPECT " ms: [0-9]+ m [0-9]+ m [0-9]+ m\n.*recorded to")
 tactus_add_example(own_loop)

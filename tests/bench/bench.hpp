@@ -65,6 +65,7 @@ void Objects(Table& table);
 void Timers(Table& table);
 void Alarms(Table& table);
 void Finding(Table& table);
+void Experiments(Table& table);
 void State(Table& table);
 void Scenes(Table& table);
 void Functions(Table& table);

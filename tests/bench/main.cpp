@@ -12,9 +12,10 @@ namespace {
 
 // Those that measure a program's peak memory come first: a child starts with the peak of this process.
 const std::vector<std::pair<std::string, void (*)(Table&)>> groups{
-    {"sweeps", Sweeps},   {"scenes", Scenes},       {"steps", Steps},  {"objects", Objects},     {"finding", Finding},
-    {"timers", Timers},   {"alarms", Alarms},       {"state", State},  {"functions", Functions}, {"console", Console},
-    {"servers", Servers}, {"compiling", Compiling}, {"pacing", Pacing}};
+    {"sweeps", Sweeps},           {"scenes", Scenes},       {"steps", Steps},     {"objects", Objects},
+    {"finding", Finding},         {"timers", Timers},       {"alarms", Alarms},   {"state", State},
+    {"experiments", Experiments}, {"functions", Functions}, {"console", Console}, {"servers", Servers},
+    {"compiling", Compiling},     {"pacing", Pacing}};
 
 void PrintJson(const std::vector<Row>& rows) {
     using tactus::detail::Value;

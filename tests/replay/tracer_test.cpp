@@ -60,11 +60,10 @@ BOOST_AUTO_TEST_CASE(ColumnsComeInTheOrderChosenAndOnce) {
 }
 
 BOOST_AUTO_TEST_CASE(AnUnknownFieldIsRefusedWithTheNearest) {
-    const detail::Value state = detail::SceneFields{}.Read(manager);
-    CHECK_BAD_INPUT(detail::ExpectFields(state, {"step"}), "did you mean \"steps\"");
-    CHECK_BAD_INPUT(detail::ExpectFields(state, {"points[0].z"}), "points[0].x");
+    CHECK_BAD_INPUT(detail::ExpectFields(manager, {"step"}), "did you mean \"steps\"");
+    CHECK_BAD_INPUT(detail::ExpectFields(manager, {"points[0].z"}), "points[0].x");
     for (const char* path : {"points[1]", "points[", "points[-1]", "steps.", "steps[0]"}) {
-        CHECK_BAD_INPUT(detail::ExpectFields(state, {path}), "unknown field");
+        CHECK_BAD_INPUT(detail::ExpectFields(manager, {path}), "unknown field");
     }
 }
 

@@ -119,9 +119,9 @@ std::string Difference(const SceneManager& left, const SceneManager& right) {
     return {};
 }
 
-BOOST_AUTO_TEST_CASE(a_random_plan_acts_as_a_coroutine_does_and_survives_a_restore_in_every_step) {
+void TryPlans(std::uint64_t firstSeed, std::uint64_t count) {
     std::size_t notes = 0;
-    for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    for (std::uint64_t seed = firstSeed; seed < firstSeed + count; ++seed) {
         Rng rng{seed};
         const Plans plans{Plan::Draw(rng, 4), Plan::Draw(rng, 3), Plan::Draw(rng, 3)};
         Staged<ByCoroutines> model{&plans};
@@ -145,7 +145,10 @@ BOOST_AUTO_TEST_CASE(a_random_plan_acts_as_a_coroutine_does_and_survives_a_resto
         }
         notes += static_cast<std::size_t>(std::ranges::count(got.log, '@'));
     }
-    BOOST_TEST(notes > 600U);
+    BOOST_TEST(notes > 10 * count);
 }
+
+BOOST_AUTO_TEST_CASE(a_random_plan_acts_as_a_coroutine_does_and_survives_a_restore_in_every_step) { TryPlans(0, 6); }
+BOOST_AUTO_TEST_CASE(and_so_do_many_more, *boost::unit_test::label("long")) { TryPlans(6, 100); }
 
 }  // namespace tactus::test::plans

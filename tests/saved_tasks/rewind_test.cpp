@@ -88,7 +88,8 @@ CheckReport CheckOf() {
 
 BOOST_AUTO_TEST_SUITE(rewinding)
 
-BOOST_FIXTURE_TEST_CASE(a_seek_to_the_end_of_ten_hours_runs_no_more_steps_than_one_to_the_first_minute, LighthouseRig) {
+BOOST_FIXTURE_TEST_CASE(a_seek_to_the_end_of_ten_hours_runs_no_more_steps_than_one_to_the_first_minute, LighthouseRig,
+                        *boost::unit_test::label("long")) {
     std::stringstream file;
     SceneManager manager{game};
     manager.LoadScene("lighthouse");

@@ -15,6 +15,8 @@ inline constexpr std::uint32_t hertz = 100'000;
 inline constexpr double scale = 1000;
 inline constexpr std::size_t clocks = 1'000'000;
 inline constexpr std::size_t clockDepth = 64;
+/// Or one step of the clock, if that is longer.
+inline constexpr std::chrono::seconds clockPhase{1};
 
 inline constexpr int players = 255;
 inline constexpr int coordinate = 32'767;
@@ -22,6 +24,7 @@ inline constexpr std::size_t nameBytes = 256;
 inline constexpr std::size_t eventBytes = mebibyte;
 inline constexpr std::size_t pendingEvents = 10'000'000;
 inline constexpr std::size_t idleReaderEvents = 1024;
+inline constexpr std::size_t controls = 256;
 
 inline constexpr int canvasSide = 2000;
 

@@ -90,6 +90,9 @@ public:
     /// Calls Awake on each. False if none has an Awake of its own.
     bool WakeAll();
 
+    [[nodiscard]] const std::string& KeyOf(const GameObject& object) const { return KindOf(object).key; }
+    /// Those of the classes that the game has added, and of any other that was spawned.
+    [[nodiscard]] std::vector<std::string> Keys() const;
     /// "object 3 (enemy)".
     [[nodiscard]] std::string NameOf(const GameObject& object) const;
     /// Empty for the id of a scene.

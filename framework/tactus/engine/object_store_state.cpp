@@ -28,6 +28,15 @@ void ObjectStore::PackFields(StatePacker& packer) const {
     }
 }
 
+std::vector<std::string> ObjectStore::Keys() const {
+    std::vector<std::string> keys(game.objects.size());
+    std::ranges::transform(game.objects, keys.begin(), &ObjectType::key);
+    for (const Kind& kind : kinds) {
+        if (std::ranges::count(keys, kind.key) == 0) keys.push_back(kind.key);
+    }
+    return keys;
+}
+
 std::string ObjectStore::Blocker() const {
     if (std::ranges::all_of(kinds, &Kind::registered)) return {};
     for (const auto& [id, object] : Entries()) {

@@ -3,7 +3,7 @@
 
 namespace tactus::detail {
 
-RandomStreams::RandomStreams(std::uint64_t seed) : seed(seed) { inUpdate.update = Make("update", ""); }
+RandomStreams::RandomStreams(std::uint64_t seed) : seed(seed) { RestartUpdate(); }
 
 Rng RandomStreams::Make(std::string_view prefix, std::string_view name) const {
     return Rng{Digest(ToBytes(seed).append(prefix).append(name))};

@@ -49,6 +49,8 @@ public:
 
     /// For streams that are yet to be made.
     void SetSeed(std::uint64_t newSeed) { seed = newSeed; }
+    /// These two make a stream afresh from the seed.
+    void RestartUpdate() { inUpdate.update = Make("update", ""); }
     void AddClock(std::uint32_t slot, const std::string& label);
     void RemoveClock(std::uint32_t slot) { *inSteps.clocks[slot].rng = {}; }
     [[nodiscard]] Rng& OfClock(std::uint32_t slot) { return *inSteps.clocks[slot].rng; }

@@ -32,6 +32,17 @@ FrameResult SceneManager::RunFrame(Duration duration, const FrameLimits& limits)
     return simulation->stepper.RunFrame(duration.Nanoseconds().count(), limits);
 }
 
+FrameResult SceneManager::Step(std::uint64_t count) { return simulation->stepper.Step(std::nullopt, count); }
+FrameResult SceneManager::Step(Clock clock, std::uint64_t count) { return simulation->stepper.Step(clock, count); }
+
+void SceneManager::Reset(std::uint64_t seed) {
+    const detail::SceneType* const first = simulation->changer.OpeningScene();
+    if (first == nullptr) throw Error("Reset needs a manager that has loaded a scene");
+    Params params = simulation->changer.OpeningParams();
+    simulation->snapshots.Restart(simulation->world.supplies.Shared(), seed,
+                                  [&] { LoadScene(first->key, std::move(params)); });
+}
+
 void SceneManager::Render(Canvas& canvas) const {
     simulation->Draw("Render", [&](const detail::StackedScene& scene) {
         try {
@@ -57,6 +68,7 @@ void SceneManager::Feed(Event event) { FeedAt(0ns, std::move(event)); }
 void SceneManager::FeedAt(Duration instant, Event event) {
     simulation->world.calls.ExpectHost("Feed");
     detail::Validate(event);
+    detail::ExpectKnownControl(GetGame().Controls(), event);
     event.at = std::max(instant.Nanoseconds(), Now() + 1ns);
     simulation->world.pending.Push(std::move(event));
 }

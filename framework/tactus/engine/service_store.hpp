@@ -36,6 +36,12 @@ public:
     /// A sentence for each Service that leaves TACTUS_STATE out.
     [[nodiscard]] std::vector<std::string> Undeclared() const;
 
+    /// Visits the key and the fields of each service that is state.
+    template <class Visit>
+    void ForEachStateful(Visit visit) const {
+        for (const Entry* entry : stateful) visit(entry->key, *entry->service.stateful);
+    }
+
 private:
     struct Entry {
         AnyService service;

@@ -25,6 +25,7 @@ private:
     friend class tactus::SceneManager;
     friend class Inspector;
     friend class Playback;
+    friend class SceneFields;
     friend class Snapshots;
 
     /// Runs `draw` for each scene from the bottom up, where nothing may change the simulation.

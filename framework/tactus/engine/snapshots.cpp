@@ -81,12 +81,23 @@ std::vector<std::string> Snapshots::Restore(const StateImage& image) {
 }
 
 void Snapshots::Restart(const Settings& settings, const std::function<void()>& open) {
+    const Supplies supplies{std::make_shared<const Settings>(world.game.Defaults()), settings};
+    Restart(supplies.Shared(), supplies.Seed(), open);
+}
+
+void Snapshots::Restart(std::shared_ptr<const Settings> settings, std::uint64_t seed,
+                        const std::function<void()>& open) {
     AdmitRestore();
-    Simulation blank{world.game, settings, world.calls.GetEdition()};
-    StateImage image;
-    blank.snapshots.Capture(image);
-    AdoptSettings(blank.world.supplies.Shared(), blank.world.supplies.Seed());
-    Replace(image, {.restarts = true});
+    if (memory->blankSettings != settings) {
+        Simulation{world.game, *settings, world.calls.GetEdition()}.snapshots.Capture(memory->blank);
+        memory->blankSettings = settings;
+    }
+    AdoptSettings(std::move(settings), seed);
+    Replace(memory->blank, {.restarts = true});
+    world.random.RestartUpdate();
+    world.clocks.GetTimeline().ForEachClock([&](const ClockRecord& clock) {
+        world.random.AddClock(Timeline::SlotOf(clock.handle), Timeline::Label(clock));
+    });
     world.calls.GetGate().outsideChanges = 0;
     try {
         open();

@@ -29,6 +29,8 @@ public:
     /// These two are Playback's.
     std::vector<std::string> Restore(const StateImage& image);
     void Restart(const Settings& settings, const std::function<void()>& open);
+    /// The same, with settings that already hold the game's defaults.
+    void Restart(std::shared_ptr<const Settings> settings, std::uint64_t seed, const std::function<void()>& open);
 
 private:
     /// Made on first use. Throws inside a callback, where a step has only partly run.
@@ -49,6 +51,9 @@ private:
 
         StateParts parts;
         StateImage awoken;
+        /// A new simulation with these settings, but for its random streams.
+        StateImage blank;
+        std::shared_ptr<const Settings> blankSettings;
     };
     /// A snapshot knows the simulation that saved it by this pointer.
     std::shared_ptr<Memory> memory;

@@ -39,6 +39,8 @@ public:
     void PackRecords(World& world, StatePacker& packer) {
         world.clocks.GetTimeline().Save(state);
         packer.AddRecord("time", state);
+        world.clocks.GetTimeline().Save(timings);
+        if (!timings.empty()) packer.AddRecord("clock timing", timings);
     }
     void PackUnhashed(World& world, StatePacker& packer) {
         world.clocks.GetTimeline().Save(lastFrame);
@@ -47,12 +49,15 @@ public:
     void LoadRecords(PartLoading& load) {
         load.reader.ReadRecord("time", state);
         load.reader.ReadRecord("last frame", lastFrame);
-        load.world.clocks.GetTimeline().Load(state, lastFrame, load.clockSlots);
+        timings.clear();
+        if (load.reader.HasRecord("clock timing")) load.reader.ReadRecord("clock timing", timings);
+        load.world.clocks.GetTimeline().Load(state, lastFrame, timings, load.clockSlots);
     }
 
 private:
     TimelineState state;
     LastFrameState lastFrame;
+    std::vector<StoredTiming> timings;
 };
 
 class InputPart : public StatePart {
@@ -203,6 +208,18 @@ private:
     std::vector<StoredPlace> places, all;
 };
 
+struct ControlsPart : StatePart {
+    static void PackRecords(World& world, StatePacker& packer) {
+        const std::vector<SetControl>& values = world.input.GetControls().State();
+        if (!values.empty()) packer.AddRecord("controls", values);
+    }
+    static void LoadRecords(PartLoading& load) {
+        load.world.input.GetControls().Load([&](std::vector<SetControl>& values) {
+            load.reader.HasRecord("controls") ? load.reader.ReadRecord("controls", values) : values.clear();
+        });
+    }
+};
+
 }  // namespace
 
 /// Every part of the state. Their order is part of the hash, so a new one goes at the end.
@@ -212,7 +229,7 @@ struct StateParts::Parts {
         std::apply([&](auto&... part) { (visit(part), ...); }, all);
     }
 
-    std::tuple<TimePart, InputPart, RandomPart, ScenesPart, ObjectsPart, ServicesPart, PlacesPart> all;
+    std::tuple<TimePart, InputPart, RandomPart, ScenesPart, ObjectsPart, ServicesPart, PlacesPart, ControlsPart> all;
 };
 
 StateParts::StateParts(World& world) : world(world), parts(std::make_unique<Parts>()) {}

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <tactus/core/limits.hpp>
+#include <tactus/core/text.hpp>
 #include <tactus/engine/stepper.hpp>
 
 // Run, RunSteps and RunUpdate are inlined, so that the usual frame is one function with no call but to the scene.
@@ -113,9 +114,34 @@ namespace tactus::detail {
     return frame;
 }
 
+[[gnu::noinline]] FrameResult Stepper::AdvanceWithin(Instant length, const FrameLimits& frameLimits) {
+    return Run(length, frameLimits, false);
+}
+
 FrameResult Stepper::Advance(Instant length) {
     world.calls.ExpectRunnable("Advance");
-    return Run(length, {.steps = 0}, false);
+    return AdvanceWithin(length, {.steps = 0});
+}
+
+FrameResult Stepper::Step(std::optional<Clock> clock, std::uint64_t count) {
+    world.calls.ExpectRunnable("Step");
+    FrameResult sum{.isFrame = false};
+    // A change of scale on the way moves the step: the limit ends the run at an earlier one, and the loop goes on to a
+    // later.
+    while (count > 0 && !world.scenes.HasQuit()) {
+        const Scene* const scene = world.scenes.Top();
+        const ClockRecord& record =
+            world.clocks.GetTimeline().Get(clock.value_or(scene != nullptr ? scene->GetClock() : Clock::Gameplay));
+        if (record.accumulator.Due() == neverDue)
+            throw Error("the clock " + Quote(Timeline::Label(record)) +
+                        " stands still, so its next step would never come");
+        const FrameResult part =
+            AdvanceWithin(record.accumulator.Due() - world.Now(), {0, record.ticks + 1, record.handle});
+        sum.length += part.length;
+        sum.steps += part.steps;
+        if (reachedLastTick) --count;
+    }
+    return sum;
 }
 
 FrameResult Stepper::RunFrame(Instant length, const FrameLimits& frameLimits) {

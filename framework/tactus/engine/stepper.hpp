@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include <tactus/engine/changer.hpp>
 #include <tactus/engine/world.hpp>
@@ -15,6 +16,9 @@ public:
 
     FrameResult Advance(Instant length);
     FrameResult RunFrame(Instant length, const FrameLimits& frameLimits);
+
+    /// With no clock, each step is of whichever clock the current scene then has.
+    FrameResult Step(std::optional<Clock> clock, std::uint64_t count);
 
     /// False until the first frame, and again after a restart.
     [[nodiscard]] bool HasRun() const { return hasRun; }
@@ -31,6 +35,7 @@ public:
 private:
     // In all of these, `lastStep` is the count of the timeline's steps at which the frame's budget is spent.
 
+    FrameResult AdvanceWithin(Instant length, const FrameLimits& frameLimits);
     FrameResult Run(Instant length, const FrameLimits& frameLimits, bool isFrame);
     /// Runs steps and delivers events up to `end`; or up to an earlier instant, if the frame's limits are reached
     /// there.

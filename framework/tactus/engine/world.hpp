@@ -32,7 +32,7 @@ struct World {
     EventQueue pending;
     Calls calls;
     Watchers watchers{calls};
-    InputLog input{calls.GetEdition()};
+    InputLog input{calls.GetEdition(), game.Controls()};
     Clocks clocks{calls, input, random, supplies.Rates()};
     NodeInput nodeInput{input, clocks.GetTimeline()};
     ServiceStore services{game, calls, clocks};

@@ -1,4 +1,6 @@
+#include <cmath>
 #include <cstdlib>
+#include <cstring>
 
 #include <fmt/core.h>
 
@@ -34,6 +36,17 @@ Event Event::Message(std::string name, std::string payload) {
     return {.kind = Kind::Message, .name = std::move(name), .text = std::move(payload)};
 }
 
+Event Event::Control(std::string name, double value) {
+    return {
+        .kind = Kind::Control, .name = std::move(name), .text = {reinterpret_cast<const char*>(&value), sizeof value}};
+}
+
+double Event::Value() const {
+    double value = 0;
+    if (kind == Kind::Control && text.size() == sizeof value) std::memcpy(&value, text.data(), sizeof value);
+    return value;
+}
+
 Event Event::From(int otherPlayer) const {
     Event event = *this;
     event.player = otherPlayer;
@@ -47,9 +60,8 @@ bool SetsOnlyItsOwnFields(const Event& event) {
     using enum Event::Kind;
     return (HasKey(event) || (event.key == Key::None && event.modifiers == Modifiers::None)) &&
            (HasPosition(event) || event.position == Point{}) && (event.kind == Resize || event.size == Size{}) &&
-           (event.kind == Wheel || event.notches == 0) &&
-           (event.kind == Join || event.kind == Message || event.name.empty()) &&
-           (event.kind == Text || event.kind == Message || event.text.empty());
+           (event.kind == Wheel || event.notches == 0) && (HasName(event) || event.name.empty()) &&
+           (HasText(event) || event.text.empty());
 }
 
 void ExpectWithin(const char* what, int value, int least, int most) {
@@ -60,7 +72,7 @@ void ExpectWithin(const char* what, int value, int least, int most) {
 }  // namespace
 
 void Validate(const Event& event) {
-    if (event.kind > Event::Kind::Message) throw Error("an event is of no known kind");
+    if (event.kind > Event::Kind::Control) throw Error("an event is of no known kind");
     if (!SetsOnlyItsOwnFields(event)) throw Error("an event sets a field that its kind does not use");
     if (HasKey(event) && KeyName(event.key).empty()) throw Error("a key event has no known key");
     if (!Has(Modifiers::Shift | Modifiers::Alt | Modifiers::Ctrl, event.modifiers))
@@ -73,6 +85,8 @@ void Validate(const Event& event) {
         ExpectWithin("the screen's size", side, 0, limits::coordinate);
     ExpectWithin("a turn of the wheel", event.notches, -limits::coordinate, limits::coordinate);
     if (event.kind == Event::Kind::Message && event.name.empty()) throw Error("a message needs a name");
+    if (event.kind == Event::Kind::Control && (event.text.size() != sizeof(double) || std::isnan(event.Value())))
+        throw Error("a control's value must be a number, and not NaN");
     if (event.name.size() > limits::nameBytes)
         throw Error(fmt::format("a name can have at most {} bytes", limits::nameBytes));
     if (event.text.size() > limits::eventBytes) {

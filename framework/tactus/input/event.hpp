@@ -48,10 +48,11 @@ struct Event {
         Blur,
         Join,
         Leave,
-        Message
+        Message,
+        Control
     };
     BOOST_DESCRIBE_NESTED_ENUM(Kind, Press, Release, Repeat, Text, MouseMove, Wheel, Resize, Focus, Blur, Join, Leave,
-                               Message)
+                               Message, Control)
 
     static Event Press(Key key, Modifiers modifiers = Modifiers::None);
     static Event Release(Key key, Modifiers modifiers = Modifiers::None);
@@ -66,14 +67,19 @@ struct Event {
     /// Positive notches scroll down.
     static Event Wheel(int notches, int x, int y);
     static Event Resize(int width, int height);
-    /// The player's window gains or loses the keyboard. Blur lets go of the player's keys.
+    /// The player's window gains or loses the keyboard. Blur lets go of the player's keys and controls.
     static Event Focus();
     static Event Blur();
     static Event Join(std::string name = {});
-    /// Also lets go of the player's keys.
+    /// Also lets go of the player's keys and controls.
     static Event Leave();
     static Event Message(std::string name, std::string payload = {});
 
+    /// Sets a control that the game has declared. A value outside its range is clamped.
+    static Event Control(std::string name, double value);
+
+    /// What a Control sets, before it is clamped; 0 for any other kind.
+    [[nodiscard]] double Value() const;
     /// The same event from another player, 1 to 255.
     [[nodiscard]] Event From(int otherPlayer) const;
 
@@ -90,9 +96,9 @@ struct Event {
     /// Of the screen.
     Size size{};
     int notches = 0;
-    /// Of a message, or of a player who joins.
+    /// Of a message, a control, or a player who joins.
     std::string name{};
-    /// What was typed, or a message's payload.
+    /// What was typed, a message's payload, or the bytes of a control's value.
     std::string text{};
 };
 BOOST_DESCRIBE_STRUCT(Event, (), (kind, key, modifiers, player, at, position, size, notches, name, text))
@@ -102,8 +108,10 @@ namespace detail {
 /// Throws unless the event is one that the functions of Event can make, within the limits.
 void Validate(const Event& event);
 
-/// Keys, text and the mouse are passing: a paused clock, and a node that starts later, never see them.
-constexpr bool IsPassing(const Event& event) { return event.kind <= Event::Kind::Wheel; }
+/// Keys, text, the mouse and controls are passing: a paused clock, and a node that starts later, never see them.
+constexpr bool IsPassing(const Event& event) {
+    return event.kind <= Event::Kind::Wheel || event.kind == Event::Kind::Control;
+}
 
 /// After these no release would ever come for the keys that the player holds.
 constexpr bool LosesKeys(const Event& event) {
@@ -111,6 +119,13 @@ constexpr bool LosesKeys(const Event& event) {
 }
 
 constexpr bool HasKey(const Event& event) { return event.kind <= Event::Kind::Repeat; }
+
+constexpr bool HasName(const Event& event) {
+    return event.kind == Event::Kind::Join || event.kind >= Event::Kind::Message;
+}
+constexpr bool HasText(const Event& event) {
+    return event.kind == Event::Kind::Text || event.kind >= Event::Kind::Message;
+}
 
 constexpr bool HasPosition(const Event& event) {
     return event.kind == Event::Kind::MouseMove || event.kind == Event::Kind::Wheel ||

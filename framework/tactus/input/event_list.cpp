@@ -27,8 +27,8 @@ void ForEachUsedField(auto& event, auto whole, auto narrow) {
         narrow(event.size.height, std::int16_t{});
     }
     if (event.kind == Wheel) narrow(event.notches, std::int16_t{});
-    if (event.kind == Join || event.kind == Message) whole(event.name);
-    if (event.kind == Text || event.kind == Message) whole(event.text);
+    if (HasName(event)) whole(event.name);
+    if (HasText(event)) whole(event.text);
 }
 
 }  // namespace

@@ -24,6 +24,9 @@ public:
 
     [[nodiscard]] std::size_t Count() const { return entries.size(); }
     [[nodiscard]] std::chrono::nanoseconds InstantOf(std::size_t index) const { return entries[index].at; }
+    [[nodiscard]] Event::Kind KindOf(std::size_t index) const {
+        return static_cast<Event::Kind>(bodies.Bytes()[entries[index].offset]);
+    }
     [[nodiscard]] Event At(std::size_t index) const;
     /// How many events of a sorted list come at or before the instant.
     [[nodiscard]] std::size_t CountUpTo(std::chrono::nanoseconds instant) const;

@@ -15,6 +15,7 @@ void InputLog::Deliver(Event event) {
     Write(digestBytes, event);
     state.digest = Digest(digestBytes.Bytes(), state.digest);
     Track(event);
+    controls.Track(event);
 
     const bool isPassing = IsPassing(event);
     (isPassing ? passing : lasting).Add(std::move(event), Horizon());

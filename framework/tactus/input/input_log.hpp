@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <tactus/core/edition.hpp>
+#include <tactus/input/controls.hpp>
 #include <tactus/input/event_history.hpp>
 #include <tactus/input/input_reader.hpp>
 #include <tactus/input/input_state.hpp>
@@ -24,7 +25,10 @@ inline constexpr Clock inUpdate{};
 /// by waiting under another scene, has a place of its own, and only until that clock next reads.
 class InputLog {
 public:
-    explicit InputLog(Edition edition) : edition(edition) {}
+    InputLog(Edition edition, const std::vector<ControlRange>& declared) : edition(edition), controls(declared) {}
+
+    [[nodiscard]] Controls& GetControls() { return controls; }
+    [[nodiscard]] const Controls& GetControls() const { return controls; }
 
     void Deliver(Event event);
     [[nodiscard]] InputPlace End() const { return {state.passing, state.lasting}; }
@@ -121,6 +125,7 @@ private:
     bool hasBatch = false;
     Edition edition;
     Places places;
+    Controls controls;
 
     std::unique_ptr<std::bitset<256>> askedKeys;
 

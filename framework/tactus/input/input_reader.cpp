@@ -40,6 +40,10 @@ bool InputReader::Held(Key key) const {
     return state != nullptr && holds(*state);
 }
 
+double InputReader::Control(std::string_view name) const {
+    return log->GetControls().ValueOf(name, player, user.horizon == detail::blockedHorizon);
+}
+
 std::string InputReader::Text() const {
     std::string text;
     for (const Event& event : Events()) {

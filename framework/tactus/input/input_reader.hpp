@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <iterator>
 #include <string>
+#include <string_view>
 
 #include <tactus/input/event.hpp>
 
@@ -45,6 +46,9 @@ public:
     [[nodiscard]] bool Released(Key key) const { return Saw(Event::Kind::Release, key); }
     /// The key is down, or this step sees a press of it.
     [[nodiscard]] bool Held(Key key) const;
+
+    /// Where a control of Game::AddControl stood as this step began. For anyPlayer, the one that is furthest from rest.
+    [[nodiscard]] double Control(std::string_view name) const;
 
     /// What was typed or pasted since the last step.
     [[nodiscard]] std::string Text() const;

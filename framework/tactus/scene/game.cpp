@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <cmath>
 
 #include <boost/core/demangle.hpp>
 #include <fmt/core.h>
 
+#include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/scene/game.hpp>
 
@@ -87,6 +89,25 @@ Settings& Game::ChangeDefaults() {
 
 void Game::AddAsset(std::string assetName, AssetFile content) {
     ChangeDefaults().assets.insert_or_assign(std::move(assetName), std::move(content));
+}
+
+void Game::AddControl(std::string controlName, double least, double most) {
+    namespace limits = detail::limits;
+    if (controlName.empty() || controlName.size() > limits::nameBytes)
+        throw Error(fmt::format("a control's name must have from 1 to {} bytes", limits::nameBytes));
+    if (std::ranges::count(controls, controlName, &detail::ControlRange::name) > 0)
+        throw Error(fmt::format("there is already a control named {}", detail::Quote(controlName)));
+    if (!std::isfinite(least) || !std::isfinite(most) || least > most)
+        throw Error(fmt::format("the control {} needs two finite ends, the lower first", detail::Quote(controlName)));
+    if (controls.size() == limits::controls)
+        throw Error(fmt::format("a game can have at most {} controls", limits::controls));
+    controls.push_back({std::move(controlName), least, most});
+}
+
+void Game::AddMessage(std::string messageName, std::string payload) {
+    Event message = Event::Message(std::move(messageName), std::move(payload));
+    detail::Validate(message);
+    messages.push_back(std::move(message));
 }
 
 void Game::AddSaveFile(std::string saveName) {

@@ -7,6 +7,7 @@
 #include <typeinfo>
 #include <vector>
 
+#include <tactus/input/controls.hpp>
 #include <tactus/math/guard.hpp>
 #include <tactus/scene/scene.hpp>
 #include <tactus/scene/settings.hpp>
@@ -114,6 +115,11 @@ public:
     /// there is none. `play` keeps it in the user's data folder; replays neither read nor write it. The name is the
     /// file's: letters, digits, '-', '_' and '.'.
     void AddSaveFile(std::string saveName);
+    /// Declares a named number that a player sets with Event::Control, and that stays as set. It rests at 0, or at the
+    /// nearer end.
+    void AddControl(std::string controlName, double least, double most);
+    /// A message that `check` may send at random.
+    void AddMessage(std::string messageName, std::string payload = {});
     /// For Gameplay, UI or Background, which start at 60, 30 and 10 Hz.
     void SetRate(Clock clock, Rate rate);
     /// Recordings keep it, so that one that differs can say that another version made it.
@@ -125,6 +131,8 @@ public:
     [[nodiscard]] std::vector<std::string> SceneKeys() const;
     [[nodiscard]] const std::string& SceneDescription(std::string_view key) const { return FindScene(key).description; }
     [[nodiscard]] const std::vector<std::string>& SaveFiles() const { return saveFiles; }
+    [[nodiscard]] const std::vector<detail::ControlRange>& Controls() const { return controls; }
+    [[nodiscard]] const std::vector<Event>& Messages() const { return messages; }
     /// The game's own assets and rates.
     [[nodiscard]] const Settings& Defaults() const { return *defaults; }
 
@@ -159,6 +167,8 @@ private:
     std::vector<detail::ObjectType> objects;
     std::vector<detail::ServiceType> services;
     std::vector<std::string> saveFiles;
+    std::vector<detail::ControlRange> controls;
+    std::vector<Event> messages;
     std::shared_ptr<Settings> defaults;
 };
 

@@ -18,6 +18,7 @@ namespace tactus {
 namespace detail {
 class Inspector;
 class Playback;
+class SceneFields;
 class Simulation;
 }  // namespace detail
 
@@ -52,6 +53,13 @@ public:
     FrameResult Advance(Duration duration);
     /// Runs the steps of at most 250 ms, then one Update.
     FrameResult RunFrame(Duration duration, const FrameLimits& limits = {});
+    /// As Advance, to exactly the instant of the `count`th next step of the current scene's clock, or of the given one.
+    /// Throws if that clock stands still on the way.
+    FrameResult Step(std::uint64_t count = 1);
+    FrameResult Step(Clock clock, std::uint64_t count = 1);
+    /// Makes this the same as a new manager with this seed that has loaded the same first scene. It keeps its
+    /// observers, its output handler and the host's services. Throws while it is being recorded.
+    void Reset(std::uint64_t seed);
     /// Draws the scenes from the bottom of the stack up, over what the canvas holds.
     void Render(Canvas& canvas) const;
     /// For drawing pictures of your own: visits the scenes and their active objects in the order that Render draws
@@ -88,8 +96,8 @@ public:
 
     /// Of everything that steps depend on. It leaves out frames, and what only Update has seen.
     [[nodiscard]] std::uint64_t Hash() const;
-    /// Throws, and names it, if there is a live coroutine or callback, or an object or service that the game has not
-    /// added. The second form uses the snapshot's memory again.
+    /// Throws, and names it, if there is a live coroutine or callback, an Alarm or Sequence that is not declared, or an
+    /// object or service that the game has not added. The second form uses the snapshot's memory again.
     [[nodiscard]] Snapshot Save() const;
     void Save(Snapshot& snapshot) const;
     /// Makes this the simulation that was saved, even if it has failed or quit since. Live tasks are cancelled; Awake
@@ -105,6 +113,7 @@ public:
 private:
     friend class detail::Inspector;
     friend class detail::Playback;
+    friend class detail::SceneFields;
 
     std::unique_ptr<detail::Simulation> simulation;
 };

@@ -11,13 +11,20 @@ namespace tactus::detail {
 
 void Stateful::TactusVisitFields(FieldVisitor& /*visitor*/) {}
 
-// One function serves all three directions, so it is not const; writing and describing change nothing.
+// One function serves every direction, so it is not const; writing and describing change nothing.
 void FieldVisitor::WriteFields(ByteWriter& writer, const Stateful& object) {
     FieldVisitor visitor;
     visitor.writer = &writer;
     const std::size_t before = writer.Bytes().size();
     const_cast<Stateful&>(object).TactusVisitFields(visitor);
     if (writer.Bytes().size() == before) Write(writer, std::monostate{});
+}
+
+void FieldVisitor::WriteOneField(ByteWriter& writer, const Stateful& object, std::size_t member) {
+    FieldVisitor visitor;
+    visitor.picked = &writer;
+    visitor.beforePicked = member;
+    const_cast<Stateful&>(object).TactusVisitFields(visitor);
 }
 
 void FieldVisitor::ReadFields(ByteReader& reader, Stateful& object) {

@@ -51,6 +51,8 @@ struct Declaration {
 class FieldVisitor {
 public:
     static void WriteFields(ByteWriter& writer, const Stateful& object);
+    /// Only the one at this place among the members that DescribeFields gives.
+    static void WriteOneField(ByteWriter& writer, const Stateful& object, std::size_t member);
     static void ReadFields(ByteReader& reader, Stateful& object);
     static Declaration DescribeFields(SchemaBuilder& schema, const Stateful& object);
 
@@ -63,6 +65,8 @@ public:
             (WriteField(fields), ...);
         } else if (reader != nullptr) {
             (ReadField(fields), ...);
+        } else if (picked != nullptr) {
+            (PickField(fields), ...);
         } else {
             NoteClass(typeid(Class), className, typeid(Base), baseName);
             (DescribeField<std::remove_cvref_t<Fields>>(names), ...);
@@ -72,6 +76,11 @@ public:
 private:
     void WriteField(const auto& field) { Write(*writer, field); }
     void WriteField(EndOfFields /*end*/) {}
+    template <class Field>
+    [[gnu::noinline]] void PickField(const Field& field) {
+        if (beforePicked-- == 0) Write(*picked, field);
+    }
+    void PickField(EndOfFields /*end*/) {}
     void ReadField(auto& field) { Read(*reader, field); }
     void ReadField(EndOfFields& /*end*/) {}
 
@@ -84,6 +93,8 @@ private:
 
     ByteWriter* writer = nullptr;
     ByteReader* reader = nullptr;
+    ByteWriter* picked = nullptr;
+    std::size_t beforePicked = 0;
     SchemaBuilder* schema = nullptr;
     Declaration* declaration = nullptr;
     const std::type_info* lastDeclared = &typeid(Stateful);

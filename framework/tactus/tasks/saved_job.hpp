@@ -25,7 +25,7 @@ struct StoredWait {
     std::uint64_t periodSteps = 0;
     std::uint64_t periodRest = 0;
     /// While its scene is covered: how long after the clock's latest step that began.
-    std::uint64_t coveredAfter = 0;
+    std::int64_t coveredAfter = 0;
 };
 BOOST_DESCRIBE_STRUCT(StoredWait, (), (clock, due, periodSteps, periodRest, coveredAfter))
 

@@ -88,7 +88,8 @@ UInt128 Scheduler::TimeOfCall(const Lane& lane, std::uint64_t mostLeftOver) cons
     const std::uint64_t leftOver = runningLane != nullptr ? std::min(runningEarly, mostLeftOver) : 0;
     if (timeline.Stepping() == lane.clock) return latest - std::min<UInt128>(latest, leftOver);
     // A phase counts in millionths of a unit.
-    const UInt128 phase = latest * unitScale + timeline.Get(lane.clock).accumulator.Phase(timeline.Now());
+    const Accumulator& accumulator = timeline.Get(lane.clock).accumulator;
+    const UInt128 phase = latest * unitScale + accumulator.Phase(timeline.Now()) - accumulator.DelayPhase();
     return DivideRoundingUp(phase - std::min(phase, timeline.GainSinceStep(lane.clock, UInt128{leftOver} * unitScale)),
                             unitScale);
 }

@@ -34,7 +34,7 @@ StoredWait Scheduler::StoreWait(const SavedJob& job) const {
             .due = {static_cast<std::int64_t>(job.dueStep - latest), job.dueEarly},
             .periodSteps = job.periodSteps,
             .periodRest = job.periodRest,
-            .coveredAfter = covered ? static_cast<std::uint64_t>(lane.coveredAt - lane.EndOf(latest)) : 0};
+            .coveredAfter = covered ? static_cast<std::int64_t>(lane.coveredAt - lane.EndOf(latest)) : 0};
 }
 
 StoredTime Scheduler::StoreStart(const Job& job, UInt128 start) const {
@@ -62,7 +62,7 @@ void Scheduler::LoadWait(SavedJob& job, const StoredWait& wait) {
     job.dueClock = wait.clock;
     job.dueStep = lane.wheel.Now() + static_cast<std::uint64_t>(wait.due.steps);
     job.dueEarly = wait.due.early;
-    lane.coveredAt = lane.EndOf(lane.wheel.Now()) + wait.coveredAfter;
+    lane.coveredAt = lane.EndOf(lane.wheel.Now()) + static_cast<UInt128>(wait.coveredAfter);
     lane.wheel.Insert({TicketFor(job), job.dueStep, job.dueEarly});
 }
 

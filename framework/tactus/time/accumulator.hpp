@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <limits>
@@ -19,6 +20,14 @@ inline constexpr Instant neverDue = std::numeric_limits<Instant>::max();
 /// is kept as a quotient and a remainder.
 class Accumulator {
 public:
+    /// The phase for each unit of a delay.
+    static constexpr std::uint64_t delayScale = 1'000'000;
+
+    /// The next step takes this much more phase than the others. Call Restart after it.
+    void SetDelay(std::uint64_t units) { delay = units; }
+    [[nodiscard]] std::uint64_t Delay() const { return delay; }
+    [[nodiscard]] UInt128 DelayPhase() const { return UInt128{delay} * delayScale; }
+
     /// Goes on from `startPhase` at `now`. A speed of 0 stands still.
     void Restart(Instant now, UInt128 startPhase, std::uint64_t newSpeed, UInt128 newFull);
 
@@ -26,13 +35,15 @@ public:
         if (steady) return full + excess - UInt128{speed} * static_cast<std::uint64_t>(due - now);
         return phase + UInt128{speed} * static_cast<std::uint64_t>(now - anchor);
     }
+    /// The phase without the delay, which is 0 until that has passed.
+    [[nodiscard]] UInt128 Progress(Instant now) const { return std::max(Phase(now), DelayPhase()) - DelayPhase(); }
     [[nodiscard]] UInt128 Full() const { return full; }
     [[nodiscard]] Instant Due() const { return due; }
 
     /// Takes the step that is due, and returns when the next is.
     Instant Step() {
         if (!steady) [[unlikely]] {
-            Restart(due, Phase(due) - full, speed, full);
+            StepUnsteadily();
             return due;
         }
         const bool longer = periodRest > excess;
@@ -41,6 +52,7 @@ public:
     }
 
 private:
+    void StepUnsteadily();
     Instant due = neverDue;
     std::uint64_t speed = 0;
 
@@ -50,8 +62,9 @@ private:
     std::uint64_t periodRest = 0;
     bool steady = false;
 
-    /// Otherwise the phase was `phase` at `anchor`: the clock is still, overdue, or too slow for 64 bits.
+    /// Otherwise the phase was `phase` at `anchor`: the clock is still, overdue, delayed, or too slow for 64 bits.
     Instant anchor = 0;
+    std::uint64_t delay = 0;
     UInt128 phase = 0;
     UInt128 full = 1;
 };

@@ -2,9 +2,11 @@
 
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include <tactus/core/duration.hpp>
 #include <tactus/state/codec.hpp>
 #include <tactus/time/rate.hpp>
 
@@ -41,6 +43,16 @@ template <>
 struct StateAs<Clock> {
     static std::uint64_t Save(Clock clock) { return clock.id; }
     static void Load(Clock& clock, std::uint64_t id) { clock.id = id; }
+};
+
+/// For AddClock.
+struct ClockOptions {
+    /// The clock also follows this one's scale and pause, and ends with it.
+    std::optional<Clock> parent{};
+    /// Of the clocks that are due at one instant, the lower order steps first, and then the older. From -128 to 127.
+    int order = 0;
+    /// Delays every step by this much of the clock's own time: at most a second, or one step if that is longer.
+    Duration phase = std::chrono::nanoseconds{};
 };
 
 /// One clock as tools show it.

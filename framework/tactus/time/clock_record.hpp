@@ -15,6 +15,7 @@ namespace tactus::detail {
 using NodeId = std::uint64_t;
 
 inline constexpr std::uint32_t unitScale = 1'000'000;
+static_assert(unitScale == Accumulator::delayScale);
 
 enum class Motion : std::uint8_t { Running, ScaledToZero, Paused };
 
@@ -47,6 +48,7 @@ struct ClockRecord : ClockFacts {
     std::uint32_t holds = 0;
     bool paused = false;
     std::uint8_t depth = 0;
+    std::int8_t order = 0;
 
     /// The effective scale as step number `changedInStep` began.
     std::uint32_t scaleAtStep = 0;

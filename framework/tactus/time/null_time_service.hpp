@@ -41,6 +41,10 @@ public:
 private:
     friend class detail::Clocks;
 
+    Clock AddTimedClock(const std::string& name, Rate rate, const ClockOptions& options) override {
+        return Real().AddClock(name, rate, options);
+    }
+
     [[nodiscard]] ITimeService& Real() const {
         if (real == nullptr) throw Error("this NullTimeService is not the time service of a simulation");
         return *real;

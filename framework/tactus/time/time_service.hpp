@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 
 #include <tactus/time/clock.hpp>
 #include <tactus/time/pause_hold.hpp>
@@ -34,6 +35,11 @@ public:
     virtual Clock AddClock(std::string name, Rate rate) = 0;
     /// A child also follows its parent's scale and pause, and ends with it.
     virtual Clock AddClock(std::string name, Rate rate, Clock parent) = 0;
+    /// `AddClock("control", Hz(50), {.order = -1, .phase = 2ms})`.
+    Clock AddClock(std::string name, Rate rate, const ClockOptions& options) {
+        if (options.order != 0 || options.phase.Nanoseconds() != 0ns) return AddTimedClock(name, rate, options);
+        return options.parent ? AddClock(std::move(name), rate, *options.parent) : AddClock(std::move(name), rate);
+    }
 
     /// The clock's own scale, without its parent's.
     [[nodiscard]] virtual double GetTimeScale(Clock clock) const = 0;
@@ -54,6 +60,13 @@ public:
     virtual void PauseAll() = 0;
     /// Passes over clocks whose count is 0.
     virtual void ResumeAll() = 0;
+
+protected:
+    /// AddClock, for a clock with an order or a phase. A service that wraps another passes it on to that one's
+    /// AddClock.
+    virtual Clock AddTimedClock(const std::string& /*name*/, Rate /*rate*/, const ClockOptions& /*options*/) {
+        throw Error("this time service cannot give a clock an order or a phase; it must override AddTimedClock");
+    }
 };
 
 }  // namespace tactus

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <limits>
 #include <span>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -103,8 +104,18 @@ bool Timeline::IsNameTaken(const std::string& name) const {
     return !name.empty() && (names.contains(name) || std::ranges::count(fixed, name, &ClockRecord::name) > 0);
 }
 
-Clock Timeline::Add(std::string name, Rate rate, Clock parent, NodeId owner) {
-    const std::size_t depth = parent == Clock{} ? 0 : Get(parent).depth + 1U;
+std::uint64_t Timeline::LongestDelay(Rate rate) {
+    const auto second = static_cast<std::uint64_t>(std::chrono::nanoseconds{limits::clockPhase}.count());
+    return std::max(second * rate.Numerator(), std::uint64_t{std::nano::den} * rate.Denominator());
+}
+
+Clock Timeline::Add(std::string name, Rate rate, const ClockOptions& options, NodeId owner) {
+    const Clock parent = options.parent.value_or(Clock{});
+    const std::size_t depth = options.parent ? Get(parent).depth + 1U : 0;
+    if (!std::in_range<std::int8_t>(options.order))
+        throw Error(fmt::format("a clock's order must be from -128 to 127, not {}", options.order));
+    if (clocksAdded == mostClocksAdded)
+        throw Error(fmt::format("a simulation can add at most {} clocks in all", mostClocksAdded));
     if (depth >= limits::clockDepth)
         throw Error(fmt::format("clocks can be nested at most {} deep", limits::clockDepth));
     if (records.size() - freeSlots.size() >= limits::clocks) {
@@ -113,8 +124,11 @@ Clock Timeline::Add(std::string name, Rate rate, Clock parent, NodeId owner) {
     if (name.size() > limits::nameBytes)
         throw Error(fmt::format("a clock's name can have at most {} bytes", limits::nameBytes));
     if (IsNameTaken(name)) throw Error(fmt::format("there is already a clock named {}", Quote(name)));
-    gate.Admit();
     if (rates != nullptr && rates->contains(name)) rate = rates->at(name);
+    const UInt128 delay = UInt128{static_cast<std::uint64_t>(options.phase.Nanoseconds().count())} * rate.Numerator();
+    if (delay > LongestDelay(rate))
+        throw Error("a clock's phase can be at most a second, or one step if that is longer");
+    gate.Admit();
 
     const auto slot =
         freeSlots.empty() ? static_cast<std::uint32_t>(records.size()) : freeSlots.extract(freeSlots.begin()).value();
@@ -126,6 +140,8 @@ Clock Timeline::Add(std::string name, Rate rate, Clock parent, NodeId owner) {
     clock.parent = parent;
     clock.depth = static_cast<std::uint8_t>(depth);
     clock.owner = owner;
+    clock.order = static_cast<std::int8_t>(options.order);
+    clock.accumulator.SetDelay(static_cast<std::uint64_t>(delay));
     clock.gainFrame = frames;
     clock.gainUntil = std::min(now, frameEnd);
 
@@ -231,7 +247,7 @@ void Timeline::Schedule(ClockRecord& clock, UInt128 phase) {
     if (speed == 0) {
         queue.Remove(SlotOf(clock.handle));
     } else {
-        queue.Set(KeyOf(clock.accumulator.Due(), clock.handle));
+        queue.Set(KeyOf(clock.accumulator.Due(), RankOf(clock)));
     }
 }
 

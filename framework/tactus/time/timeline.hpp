@@ -41,6 +41,15 @@ struct TimelineState {
 };
 BOOST_DESCRIBE_STRUCT(TimelineState, (), (now, clocksAdded, holdsTaken, plain, clocks, holds))
 
+/// Stored only for a clock that has an order, or has a phase and has not yet stepped.
+struct StoredTiming {
+    Clock clock;
+    std::int8_t order = 0;
+    /// The phase in nanoseconds, times the numerator of the clock's rate.
+    std::uint64_t delay = 0;
+};
+BOOST_DESCRIBE_STRUCT(StoredTiming, (), (clock, order, delay))
+
 struct LastFrameState {
     Instant start = 0;
     Instant end = 0;
@@ -69,12 +78,12 @@ public:
         const UInt128 key = queue.Least();
         ClockRecord& clock = records[Queue::SlotOf(key)];
         now = static_cast<Instant>(key >> 64U);
-        stepping.id = static_cast<std::uint64_t>(key);
+        stepping = clock.handle;
         const Clock handle = stepping;
         ++clock.ticks;
         ++steps;
         prepare(clock, handle);
-        queue.ReplaceLeast(KeyOf(clock.accumulator.Step(), handle));
+        queue.ReplaceLeast(KeyOf(clock.accumulator.Step(), static_cast<std::uint64_t>(key)));
         return handle;
     }
     void EndStep() { stepping = {}; }
@@ -133,8 +142,7 @@ public:
     void SetPlain(bool isPlain);
     [[nodiscard]] bool IsPlain() const { return plain; }
 
-    /// The empty handle as `parent` makes a root.
-    Clock Add(std::string name, Rate rate, Clock parent, NodeId owner);
+    Clock Add(std::string name, Rate rate, const ClockOptions& options, NodeId owner);
     void SetScale(Clock clock, std::uint32_t millionths);
     void ChangePauses(Clock clock, int change);
     PauseHold AddHold(Clock clock, std::string reason, NodeId owner);
@@ -154,9 +162,11 @@ public:
 
     void Save(TimelineState& state) const;
     void Save(LastFrameState& state) const;
+    void Save(std::vector<StoredTiming>& timings) const;
     /// The watcher is not told of the clocks that come and go; it must load its own data. Throws FormatError, after
     /// which only destroying is safe.
-    void Load(const TimelineState& state, const LastFrameState& lastFrame, std::size_t slots);
+    void Load(const TimelineState& state, const LastFrameState& lastFrame, const std::vector<StoredTiming>& timings,
+              std::size_t slots);
 
 private:
     using Queue = StepQueue<Clock::slotBits>;
@@ -165,10 +175,19 @@ private:
 
     [[nodiscard]] bool IsNameTaken(const std::string& name) const;
 
-    /// Earlier instants first, then older clocks.
-    static UInt128 KeyOf(Instant due, Clock clock) {
-        return UInt128{static_cast<std::uint64_t>(due)} << 64U | clock.id;
+    /// The top 8 bits of a rank are the order, so a handle's age must fit below them.
+    static constexpr std::uint64_t mostClocksAdded = (std::uint64_t{1} << (56 - Clock::slotBits)) - 1;
+
+    /// Lower orders first, then older clocks.
+    static std::uint64_t RankOf(const ClockRecord& clock) {
+        return static_cast<std::uint64_t>(clock.order + 128) << 56U | clock.handle.id;
     }
+    /// Earlier instants first, then lower ranks.
+    static UInt128 KeyOf(Instant due, std::uint64_t rank) {
+        return UInt128{static_cast<std::uint64_t>(due)} << 64U | rank;
+    }
+    /// The longest phase that a clock of this rate can have, in the units of StoredTiming.
+    static std::uint64_t LongestDelay(Rate rate);
     static UInt128 FullPhase(Rate rate) { return UInt128{std::nano::den} * unitScale * rate.Denominator(); }
     [[noreturn]] static void RefuseHandle(Clock clock);
 

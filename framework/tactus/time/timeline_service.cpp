@@ -46,8 +46,8 @@ double TimelineService::UnscaledDeltaTime(Clock clock) const {
 double TimelineService::Alpha(Clock clock) const {
     const Accumulator& accumulator = timeline.Get(clock).accumulator;
     if (clock == timeline.Stepping()) return 0;
-    return std::min(1.0,
-                    static_cast<double>(accumulator.Phase(timeline.Now())) / static_cast<double>(accumulator.Full()));
+    return std::min(
+        1.0, static_cast<double>(accumulator.Progress(timeline.Now())) / static_cast<double>(accumulator.Full()));
 }
 
 double TimelineService::Time(Clock clock) const {
@@ -66,7 +66,11 @@ Clock TimelineService::AddClock(std::string name, Rate rate) {
 }
 
 Clock TimelineService::AddClock(std::string name, Rate rate, Clock parent) {
-    return timeline.Add(std::move(name), rate, timeline.Get(parent).handle, caller.node);
+    return timeline.Add(std::move(name), rate, {.parent = parent}, caller.node);
+}
+
+Clock TimelineService::AddTimedClock(const std::string& name, Rate rate, const ClockOptions& options) {
+    return timeline.Add(name, rate, options, caller.node);
 }
 
 double TimelineService::GetTimeScale(Clock clock) const {

@@ -24,6 +24,7 @@ public:
 
     Clock AddClock(std::string name, Rate rate) override;
     Clock AddClock(std::string name, Rate rate, Clock parent) override;
+    Clock AddTimedClock(const std::string& name, Rate rate, const ClockOptions& options) override;
 
     [[nodiscard]] double GetTimeScale(Clock clock) const override;
     void SetTimeScale(Clock clock, double scale) override;

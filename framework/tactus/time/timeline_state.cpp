@@ -35,10 +35,19 @@ void Timeline::Save(LastFrameState& state) const {
     }
 }
 
-void Timeline::Load(const TimelineState& state, const LastFrameState& lastFrame, std::size_t slots) {
+void Timeline::Save(std::vector<StoredTiming>& timings) const {
+    timings.clear();
+    ForEachClock([&](const ClockRecord& clock) {
+        if (clock.order != 0 || clock.accumulator.Delay() != 0)
+            timings.push_back({clock.handle, clock.order, clock.accumulator.Delay()});
+    });
+}
+
+void Timeline::Load(const TimelineState& state, const LastFrameState& lastFrame,
+                    const std::vector<StoredTiming>& timings, std::size_t slots) {
     ExpectOfClocks(0 <= lastFrame.start && lastFrame.start <= lastFrame.end && lastFrame.end <= state.now &&
                    state.now <= limits::timelineEnd.count() && lastFrame.gains.size() == state.clocks.size() &&
-                   slots <= limits::clocks && state.clocksAdded < std::uint64_t{1} << (63 - Clock::slotBits));
+                   slots <= limits::clocks && state.clocksAdded <= mostClocksAdded);
     now = state.now;
     clocksAdded = state.clocksAdded;
     plain = state.plain;
@@ -47,6 +56,11 @@ void Timeline::Load(const TimelineState& state, const LastFrameState& lastFrame,
     if (!HasSameClocks(state, slots)) LoadTree(state, slots);
     for (std::size_t index = 0; index < state.clocks.size(); ++index)
         LoadClock(state.clocks[index], lastFrame.gains[index]);
+    for (const StoredTiming& timing : timings) {
+        ExpectOfClocks(Has(timing.clock) && timing.delay <= LongestDelay(Get(timing.clock).rate));
+        Change(timing.clock).order = timing.order;
+        Change(timing.clock).accumulator.SetDelay(timing.delay);
+    }
     LoadHolds(state);
     for (const StoredClock& stored : state.clocks) {
         if (stored.parent == Clock{}) DeriveTree(Change(stored.handle), 0);
@@ -54,7 +68,7 @@ void Timeline::Load(const TimelineState& state, const LastFrameState& lastFrame,
     for (const StoredClock& stored : state.clocks) {
         const UInt128 phase = UInt128{stored.phase[1]} << 64U | stored.phase[0];
         ClockRecord& clock = Change(stored.handle);
-        ExpectOfClocks(phase < 2 * FullPhase(clock.rate));
+        ExpectOfClocks(phase < 2 * FullPhase(clock.rate) + clock.accumulator.DelayPhase());
         Schedule(clock, phase);
     }
 }
@@ -104,6 +118,8 @@ void Timeline::LoadClock(const StoredClock& stored, std::uint64_t gain) {
     clock.step = static_cast<double>(clock.rate.Denominator()) / clock.rate.Numerator();
     clock.lastTick = clock.changedInStep = clock.holds = 0;
     clock.inputRead = ~std::uint64_t{0};
+    clock.order = 0;
+    clock.accumulator.SetDelay(0);
     clock.gain = gain;
     clock.gainFrame = frames;
     clock.gainUntil = frameEnd;

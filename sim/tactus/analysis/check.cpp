@@ -133,7 +133,8 @@ private:
         std::string path;
         for (Finding& finding : findings) {
             const auto repeats = [&](const Finding& old) {
-                const bool hasValues = finding.kind == Finding::Kind::DependsOnFrameRate;
+                const bool hasValues =
+                    finding.kind == Finding::Kind::DependsOnFrameRate || finding.kind == Finding::Kind::NotANumber;
                 return old.kind == finding.kind && (hasValues || old.what == finding.what);
             };
             if (std::ranges::any_of(report.findings, repeats)) continue;
@@ -180,7 +181,8 @@ std::string NameOf(Finding::Kind kind) {
                                "frame-rate",
                                "pause-outlives-scene",
                                "blocks-snapshots",
-                               "picture-not-restored"};
+                               "picture-not-restored",
+                               "nan"};
     return names.at(static_cast<std::size_t>(kind));
 }
 

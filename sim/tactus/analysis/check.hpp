@@ -36,6 +36,7 @@ struct Finding {
         PauseOutlivesScene,
         BlocksSnapshots,
         PictureNotRestored,
+        NotANumber,
     };
 
     [[nodiscard]] bool Fails() const { return kind <= Kind::RenderChangesState; }

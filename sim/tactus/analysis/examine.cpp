@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <tactus/analysis/examine.hpp>
+#include <tactus/analysis/nan.hpp>
 #include <tactus/analysis/trial.hpp>
 #include <tactus/canvas/canvas.hpp>
 #include <tactus/core/text.hpp>
@@ -55,7 +56,7 @@ public:
                 keepOutsideOut);
             return false;
         };
-        if (agree()) ForEachFrame([&](const PlannedFrame& frame) { return Run(again, frame), agree(); });
+        if (agree()) ForEachFrame([&](const PlannedFrame& frame) { return Run(again, frame), LookForNan(), agree(); });
         for (const std::string& sentence : Inspector{plain}.Undeclared()) {
             Add(Kind::UndeclaredState, sentence,
                 "List the class's fields: TACTUS_STATE(Class, Base, fields...), or TACTUS_STATE(Class, Base) for "
@@ -229,6 +230,15 @@ private:
         if (!clock) clock = Inspector{plain}.StatusOf(Clock::Gameplay);
         findings.push_back(
             {kind, std::string{plain.GetCurrentSceneKey()}, clock->ticks, std::move(what), std::move(advice)});
+    }
+
+    void LookForNan() {
+        if (std::ranges::count(findings, Kind::NotANumber, &Finding::kind) > 0) return;
+        if (const std::string field = FindNan(Inspector{plain}.Capture()); !field.empty()) {
+            Add(Kind::NotANumber, "a NaN first appears in " + field,
+                "It replays, but spreads to all that is worked out from it. Look for 0 / 0, inf - inf, or the root of "
+                "a negative number.");
+        }
     }
 
     bool CanSave() {

@@ -18,7 +18,7 @@ RandomInput::RandomInput(std::uint64_t seed, std::set<Key> shunned) : rng(seed),
 void RandomInput::Improvise(SceneManager& manager, const PlannedFrame& frame, std::vector<Event>& events) {
     for (nextAt = std::max(nextAt, manager.Now() + 1ns); nextAt <= frame.end;) {
         NoteAskedKeys(manager);
-        for (Event& event : Act()) events.emplace_back(std::move(event)).at = nextAt;
+        for (Event& event : Act(manager.GetGame())) events.emplace_back(std::move(event)).at = nextAt;
         // Mostly as fast as a frantic player, with a rest now and then.
         const int longestGap = rng.Chance(0.02) ? 2'000'000 : 120'000;
         nextAt += 1us * rng.Int(1, longestGap);
@@ -54,7 +54,17 @@ std::vector<Event> RandomInput::Strike(Key key, bool keepsHeld) {
     return {press};
 }
 
-std::vector<Event> RandomInput::Act() {
+// Faults gather at the ends of a range, and at rest.
+Event RandomInput::MoveControl(const ControlRange& control) {
+    const double share = rng.Real();
+    const double between = control.least * (1 - share) + control.most * share;
+    return Event::Control(control.name,
+                          PickOne(rng, std::array{control.least, control.most, control.Rest(), between, between}));
+}
+
+std::vector<Event> RandomInput::Act(const Game& game) {
+    if (!game.Controls().empty() && rng.Chance(0.3)) return {MoveControl(PickOne(rng, game.Controls()))};
+    if (!game.Messages().empty() && rng.Chance(0.15)) return {PickOne(rng, game.Messages())};
     constexpr std::array texts{"a", "Kim", "하나", "7", " ", "e\xCC\x81", "\x1B[2J", "=1+1\n"};
     constexpr std::array<Size, 6> sizes{{{80, 24}, {80, 24}, {120, 40}, {200, 60}, {10, 3}, {0, 0}}};
     const int roll = rng.Int(0, 199);

@@ -19,7 +19,8 @@ public:
 private:
     void NoteAskedKeys(SceneManager& manager);
     Key ChooseKey();
-    std::vector<Event> Act();
+    std::vector<Event> Act(const Game& game);
+    Event MoveControl(const ControlRange& control);
     std::vector<Event> Strike(Key key, bool keepsHeld);
 
     Rng rng;

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <tactus/analysis/trial.hpp>
+#include <tactus/canvas/canvas.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/frames/frame_loop.hpp>
 #include <tactus/replay/apply.hpp>

@@ -77,7 +77,7 @@ Status InspectInstant(Invocation& invocation, std::istream& file, std::chrono::n
     SeekTo(invocation, player, "--at");
     const Verdict& verdict = player.Run();
     ReportScreen(invocation, player.Manager());
-    ReportState(invocation, player.Manager());
+    ReportState(invocation, player.Manager(), invocation.arguments.List("--fields"));
     if (verdict.kind == Verdict::Kind::Same || verdict.now > at) return Status::Good;
     invocation.result.Add("verdict", ToValue(verdict));
     invocation.Print(verdict.ToText());
@@ -87,7 +87,9 @@ Status InspectInstant(Invocation& invocation, std::istream& file, std::chrono::n
 Status Inspect(Invocation& invocation) {
     const Arguments& arguments = invocation.arguments;
     if (arguments.Has("--at") && arguments.Has("--inputs")) throw InputError("give --at or --inputs, not both");
-    if (arguments.Has("--screen") && !arguments.Has("--at")) throw InputError("--screen needs --at TIME");
+    for (const std::string option : {"--screen", "--fields", "--all"}) {
+        if (arguments.Has(option) && !arguments.Has("--at")) throw InputError(option + " needs --at TIME");
+    }
     std::ifstream file = invocation.OpenFile(*arguments.Text("FILE"));
     if (const auto at = arguments.Time("--at")) return InspectInstant(invocation, file, *at);
 
@@ -125,6 +127,8 @@ Command InspectCommand() {
             {{.names = "FILE", .value = "", .help = "The recording", .required = true},
              {"--inputs", "", "Print its events as an input script"},
              {"--at", "TIME", "Print the state at this instant"},
+             {"--fields", "A,B", "Print only these fields, such as energy,objects.bullet[*].health", true},
+             AllOption(),
              ScreenOption()},
             Inspect};
 }

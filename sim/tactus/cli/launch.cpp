@@ -5,17 +5,13 @@
 #include <tactus/frames/pacing.hpp>
 
 namespace tactus::detail {
-namespace {
 
-/// The clocks that always exist may be named in any letter case.
 std::string ClockName(const Game& game, const std::string& given) {
     for (const auto& [name, rate] : game.Defaults().rates) {
         if (Lower(name) == Lower(given)) return name;
     }
     return given;
 }
-
-}  // namespace
 
 Options LaunchOptions(bool sceneIsRequired) {
     return {{.names = "SCENE",

@@ -13,6 +13,9 @@ namespace tactus::detail {
 /// SCENE, --seed, --set, --asset, --rate and --fps.
 Options LaunchOptions(bool sceneIsRequired);
 
+/// The clocks that always exist may be named in any letter case.
+std::string ClockName(const Game& game, const std::string& given);
+
 /// Reads the assets too. Throws InputError.
 Launch ReadLaunch(Invocation& invocation);
 

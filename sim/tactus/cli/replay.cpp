@@ -63,6 +63,7 @@ Command ReplayCommand() {
                     {"--from", "TIME", "Start at the last frame that ends by this instant"},
                     {"--to", "TIME", "Stop at this instant"},
                     {"--no-verify", "", "Go on even if the game no longer does the same"},
+                    AllOption(),
                     ScreenOption()} +
                 RecordOptions() + TraceOption::CommandOptions(),
             Replay};

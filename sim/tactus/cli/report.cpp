@@ -1,3 +1,5 @@
+#include <utility>
+
 #include <fmt/core.h>
 
 #include <tactus/analysis/scenario.hpp>
@@ -36,14 +38,27 @@ void AppendField(std::string& lines, const std::string& path, const Value& value
 
 }  // namespace
 
-void ReportState(Invocation& invocation, const SceneManager& manager) {
-    Value state = SceneFields{}.Read(manager);
+void ReportState(Invocation& invocation, const SceneManager& manager, const std::vector<std::string>& paths) {
+    SceneFields fields;
+    ExpectFields(manager, paths);
+    Value state = fields.Read(manager, paths);
+    if (!paths.empty()) {
+        const Value read = std::exchange(state, Value::Object());
+        for (const std::string& path : paths) {
+            if (state.Find(path) == nullptr) state.Add(path, GatherField(read, path).value_or(Value{}));
+        }
+    }
+    Value others = Value::Object();
+    if (invocation.arguments.Has("--all"))
+        others.Add("objects", fields.ReadObjects(manager)).Add("services", fields.ReadServices(manager));
     const Value ticks = TicksByName(manager.Clocks());
     const std::string scene{manager.GetCurrentSceneKey()};
     const std::string hash = FormatHash(manager.Hash());
     if (invocation.json) {
         invocation.result.Add("scene", scene).Add("now_ns", manager.Now().count()).Add("ticks", ticks);
         invocation.result.Add("hash", hash).Add("quit", manager.HasQuit()).Add("state", std::move(state));
+        for (std::size_t item = 0; item < others.items.size(); ++item)
+            invocation.result.Add(others.names[item], others.items[item]);
         return;
     }
     std::string lines =
@@ -53,8 +68,12 @@ void ReportState(Invocation& invocation, const SceneManager& manager) {
     for (std::size_t item = 0; item < state.items.size() && !invocation.arguments.Has("--screen"); ++item) {
         AppendField(lines, state.names[item], state.items[item]);
     }
+    for (std::size_t item = 0; item < others.items.size(); ++item)
+        AppendField(lines, others.names[item], others.items[item]);
     invocation.Print(lines);
 }
+
+Option AllOption() { return {"--all", "", "Print the objects and the services too"}; }
 
 Option ScreenOption() { return {"--screen", "", "Print the last screen as text"}; }
 

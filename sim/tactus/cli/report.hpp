@@ -9,7 +9,9 @@
 namespace tactus::detail {
 
 /// The scene, the time, the ticks, the hash and the scene's fields.
-void ReportState(Invocation& invocation, const SceneManager& manager);
+void ReportState(Invocation& invocation, const SceneManager& manager, const std::vector<std::string>& paths = {});
+/// --all, which ReportState heeds.
+Option AllOption();
 
 Option ScreenOption();
 /// If --screen was given: the screen at the size that the simulation was last told of.

@@ -71,6 +71,7 @@ Command RunCommand() {
                 Options{{"--speed", "X", "Seconds of timeline in a second, or max (default: max)"},
                         InputsOption(),
                         SaveOption(),
+                        AllOption(),
                         ScreenOption()} +
                 RecordOptions() + TraceOption::CommandOptions(),
             RunHeadless};

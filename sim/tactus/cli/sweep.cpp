@@ -18,7 +18,9 @@
 namespace tactus::detail {
 namespace {
 
-SweepPlan ReadSweepPlan(const Arguments& arguments, const Settings& settings) {
+/// Adds the name of each clock that --vary-rate gives to `clocks`.
+SweepPlan ReadSweepPlan(const Invocation& invocation, const Settings& settings, std::vector<std::string>& clocks) {
+    const Arguments& arguments = invocation.arguments;
     if (arguments.Has("--seed") && arguments.Has("--seeds")) throw InputError("give --seed or --seeds, not both");
     std::vector<SweepAxis> axes;
     for (const auto& [key, values] : arguments.Pairs("--vary")) {
@@ -29,6 +31,16 @@ SweepPlan ReadSweepPlan(const Arguments& arguments, const Settings& settings) {
             throw InputError(fmt::format("--vary {}: {}", key, error.what()));
         }
     }
+    for (const auto& [given, values] : arguments.Pairs("--vary-rate")) {
+        const std::string& clock = clocks.emplace_back(ClockName(invocation.game, given));
+        if (settings.rates.contains(clock)) throw InputError("both --rate and --vary-rate give " + Excerpt(clock));
+        try {
+            axes.push_back({clock + "_hz", ParseAxisValues(values)});
+            for (const std::string& rate : axes.back().values) static_cast<void>(ParseRate(rate));
+        } catch (const Error& error) {
+            throw InputError(fmt::format("--vary-rate {}: {}", given, error.what()));
+        }
+    }
     const std::vector<SeedRange> oneSeed{{settings.seed, settings.seed}};
     return {arguments.Parsed("--seeds", ParseSeeds).value_or(oneSeed), std::move(axes)};
 }
@@ -36,8 +48,18 @@ SweepPlan ReadSweepPlan(const Arguments& arguments, const Settings& settings) {
 SweepSpec ReadSweepSpec(Invocation& invocation) {
     const Arguments& arguments = invocation.arguments;
     const Launch launch = ReadLaunch(invocation);
-    return {launch, ReadLength(arguments), ReadInputs(invocation), ReadSweepPlan(arguments, launch.settings),
-            arguments.List("--fields")};
+    if (arguments.Has("--trace-every") && !arguments.Has("--trace-dir"))
+        throw InputError("--trace-every needs --trace-dir FOLDER");
+    std::vector<std::string> clocks;
+    return {launch,
+            ReadLength(arguments),
+            ReadInputs(invocation),
+            ReadSweepPlan(invocation, launch.settings, clocks),
+            arguments.List("--fields"),
+            clocks,
+            arguments.Has("--fail-on-nan"),
+            arguments.Text("--trace-dir").value_or(""),
+            arguments.Time("--trace-every").value_or(0ns)};
 }
 
 std::string DescribeSweep(const Sweep& sweep, std::chrono::nanoseconds spent) {
@@ -104,6 +126,10 @@ Command SweepCommand() {
             LaunchOptions(true) + LengthOptions() +
                 Options{{"--seeds", "A..B", "The seeds: 1..10000, or 1,5,10..20 (default: that of --seed)"},
                         {"--vary", "KEY=A,B", "Run each value of a parameter: kp=1,2 or kp=0..1:0.25", true},
+                        {"--vary-rate", "CLOCK=A,B", "Run each rate of a clock: control=25,50", true},
+                        {"--fail-on-nan", "", "A run fails if one of its fields ends as NaN or an infinity"},
+                        {"--trace-dir", "FOLDER", "Write the fields of each run over time, as run-N.csv"},
+                        {"--trace-every", "TIME", "The time between the rows of a trace (default: every frame)"},
                         {"--fields", "A,B", "The fields to write as a run ends (default: all but lists)", true},
                         {"-o,--out", "FILE.csv", "A row for each run; an unfinished file is carried on", false, true},
                         {"--restart", "", "Replace the file, whatever it holds"},

@@ -5,7 +5,7 @@ namespace tactus::detail {
 
 TraceFile::TraceFile(SceneManager& manager, const std::string& path, const std::vector<std::string>& fields,
                      std::chrono::nanoseconds interval) {
-    ExpectFields(SceneFields{}.Read(manager), fields);
+    ExpectFields(manager, fields);
     if (file.emplace(path).HasContent()) {
         file.reset();
         replacement.emplace(path);

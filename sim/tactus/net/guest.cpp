@@ -7,7 +7,7 @@
 namespace tactus::detail {
 namespace {
 
-void ExpectSendable(const GuestOptions& options) {
+void ExpectSendable(const Game& game, const GuestOptions& options) {
     if (options.name.size() > limits::nameBytes) {
         throw InputError(fmt::format("a name can have at most {} bytes", limits::nameBytes));
     }
@@ -17,6 +17,7 @@ void ExpectSendable(const GuestOptions& options) {
         const auto refuse = [&](const std::string& why) {
             throw InputError(fmt::format("the script's event at {} {}", FormatDuration(event.at), why));
         };
+        ExpectKnownControl(game.Controls(), event);
         if (event.player != 1) refuse("names a player, and a client acts only as the one that the server makes it");
         if (event.kind == Event::Kind::Join || event.kind == Event::Kind::Leave) {
             refuse("is a join or a leave, which only the server makes");
@@ -31,7 +32,7 @@ void ExpectSendable(const GuestOptions& options) {
 
 Guest::Guest(const Game& game, GuestOptions given, std::shared_ptr<Link> link, Time now)
     : game(game), options(std::move(given)), link(std::move(link)), lastHeard(now), lastSent(now) {
-    ExpectSendable(options);
+    ExpectSendable(game, options);
     this->link->Send(MakeGreeting() +
                      Encode(Hello{options.token, game.Name(), game.Version(), options.name, options.watches}));
 }

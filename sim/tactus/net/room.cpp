@@ -73,6 +73,7 @@ void Room::Handle(Client& client, NetMessage message) {
     if (event->kind == Event::Kind::Join || event->kind == Event::Kind::Leave) {
         throw Error("it sent a join or a leave, which only the server may");
     }
+    ExpectKnownControl(manager.GetGame().Controls(), *event);
     if (started) hooks.feed(event->From(client.player));
 }
 

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <iterator>
+
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
@@ -7,10 +10,7 @@
 namespace tactus::detail {
 namespace {
 
-bool LeadsTo(const std::string& path, const std::string& wanted) {
-    return wanted.starts_with(path) &&
-           (wanted.size() == path.size() || wanted[path.size()] == '.' || wanted[path.size()] == '[');
-}
+constexpr std::string_view everyIndex = "[*]";
 
 /// Goes as far along `wanted` as the state does, and leaves that much of it in `path`.
 const Value& Follow(const Value& value, const std::string& wanted, std::string& path) {
@@ -36,28 +36,80 @@ const Value* FindField(const Value& state, const std::string& wanted) {
     return path == wanted ? &found : nullptr;
 }
 
+std::vector<std::string> ExpandPath(const Value& state, const std::string& wanted) {
+    const std::size_t star = wanted.find(everyIndex);
+    if (star == std::string::npos) return {wanted};
+    std::vector<std::string> paths;
+    const std::string before = wanted.substr(0, star);
+    const Value* const list = FindField(state, before);
+    for (std::size_t item = 0; list != nullptr && item < list->items.size(); ++item) {
+        // The key of a map may itself hold "[*]".
+        const std::string element = list->PathTo(item, before);
+        if (element.find(everyIndex) != std::string::npos) continue;
+        std::ranges::move(ExpandPath(state, element + wanted.substr(star + everyIndex.size())),
+                          std::back_inserter(paths));
+    }
+    return paths;
+}
+
+std::optional<Value> GatherField(const Value& state, const std::string& wanted) {
+    const std::size_t star = wanted.find(everyIndex);
+    const Value* const found = FindField(state, wanted.substr(0, star));
+    if (found == nullptr) return std::nullopt;
+    if (star == std::string::npos) return *found;
+    Value list = Value::List();
+    for (const std::string& path : ExpandPath(state, wanted)) {
+        if (const Value* const element = FindField(state, path)) list.Append(*element);
+    }
+    return list;
+}
+
 std::vector<std::pair<std::string, Value>> ChooseScalars(const Value& state, const std::vector<std::string>& chosen) {
     std::vector<std::pair<std::string, Value>> scalars;
     const auto keep = [&](const std::string& path, const Value& scalar) { scalars.emplace_back(path, scalar); };
     if (chosen.empty()) ForEachScalar(state, "", keep);
     for (const std::string& wanted : chosen) {
-        if (const Value* found = FindField(state, wanted)) ForEachScalar(*found, wanted, keep);
+        for (const std::string& path : ExpandPath(state, wanted)) {
+            if (const Value* found = FindField(state, path)) ForEachScalar(*found, path, keep);
+        }
     }
     return scalars;
 }
 
-void ExpectFields(const Value& state, const std::vector<std::string>& chosen) {
+void ExpectFields(const SceneManager& manager, const std::vector<std::string>& chosen) {
     constexpr std::size_t mostListed = 50;
-    for (const std::string& wanted : chosen) {
+    SceneFields fields;
+    for (const std::string& given : chosen) {
+        const Value state = fields.Read(manager, {given});
+        const std::vector<std::string> expanded = ExpandPath(state, given);
+        const std::string wanted = expanded.empty() ? given.substr(0, given.find(everyIndex)) : expanded.front();
         std::string path;
         const Value& reached = Follow(state, wanted, path);
         if (path == wanted) continue;
         std::vector<std::string> valid;
-        for (std::size_t item = 0; item < std::min(reached.items.size(), mostListed); ++item) {
+        for (std::size_t item = 0; !path.empty() && item < std::min(reached.items.size(), mostListed); ++item) {
             valid.push_back(reached.PathTo(item, path));
         }
-        throw InputError(UnknownName("field", wanted, valid.empty() ? state.names : valid));
+        throw InputError(UnknownName("field", given, valid.empty() ? fields.Roots(manager) : valid));
     }
+}
+
+bool HasNonFinite(std::string_view cell) {
+    if (!cell.starts_with('[') && !cell.starts_with('{')) return cell == "nan" || cell == "inf" || cell == "-inf";
+    bool inText = false;
+    for (std::size_t at = 1; at + 3 < cell.size(); ++at) {
+        if (inText && cell[at] == '\\') {
+            ++at;
+        } else if (cell[at] == '"') {
+            inText = !inText;
+        } else if (const std::string_view word = cell.substr(at, 3); !inText && (word == "nan" || word == "inf")) {
+            const auto isOneOf = [](std::string_view marks, char mark) {
+                return marks.find(mark) != std::string_view::npos;
+            };
+            if (isOneOf("[ -", cell[at - 1]) && isOneOf(",]}", cell[at + 3])) return true;
+        }
+    }
+    return false;
 }
 
 std::string CsvCell(const Value& scalar) {

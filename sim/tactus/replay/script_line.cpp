@@ -60,6 +60,7 @@ private:
             std::string name = fields.size() > 1 ? Take() : Word("a name");
             return {Event::Message(std::move(name), Rest())};
         }
+        if (action == "set") return {ReadControl()};
         if (action == "join") return {Event::Join(Rest())};
         if (action == "leave") return {Event::Leave()};
         if (action == "focus") return {Event::Focus()};
@@ -72,7 +73,21 @@ private:
         }
         throw InputError(UnknownName("action", action,
                                      {"tap", "press", "release", "repeat", "type", "mouse", "click", "wheel", "resize",
-                                      "message", "join", "leave", "focus", "blur"}));
+                                      "set", "message", "join", "leave", "focus", "blur"}));
+    }
+
+    Event ReadControl() {
+        // A spreadsheet may keep the name and the value in one cell, and does not quote a name for its spaces.
+        std::string name = fields.size() > 1 ? Take() : Word("a control's name");
+        while (fields.size() > 1 && fields[0].text.find_first_of("0123456789+-.") != 0) name += ' ' + Take();
+        const std::string written = Word("a value");
+        // A comma that is still here is a decimal one, in a file whose separator is another.
+        std::string number = written;
+        std::ranges::replace(number, ',', '.');
+        const std::optional<double> value = ParseReal(number);
+        if (!value)
+            throw InputError(fmt::format("a control's value must be a finite number, not {}", Excerpt(written)));
+        return Event::Control(std::move(name), *value);
     }
 
     Event ReadKey(Event::Kind kind, const std::string& prefix) {

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <limits>
 #include <utility>
 
 #include <fmt/core.h>
@@ -35,10 +37,15 @@ WrittenAction ActionOf(const Event& event, bool isTap) {
         case Event::Kind::Blur: return {"blur"};
         case Event::Kind::Join: return {"join", Quote(event.name)};
         case Event::Kind::Leave: return {"leave"};
-        case Event::Kind::Message: break;
+        case Event::Kind::Message:
+        case Event::Kind::Control: break;
     }
     const bool plain = event.name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == std::string::npos;
-    return {"message", fmt::format("{} {}", plain ? event.name : Quote(event.name), Quote(event.text))};
+    const std::string name = plain ? event.name : Quote(event.name);
+    if (event.kind == Event::Kind::Message) return {"message", fmt::format("{} {}", name, Quote(event.text))};
+    // A script has no infinity, and the largest number is clamped to the same end.
+    constexpr double largest = std::numeric_limits<double>::max();
+    return {"set", fmt::format("{} {}", name, std::clamp(event.Value(), -largest, largest))};
 }
 
 std::string FormatAction(const Event& event, bool isTap, int verbWidth) {

@@ -7,7 +7,7 @@ namespace tactus::detail {
 Tracer::Tracer(SceneManager& manager, Sink sink, std::vector<std::string> fields, std::chrono::nanoseconds interval)
     : manager(manager), sink(std::move(sink)), fields(std::move(fields)), interval(interval) {
     std::string header = "time_s";
-    for (const auto& [path, value] : ChooseScalars(state.Read(manager), this->fields)) {
+    for (const auto& [path, value] : ChooseScalars(state.Read(manager, this->fields), this->fields)) {
         if (columns.emplace(path, columns.size() + 1).second) header += ',' + CsvCell(path);
     }
     this->sink(header + '\n');
@@ -27,7 +27,7 @@ void Tracer::OnSample() {
 void Tracer::WriteRow() {
     std::vector<std::string> cells(columns.size() + 1);
     cells[0] = FormatSeconds(manager.Now());
-    for (const auto& [path, value] : ChooseScalars(state.Read(manager), fields)) {
+    for (const auto& [path, value] : ChooseScalars(state.Read(manager, fields), fields)) {
         if (const auto column = columns.find(path); column != columns.end()) {
             cells[column->second] = CsvCell(value);
         } else if (leftOut.empty()) {

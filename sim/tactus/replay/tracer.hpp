@@ -10,13 +10,13 @@
 
 namespace tactus::detail {
 
-/// Writes fields of the current scene as CSV: a row now, and then one at each interval. The first row fixes the
+/// Writes fields as CSV: a row now, and then one at each interval. The first row fixes the
 /// columns; a field that is gone later leaves its cells empty.
 class Tracer final : private Observer {
 public:
     using Sink = std::function<void(std::string_view text)>;
 
-    /// An interval of 0 means every frame. With no fields chosen it writes them all.
+    /// An interval of 0 means every frame. With no fields chosen it writes all of the scene's.
     Tracer(SceneManager& manager, Sink sink, std::vector<std::string> fields, std::chrono::nanoseconds interval);
     Tracer(const Tracer&) = delete;
     Tracer& operator=(const Tracer&) = delete;

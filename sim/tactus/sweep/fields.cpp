@@ -8,13 +8,13 @@
 namespace tactus::detail {
 namespace {
 
-Value FieldsAtStart(const Game& game, const Settings& settings, const std::string& scene) {
+SceneManager AtStart(const Game& game, const Settings& settings, const std::string& scene) {
     SceneManager manager{game, settings};
     try {
         manager.LoadScene(scene);
     } catch (const SimulationError&) {  // NOLINT(bugprone-empty-catch): a scene that failed still has its fields.
     }
-    return SceneFields{}.Read(manager);
+    return manager;
 }
 
 void AddMemberPaths(std::vector<std::string>& paths, const Value& value, const std::string& path, bool withLists) {
@@ -26,9 +26,11 @@ void AddMemberPaths(std::vector<std::string>& paths, const Value& value, const s
 }
 
 /// A list may be empty at the start, so only the path up to its first index must be there.
-bool AddChosenPaths(std::vector<std::string>& paths, const Value& state, const std::string& path) {
+bool AddChosenPaths(std::vector<std::string>& paths, const SceneManager& manager, const std::string& path) {
+    const Value state = SceneFields{}.Read(manager, {path});
     const Value* found = FindField(state, path);
-    if (found == nullptr && FindField(state, path.substr(0, path.find('['))) == nullptr) return false;
+    const std::string list = path.substr(0, path.find('['));
+    if (found == nullptr && FindField(state, list) == nullptr && !path.starts_with("objects[")) return false;
     AddMemberPaths(paths, found != nullptr ? *found : Value{}, path, true);
     return true;
 }
@@ -37,23 +39,23 @@ bool AddChosenPaths(std::vector<std::string>& paths, const Value& state, const s
 
 std::vector<std::string> ChooseSweepFields(const Game& game, const Settings& settings, const std::string& scene,
                                            const std::vector<std::string>& chosen) {
-    const Value state = FieldsAtStart(game, settings, scene);
+    const SceneManager start = AtStart(game, settings, scene);
     std::vector<std::string> paths;
-    if (chosen.empty()) AddMemberPaths(paths, state, "", false);
+    if (chosen.empty()) AddMemberPaths(paths, SceneFields{}.Read(start), "", false);
     for (const std::string& path : chosen) {
         const auto addFrom = [&](const std::string& other) {
-            return other != scene && AddChosenPaths(paths, FieldsAtStart(game, settings, other), path);
+            return other != scene && AddChosenPaths(paths, AtStart(game, settings, other), path);
         };
-        if (!AddChosenPaths(paths, state, path) && std::ranges::none_of(game.SceneKeys(), addFrom)) {
-            ExpectFields(state, {path});
+        if (!AddChosenPaths(paths, start, path) && std::ranges::none_of(game.SceneKeys(), addFrom)) {
+            ExpectFields(start, {path});
         }
     }
     return paths;
 }
 
 std::string SweepFieldCell(const Value& state, const std::string& path) {
-    const Value* value = FindField(state, path);
-    if (value == nullptr) return {};
+    const std::optional<Value> value = GatherField(state, path);
+    if (!value) return {};
     if (value->shape != Value::Shape::Scalar) return ToText(*value);
     if (const auto* text = std::get_if<std::string>(&value->scalar)) return SweepText(*text);
     return CsvCell(*value);

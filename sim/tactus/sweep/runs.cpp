@@ -7,6 +7,7 @@
 #include <tactus/engine/playback.hpp>
 #include <tactus/engine/scene_fields.hpp>
 #include <tactus/files/recording_file.hpp>
+#include <tactus/files/trace_file.hpp>
 #include <tactus/frames/frame_grid.hpp>
 #include <tactus/frames/frame_loop.hpp>
 #include <tactus/replay/columns.hpp>
@@ -62,7 +63,12 @@ SweepRuns::SweepRuns(const Game& game, SweepSpec spec, const std::atomic<bool>& 
       length(std::move(spec.length)),
       events(std::move(spec.events)),
       plan(std::move(spec.plan)),
-      fields(ChooseFields(spec.fields)),
+      variedClocks(std::move(spec.variedClocks)),
+      failsOnNan(spec.failsOnNan),
+      traceFolder(spec.traceFolder),
+      traceEvery(spec.traceEvery),
+      chosenFields(std::move(spec.fields)),
+      fields(ChooseFields(chosenFields)),
       layout(KeysOfAxes(plan), fields) {
     ByteWriter facts;
     const auto add = [&](const auto&... values) { (Write(facts, values), ...); };
@@ -79,21 +85,32 @@ SweepRuns::SweepRuns(const Game& game, SweepSpec spec, const std::atomic<bool>& 
         add(events->At(index));
     }
     add(plan.seeds, plan.axes, fields);
+    // Only when they are used, so that a file from an earlier release can be carried on.
+    if (!variedClocks.empty() || failsOnNan) add(variedClocks, failsOnNan);
     identity = {plan.Runs(), static_cast<std::uint32_t>(Digest(facts.Bytes(), digest))};
+
+    std::error_code error;
+    if (!traceFolder.empty()) std::filesystem::create_directories(traceFolder, error);
+    if (error)
+        throw InputError(
+            fmt::format("cannot make the folder {}: {}", Printable(traceFolder.string()), error.message()));
 }
 
 Settings SweepRuns::SettingsOf(std::uint64_t run) const {
     Settings settings = launch.settings;
     settings.seed = plan.SeedOf(run);
     const std::vector<std::string> values = plan.ValuesOf(run);
-    for (std::size_t axis = 0; axis < values.size(); ++axis) settings.params[plan.axes[axis].key] = values[axis];
+    std::size_t axis = 0;
+    for (; axis < values.size() - variedClocks.size(); ++axis) settings.params[plan.axes[axis].key] = values[axis];
+    for (const std::string& clock : variedClocks) settings.rates[clock] = ParseRate(values[axis++]);
     return settings;
 }
 
 std::string SweepRuns::RefusalOf(const Settings& settings) const {
     try {
         SceneManager manager{game, settings};
-        launch.LoadInto(manager);
+        Launch{.scene = launch.scene, .settings = settings}.LoadInto(manager);
+        Playback{manager}.Feed(events);
         RunLength{length}.Begin(manager, {});
     } catch (...) {
         if (IsBadInput(std::current_exception())) return DescribeFailure(std::current_exception());
@@ -138,7 +155,11 @@ std::optional<SweepRow> SweepRuns::Run(std::uint64_t run, std::vector<std::strin
     }
     try {
         launch.LoadInto(manager);
+        std::optional<TraceFile> trace;
+        if (!traceFolder.empty())
+            trace.emplace(manager, (traceFolder / fmt::format("run-{}.csv", run)).string(), chosenFields, traceEvery);
         if (!Simulate(manager)) return std::nullopt;
+        if (trace) trace->Finish();
         if (warnings != nullptr) std::ranges::copy(manager.Warnings(), std::back_inserter(*warnings));
     } catch (const Error&) {
         error = DescribeFailure(std::current_exception());
@@ -150,8 +171,11 @@ std::optional<SweepRow> SweepRuns::Run(std::uint64_t run, std::vector<std::strin
     for (const std::string& value : plan.ValuesOf(run)) cells.push_back(ParseReal(value) ? value : SweepText(value));
     cells.insert(cells.end(),
                  {SweepText(manager.GetCurrentSceneKey()), FormatSeconds(manager.Now()), FormatHash(manager.Hash())});
-    const Value state = fields.empty() ? Value{} : SceneFields{}.Read(manager);
-    for (const std::string& path : fields) cells.push_back(SweepFieldCell(state, path));
+    const Value state = fields.empty() ? Value{} : SceneFields{}.Read(manager, fields);
+    for (const std::string& path : fields) {
+        cells.push_back(SweepFieldCell(state, path));
+        if (failsOnNan && error.empty() && HasNonFinite(cells.back())) error = "the field " + path + " is not finite";
+    }
     cells.push_back(SweepText(error));
     SweepRow row = layout.MakeRow(run, identity, std::move(cells));
     if (row.line.size() > limits::lineBytes) {

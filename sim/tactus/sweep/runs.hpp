@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -22,6 +23,13 @@ struct SweepSpec {
     SweepPlan plan;
     /// The paths that were asked for; none for all but the lists.
     std::vector<std::string> fields;
+    /// The last axes of the plan are the rates of these clocks, in the same order.
+    std::vector<std::string> variedClocks{};
+    /// A run fails if one of its fields ends as NaN or an infinity.
+    bool failsOnNan = false;
+    /// Where each run writes a trace of the fields; empty for nowhere. An interval of 0 is every frame.
+    std::string traceFolder{};
+    std::chrono::nanoseconds traceEvery{};
 };
 
 /// The runs of a sweep. Any thread may run any of them; each gives up once `stop` is set.
@@ -57,6 +65,11 @@ private:
     RunLength length;
     std::shared_ptr<const EventList> events;
     SweepPlan plan;
+    std::vector<std::string> variedClocks;
+    bool failsOnNan;
+    std::filesystem::path traceFolder;
+    std::chrono::nanoseconds traceEvery;
+    std::vector<std::string> chosenFields;
     std::vector<std::string> fields;
     SweepLayout layout;
     SweepIdentity identity;

@@ -1,12 +1,14 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <span>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include <tactus/core/text.hpp>
 #include <tactus/math/sort.hpp>
+#include <tactus/replay/columns.hpp>
 #include <tactus/sweep/summary.hpp>
 
 namespace tactus::detail {
@@ -124,6 +126,7 @@ void SweepSummary::Add(const SweepRow& row) {
         if (failures++ < mostShown) firstFailures.push_back(row);
         return;
     }
+    if (std::ranges::any_of(std::span{row.cells}.subspan(firstField, columns.size()), HasNonFinite)) ++notFinite;
     for (std::size_t column = 0; column < columns.size(); ++column) columns[column].Add(row.cells[firstField + column]);
 }
 
@@ -137,7 +140,8 @@ std::vector<std::string> SweepSummary::EmptyFields() const {
 
 std::string SweepSummary::ToText() const {
     constexpr std::size_t mostHistograms = 4;
-    std::string text = fmt::format("{} run{}, {} failed\n", rows, rows == 1 ? "" : "s", failures);
+    std::string text = fmt::format("{} run{}, {} failed", rows, rows == 1 ? "" : "s", failures);
+    text += notFinite > 0 ? fmt::format(", {} ended with a field that is not finite\n", notFinite) : "\n";
     for (const SweepRow& row : firstFailures) {
         text += fmt::format("  run {}, seed {}: {}\n", row.run, Printable(row.cells[1]), Printable(row.cells.back()));
     }
@@ -154,7 +158,7 @@ std::string SweepSummary::ToText() const {
 void SweepSummary::AddTo(Value& result) const {
     Value fields = Value::Object();
     for (const ColumnSummary& column : columns) fields.Add(column.name, column.ToValue());
-    result.Add("runs", rows).Add("failed", failures).Add("fields", std::move(fields));
+    result.Add("runs", rows).Add("failed", failures).Add("not_finite", notFinite).Add("fields", std::move(fields));
 }
 
 }  // namespace tactus::detail

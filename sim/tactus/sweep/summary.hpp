@@ -61,6 +61,8 @@ private:
     std::vector<ColumnSummary> columns;
     std::uint64_t rows = 0;
     std::uint64_t failures = 0;
+    /// Runs that did not fail, and ended with NaN or an infinity in a field.
+    std::uint64_t notFinite = 0;
     std::vector<SweepRow> firstFailures;
 };
 

@@ -1,0 +1,70 @@
+#include <bench/stage.hpp>
+
+#include <tactus/replay/tracer.hpp>
+
+namespace bench {
+namespace {
+
+/// Has one number that is worth tracing, beside many that it works on in each step.
+struct Swarm : tactus::Scene {
+    void Start() override {}
+    void FixedUpdate() override {
+        for (double& height : heights) height += Dt();
+        mean += Dt();
+    }
+
+    std::vector<double> heights = std::vector<double>(100'000);
+    double mean = 0;
+    TACTUS_STATE(Swarm, Scene, heights, mean)
+};
+
+struct Steered : Empty {
+    void FixedUpdate() override { heading += Input().Control("steer"); }
+
+    double heading = 0;
+    TACTUS_STATE(Steered, Empty, heading)
+};
+
+void CompareControls(Table& table) {
+    Stage<Steered> steered{[](tactus::Game& game) { game.AddControl("steer", -1, 1); }};
+    Stage<Empty> empty;
+    // The two slower clocks are paused, so that a frame is one step.
+    for (tactus::SceneManager* manager : {&steered.manager, &empty.manager}) {
+        manager->Time().Pause(tactus::Clock::UI);
+        manager->Time().Pause(tactus::Clock::Background);
+    }
+    table.Compare(
+        "a step with a changed control, against an empty one", AtMost(6),
+        [&](std::int64_t times) {
+            for (; times > 0; --times) {
+                steered.manager.Feed(tactus::Event::Control("steer", static_cast<double>(times % 2)));
+                steered.manager.Advance(frame);
+            }
+        },
+        [&](std::int64_t times) {
+            for (; times > 0; --times) empty.manager.Advance(frame);
+        });
+}
+
+}  // namespace
+
+void Experiments(Table& table) {
+    Stage<Swarm> traced, plain;
+    const tactus::detail::Tracer tracer{traced.manager, [](std::string_view /*text*/) {}, {"mean"}, 0ns};
+    table.Compare("tracing one field beside 100,000, against no trace", AtMost(1.2), traced.Frames(), plain.Frames());
+
+    CompareControls(table);
+
+    Stage<Empty> stage;
+    table.Compare(
+        "Reset of an empty scene, against a new one (speed)", AtLeast(4),
+        [&](std::int64_t times) {
+            for (; times > 0; --times) stage.manager.Reset(static_cast<std::uint64_t>(times));
+        },
+        [&](std::int64_t times) {
+            for (; times > 0; --times)
+                tactus::SceneManager{stage.game, {.seed = static_cast<std::uint64_t>(times)}}.LoadScene("scene");
+        });
+}
+
+}  // namespace bench

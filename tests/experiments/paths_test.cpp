@@ -1,0 +1,124 @@
+#include <support/command_rig.hpp>
+
+#include <tactus/tactus.hpp>
+
+namespace tactus::test::paths {
+
+struct Wallet : Service {
+    int gold = 5;
+    TACTUS_STATE(Wallet, Service, gold)
+};
+
+struct Bullet : GameObject {
+    explicit Bullet(int health = 0) : health(health) {}
+    void FixedUpdate() override { transform.position.x() += health; }
+
+    int health;
+    TACTUS_STATE(Bullet, GameObject, health)
+};
+
+struct Body {
+    double mass = 0;
+};
+BOOST_DESCRIBE_STRUCT(Body, (), (mass))
+
+struct Range : Scene {
+    void Start() override {
+        Spawn<Bullet>(3);
+        Spawn<Bullet>(4);
+        fast = Time().AddClock("fast", Hz(100));
+        divisor = Param("divisor", 1.0);
+    }
+    void OnStep(Clock clock) override { fastSteps += clock == fast ? 1 : 0; }
+    void FixedUpdate() override {
+        ++Services().Resolve<Wallet>().gold;
+        if (Time().Ticks(Clock::Gameplay) == 7) bodies[1].mass = (divisor - divisor) / divisor;
+    }
+    void Awake() override { static_cast<void>(Services().Resolve<Wallet>()); }
+
+    std::vector<Body> bodies{{1}, {2}};
+    Clock fast;
+    int fastSteps = 0;
+    double divisor = 1;
+    TACTUS_STATE(Range, Scene, bodies, fast, fastSteps, divisor)
+};
+
+struct Hiding : Scene {
+    void Start() override { Spawn<Bullet>(3); }
+
+    std::vector<int> objects{7, 8};
+    TACTUS_STATE(Hiding, Scene, objects)
+};
+
+struct RangeRig : CommandRig {
+    RangeRig() : CommandRig(Game{"range"}) {
+        game.AddScene<Range>("range");
+        game.AddScene<Hiding>("hiding");
+        game.AddObject<Bullet>("bullet");
+        game.AddService<Wallet>("wallet");
+    }
+};
+
+BOOST_FIXTURE_TEST_SUITE(paths, RangeRig)
+
+BOOST_AUTO_TEST_CASE(a_trace_reaches_elements_objects_and_services) {
+    Prepare(
+        "run range --for 50ms --trace t.csv --trace-every 50ms --fields "
+        "bodies[*].mass,objects.bullet[*].transform.position.x,objects[2].health,services.wallet.gold");
+    BOOST_TEST(Load("t.csv") ==
+               "time_s,bodies[0].mass,bodies[1].mass,objects.bullet[0].transform.position.x,"
+               "objects.bullet[1].transform.position.x,objects[2].health,services.wallet.gold\n"
+               "0,1,2,0,0,4,5\n0.05,1,2,9,12,4,8\n");
+
+    Prepare("run hiding --for 0s --trace t.csv --fields objects[1]");
+    BOOST_TEST(Load("t.csv").starts_with("time_s,objects[1]\n0,8\n"));
+}
+
+BOOST_AUTO_TEST_CASE(a_wrong_path_names_the_nearest_right_ones) {
+    const auto trace = [&](const std::string& path) { return Do("run range --for 1s --trace t.csv --fields " + path); };
+    BOOST_TEST(trace("objects.bulet[*].health").Is(2, "objects.bullet"));
+    BOOST_TEST(trace("objects.bullet[*].helth").Is(2, "objects.bullet[0].health"));
+    BOOST_TEST(trace("services.wallet.gld").Is(2, "services.wallet.gold"));
+    BOOST_TEST(trace("objects[9].health").Is(2, "objects[9].health"));
+    BOOST_TEST(trace("objects[").Is(2, "objects["));
+}
+
+BOOST_AUTO_TEST_CASE(inspect_takes_paths_and_all_adds_objects_and_services) {
+    Prepare("run range --for 1s --record r.tactus");
+    BOOST_TEST(Do("inspect r.tactus --at 0.5s --json --fields objects.bullet[*].health,services.wallet.gold")
+                   .Is(0, R"("state":{"objects.bullet[*].health":[3,4],"services.wallet.gold":35})"));
+    const Answer all = Do("inspect r.tactus --at 0.5s --json --all");
+    BOOST_TEST(all.Is(0, R"("objects":{"bullet":[{"id":1,"transform":{"position":[90)"));
+    BOOST_TEST(all.Is(0, R"("services":{"wallet":{"gold":35}})"));
+    BOOST_TEST(!Do("run range --for 1s --json").Is(0, "wallet"));
+}
+
+BOOST_AUTO_TEST_CASE(a_sweep_varies_a_rate_takes_paths_and_traces_each_run) {
+    const std::string sweep = "sweep range --for 1s -o s.csv --fields fastSteps,objects.bullet[*].health ";
+    Prepare(sweep + "--vary-rate fast=25,50 --trace-dir traces --trace-every 0.5s");
+    const std::string rows = Load("s.csv");
+    BOOST_TEST(rows.starts_with("run,seed,fast_hz,scene,"), rows);
+    BOOST_TEST(rows.find(",25,\"[3, 4]\",") != std::string::npos, rows);
+    BOOST_TEST(rows.find(",50,\"[3, 4]\",") != std::string::npos, rows);
+    BOOST_TEST(Load("traces/run-2.csv").ends_with("\n0,0,3,4\n0.5,25,3,4\n1,50,3,4\n"));
+
+    BOOST_TEST(Do(sweep + "--restart --vary-rate fsat=25,50").Is(2, "fast"));
+    BOOST_TEST(Do(sweep + "--restart --vary-rate fast=25,0").Is(2, "--vary-rate fast"));
+    BOOST_TEST(Do(sweep + "--restart --vary-rate fast=25 --rate fast=30").Is(2, "both"));
+}
+
+BOOST_AUTO_TEST_CASE(a_run_that_ends_in_nan_is_counted_or_fails_and_check_names_the_field) {
+    for (const std::string path : {"bodies[1].mass", "bodies"}) {
+        const std::string sweep = "sweep range --for 1s -o s.csv --restart --vary divisor=0,1,2 --fields " + path;
+        BOOST_TEST(Do(sweep).Is(0, "3 runs, 0 failed, 1 ended with a field that is not finite"));
+        BOOST_TEST(Do(sweep + " --fail-on-nan").Is(1, "3 runs, 1 failed\n  run 1, seed 0: the field " + path));
+    }
+    const Answer warned = Do("check range --for 1s --runs 1 --set divisor=0");
+    BOOST_TEST(warned.Is(0, "scene \"range\": bodies[1].mass"));
+    BOOST_TEST(warned.Is(0, "tick 7"));
+    BOOST_TEST(!Do("check range --for 1s --runs 1").Is(0, "NaN"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace tactus::test::paths
