@@ -96,7 +96,7 @@ BOOST_AUTO_TEST_CASE(a_script_sets_them_however_it_is_saved_and_a_recording_give
     for (const std::string& text :
          {Do("inspect boat.tactus --inputs").out,
           std::string{"time;action;what\r\n0,5;SET;steer -0,25;\r\n1;Set;engine power;3,0\r\n"},
-          std::string{"0.5,set,\"steer -0.25\",\n1,set,engine power,+3\n"}}) {
+          std::string{"0.5,set,\"steer −0.25\",\n1,set,engine power,+3\n"}}) {
         Save("other.csv", text);
         BOOST_TEST(Do("run boat --for 2s --inputs other.csv").Hash() == plain.Hash(), text);
     }

@@ -91,7 +91,10 @@ struct BySequences : Performer {
             case Wait: built.Wait(plan.length); break;
             case WaitOnOther: built.Wait([&] { return plan.length; }, plan.OtherClock()); break;
             case Until: built.Until([&] { return IsTurnOf(plan); }); break;
-            case Play: plan.id % 2 == 0 ? built.Play(tween, set) : built.Play([tween] { return tween; }, set); break;
+            case Play:
+                plan.id % 2 == 0 ? built.Play(tween, set)
+                                 : built.Play([&] { return Tween<double>{0, 1, plan.length}; }, set);
+                break;
             case Ring: built.Do([&] { ring.Every(plan.length + 1ms, plan.id, plan.id % 3); }); break;
             case Then: built.Then(Build(plan.parts[0])).Then(Build(plan.parts[1])); break;
             case Repeat: built.Then(Build(plan.parts[0])).Repeat(plan.id % 4); break;

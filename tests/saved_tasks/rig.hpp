@@ -30,7 +30,7 @@ struct Logging : Scene {
 template <class SceneClass>
 struct Staged {
     template <class... Arguments>
-    explicit Staged(Arguments... arguments) {
+    explicit Staged(const Arguments&... arguments) {
         game.AddScene<SceneClass>("main", arguments...);
         game.AddScene<Logging>("cover");
         manager->LoadScene("main");

@@ -26,7 +26,9 @@ public:
 
     void Erase(std::size_t index) {
         for (std::vector<std::uint64_t>& words : levels) {
-            if (index / 64 >= words.size() || (words[index / 64] &= ~BitOf(index)) != 0) return;
+            if (index / 64 >= words.size()) return;
+            words[index / 64] &= ~BitOf(index);
+            if (words[index / 64] != 0) return;
             index /= 64;
         }
     }

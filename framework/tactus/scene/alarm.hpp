@@ -127,9 +127,9 @@ private:
     std::function<void(const Arguments&...)> callback;
 };
 
-template <class... Arguments>
-struct detail::Codec<Alarm<Arguments...>> {
-    using Whole = Alarm<Arguments...>;
+template <class... Ts>
+struct detail::Codec<Alarm<Ts...>> {
+    using Whole = Alarm<Ts...>;
     using Ring = typename Whole::Ring;
     static constexpr std::size_t size = 0;
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <deque>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
 #include <tactus/core/error.hpp>
@@ -82,7 +83,7 @@ private:
         while (fields.size() > 1 && fields[0].text.find_first_of("0123456789+-.") != 0) name += ' ' + Take();
         const std::string written = Word("a value");
         // A comma that is still here is a decimal one, in a file whose separator is another.
-        std::string number = written;
+        std::string number = boost::algorithm::replace_first_copy(written, "−", "-");
         std::ranges::replace(number, ',', '.');
         const std::optional<double> value = ParseReal(number);
         if (!value)
