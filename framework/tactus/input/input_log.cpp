@@ -101,6 +101,8 @@ const ReaderState& InputLog::ReaderOf(Clock clock) const {
 }
 
 void InputLog::AddReader(Clock clock, Motion motion) {
+    // Most simulations have only the three clocks that always exist, and growing would make room for four.
+    state.readers.reserve(3);
     state.readers.resize(std::max<std::size_t>(state.readers.size(), Timeline::SlotOf(clock) + 1));
     ReaderOf(clock) = {state.passing, state.lasting, motion, true};
 }
