@@ -2,20 +2,7 @@
 # No command loses a user's file: not to a second writer, a crash, a slip of the finger or a full disk.
 set -euo pipefail
 tactus=$1
-work=$(mktemp -d)
-trap 'kill -KILL $(jobs -p) 2>/dev/null || true; rm -rf "$work"' EXIT
-cd "$work"
-fail() {
-    echo "FAILED: $*: $(cat log)" >&2
-    exit 1
-}
-await() {
-    for ((tries = 0; tries < 1200; ++tries)); do
-        if "$@"; then return; fi
-        sleep 0.05
-    done
-    fail "waited for $*"
-}
+source "$(dirname "${BASH_SOURCE[0]}")/../support/scratch.sh"
 # gives STATUS WORDS COMMAND...
 gives() {
     local status=0

@@ -4,20 +4,7 @@ set -euo pipefail
 # Without job control, the shell would have its background jobs ignore SIGINT.
 set -m
 subject=$1
-work=$(mktemp -d)
-trap 'kill -KILL $(jobs -p) 2>/dev/null || true; rm -rf "$work"' EXIT
-cd "$work"
-fail() {
-    echo "FAILED: $*: $(cat log)" >&2
-    exit 1
-}
-await() {
-    for ((tries = 0; tries < 1200; ++tries)); do
-        if "$@"; then return; fi
-        sleep 0.05
-    done
-    fail "waited for $*"
-}
+source "$(dirname "${BASH_SOURCE[0]}")/../support/scratch.sh"
 
 # ends SIGNAL COUNT ARGS...
 ends() {
