@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(tactus VERSION 0.1.0 DESCRIPTION "Fixed-timestep simulations that replay bit for bit" LANGUAGES CXX)
 
 option(TACTUS_PORTABLE_MATH "Give the same floating-point results on every CPU, at some cost in SIMD speed" ON)
+option(TACTUS_VECTORIZE "Let the compiler use vector instructions; turn it off to use FMA or AVX-512 intrinsics with g++" ON)
 option(TACTUS_BUILD_PROGRAM "Build the tactus program and its scenes" ${PROJECT_IS_TOP_LEVEL})
 option(TACTUS_BUILD_TESTS "Build the tests and the examples" OFF)
 option(TACTUS_INSTALL "Make the rules for cmake --install and CPack" ${PROJECT_IS_TOP_LEVEL})

@@ -21,6 +21,12 @@ function(tactus_use_headers target library)
     target_include_directories(${target} SYSTEM PRIVATE $<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>)
 endfunction()
 
+# Lets a static library be linked into a shared one, and still inline its own functions.
+function(tactus_link_anywhere target)
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+endfunction()
+
 function(tactus_strict_warnings target)
     if(TACTUS_STRICT)
         target_compile_options(${target} PRIVATE

@@ -14,6 +14,7 @@ tactus_use_headers(tactus_framework nlohmann_json::nlohmann_json)
 
 # g++ would guess that a node's callbacks are the empty defaults, and put the calls to real ones out of line.
 target_compile_options(tactus_framework PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-devirtualize-speculatively>)
+tactus_link_anywhere(tactus_framework)
 
 include(CheckCXXSymbolExists)
 block()
@@ -29,8 +30,14 @@ endif()
 target_compile_definitions(tactus_framework PUBLIC
     TACTUS_PORTABLE_MATH=$<BOOL:${TACTUS_PORTABLE_MATH}> EIGEN_INITIALIZE_MATRICES_BY_ZERO)
 if(TACTUS_PORTABLE_MATH)
-    # With the first flag alone, g++ 12 still fuses multiply-adds when it vectorises.
-    target_compile_options(tactus_framework PUBLIC -ffp-contract=off -fno-tree-vectorize)
+    target_compile_options(tactus_framework PUBLIC -ffp-contract=off)
+    # With that flag alone, an older g++ still fuses multiply-adds when it vectorises.
+    if(TACTUS_VECTORIZE AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+        set(unfused -mno-fma -mno-fma4 -mno-avx512f -fvect-cost-model=dynamic)
+    else()
+        set(unfused -fno-tree-vectorize)
+    endif()
+    target_compile_options(tactus_framework PUBLIC "$<$<CXX_COMPILER_ID:GNU>:${unfused}>")
     target_compile_definitions(tactus_framework PUBLIC
         EIGEN_DONT_VECTORIZE EIGEN_FAST_MATH=0 EIGEN_MAX_ALIGN_BYTES=16 EIGEN_MAX_STATIC_ALIGN_BYTES=16
         # Eigen sizes the blocks of a large product, and so orders its sums, by the CPU's caches.

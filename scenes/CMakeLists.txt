@@ -16,6 +16,7 @@ tactus_embed_text(tactus_scenes
     village/map.txt
 )
 tactus_strict_warnings(tactus_scenes)
+tactus_link_anywhere(tactus_scenes)
 target_include_directories(tactus_scenes PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(tactus_scenes PUBLIC tactus::framework PRIVATE fmt::fmt)
 

@@ -8,11 +8,12 @@ function(tactus_add_library name)
     set_target_properties(tactus_${name} PROPERTIES EXPORT_NAME ${name})
     tactus_add_folders(tactus_${name} ${ARGN})
     tactus_strict_warnings(tactus_${name})
+    tactus_link_anywhere(tactus_${name})
     target_include_directories(tactus_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
     target_compile_definitions(tactus_${name} PRIVATE TACTUS_VERSION="${PROJECT_VERSION}")
 endfunction()
 
-tactus_add_library(session frames replay net session)
+tactus_add_library(session frames replay net session batch)
 target_link_libraries(tactus_session PUBLIC tactus::framework PRIVATE fmt::fmt PkgConfig::tactus_zstd)
 
 tactus_add_library(sim pacing files process sockets terminal analysis sweep cli)

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <scenes/common/game_scene.hpp>
 #include <scenes/common/look.hpp>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <scenes/common/game_scene.hpp>
 #include <scenes/common/look.hpp>

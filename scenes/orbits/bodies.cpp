@@ -1,6 +1,6 @@
 #include <numbers>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <scenes/orbits/bodies.hpp>
 

@@ -3,7 +3,7 @@
 
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/tokenizer.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <scenes/shooter/stage.hpp>
 

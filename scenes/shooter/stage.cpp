@@ -1,7 +1,7 @@
 #include <map>
 
 #include <boost/algorithm/string/predicate.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <scenes/shooter/stage.hpp>
 

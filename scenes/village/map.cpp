@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <scenes/village/map.hpp>
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <scenes/village/village_scene.hpp>
 #include <scenes/village/wares.hpp>

@@ -1,5 +1,5 @@
 #include <bench/stage.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/scene/alarm.hpp>
 
@@ -60,8 +60,6 @@ Work Searches(Stage<Empty>& stage, int others) {
     };
 }
 
-}  // namespace
-
 void Alarms(Table& table) {
     constexpr int count = 100'000;
     Callers<true> many{count}, one{1};
@@ -88,4 +86,8 @@ void Finding(Table& table) {
                   Searches(sparse, 1000));
 }
 
+const Group alarmsGroup("alarms", Alarms);
+const Group findingGroup("finding", Finding);
+
+}  // namespace
 }  // namespace bench

@@ -60,19 +60,11 @@ Usage RunProgram(const std::vector<std::string>& words);
 /// The same in a terminal of its own, for a while.
 Usage RunInTerminal(const std::vector<std::string>& words, std::chrono::seconds length);
 
-void Steps(Table& table);
-void Objects(Table& table);
-void Timers(Table& table);
-void Alarms(Table& table);
-void Finding(Table& table);
-void Experiments(Table& table);
-void State(Table& table);
-void Scenes(Table& table);
-void Functions(Table& table);
-void Console(Table& table);
-void Servers(Table& table);
-void Sweeps(Table& table);
-void Pacing(Table& table);
-void Compiling(Table& table);
+/// A variable of this type adds a group of rows to the program.
+struct Group {
+    /// A child starts with the peak memory of this process, so the groups that measure a child's must come first.
+    enum class Turn { First, Later };
+    Group(std::string groupName, void (*function)(Table&), Turn turn = Turn::Later);
+};
 
 }  // namespace bench

@@ -3,6 +3,7 @@
 #include <bench/bench.hpp>
 
 namespace bench {
+namespace {
 
 void Compiling(Table& table) {
     const auto compiling = [](const std::string& source) -> Trial {
@@ -19,4 +20,7 @@ void Compiling(Table& table) {
                         compiling(TACTUS_SOURCES "/examples/hop.cpp"), compiling("geometry.cpp"));
 }
 
+const Group compilingGroup("compiling", Compiling);
+
+}  // namespace
 }  // namespace bench

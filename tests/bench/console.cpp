@@ -1,5 +1,5 @@
 #include <bench/stage.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <support/allocations.hpp>
 
 #include <tactus/terminal/screen_writer.hpp>
@@ -10,8 +10,6 @@ namespace {
 void AddCount(Table& table, const std::string& name, std::size_t count, double most) {
     table.Add({name, std::to_string(count), "", static_cast<double>(count), AtMost(most)});
 }
-
-}  // namespace
 
 void Console(Table& table) {
     tactus::Canvas canvas{200, 60};
@@ -38,4 +36,7 @@ void Console(Table& table) {
                100 * still.processorSeconds / still.seconds, AtMost(2)});
 }
 
+const Group consoleGroup("console", Console);
+
+}  // namespace
 }  // namespace bench

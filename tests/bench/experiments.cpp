@@ -46,8 +46,6 @@ void CompareControls(Table& table) {
         });
 }
 
-}  // namespace
-
 void Experiments(Table& table) {
     Stage<Swarm> traced, plain;
     const tactus::detail::Tracer tracer{traced.manager, [](std::string_view /*text*/) {}, {"mean"}, 0ns};
@@ -67,4 +65,7 @@ void Experiments(Table& table) {
         });
 }
 
+const Group experimentsGroup("experiments", Experiments);
+
+}  // namespace
 }  // namespace bench

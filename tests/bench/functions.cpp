@@ -22,8 +22,6 @@ void CompareFunction(Table& table, const std::string& name, Real (*ours)(Real), 
                   calling(ours), calling(glibcs));
 }
 
-}  // namespace
-
 void Functions(Table& table) {
     CompareFunction<double>(table, "Sin", tactus::Sin, ::sin, -10, 10);
     CompareFunction<double>(table, "Cos", tactus::Cos, ::cos, -10, 10);
@@ -35,4 +33,7 @@ void Functions(Table& table) {
     CompareFunction<float>(table, "Log", tactus::Log<float>, ::logf, 0.001, 1000);
 }
 
+const Group functionsGroup("functions", Functions);
+
+}  // namespace
 }  // namespace bench

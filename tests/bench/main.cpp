@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include <bench/bench.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <tactus/core/text.hpp>
@@ -10,12 +10,10 @@
 namespace bench {
 namespace {
 
-// Those that measure a program's peak memory come first: a child starts with the peak of this process.
-const std::vector<std::pair<std::string, void (*)(Table&)>> groups{
-    {"sweeps", Sweeps},           {"scenes", Scenes},       {"steps", Steps},     {"objects", Objects},
-    {"finding", Finding},         {"timers", Timers},       {"alarms", Alarms},   {"state", State},
-    {"experiments", Experiments}, {"functions", Functions}, {"console", Console}, {"servers", Servers},
-    {"compiling", Compiling},     {"pacing", Pacing}};
+std::vector<std::pair<std::string, void (*)(Table&)>>& Groups() {
+    static std::vector<std::pair<std::string, void (*)(Table&)>> groups;
+    return groups;
+}
 
 void PrintJson(const std::vector<Row>& rows) {
     using tactus::detail::Value;
@@ -33,19 +31,24 @@ void PrintJson(const std::vector<Row>& rows) {
 void Run(std::vector<std::string> wanted) {
     Table table;
     table.prints = std::erase(wanted, "--json") == 0;
-    const std::vector<std::string> names = tactus::detail::KeysOf(groups);
+    const std::vector<std::string> names = tactus::detail::KeysOf(Groups());
     for (const std::string& name : wanted) {
         if (std::ranges::count(names, name) == 0)
             throw std::runtime_error(tactus::detail::UnknownName("group", name, names));
     }
     if (table.prints) fmt::print("{:<52} {:>10} {:>10} {:>9} {:>7}\n", "", "ours", "baseline", "ratio", "goal");
-    for (const auto& [name, measure] : groups) {
+    for (const auto& [name, measure] : Groups()) {
         if (wanted.empty() || std::ranges::count(wanted, name) > 0) measure(table);
     }
     if (!table.prints) PrintJson(table.rows);
 }
 
 }  // namespace
+
+Group::Group(std::string groupName, void (*function)(Table&), Turn turn) {
+    Groups().emplace(turn == Turn::First ? Groups().begin() : Groups().end(), std::move(groupName), function);
+}
+
 }  // namespace bench
 
 int main(int argc, char** argv) {

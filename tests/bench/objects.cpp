@@ -2,7 +2,7 @@
 
 #include <bench/bare_nodes.hpp>
 #include <bench/stage.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bench {
 namespace {
@@ -71,10 +71,12 @@ void CompareAtTwoSizes(Table& table, const std::string& what, int count, double 
                fmt::format("{:.0f} B", small), large / small, AtMost(1.25)});
 }
 
-}  // namespace
-
 void Objects(Table& table) { CompareAtTwoSizes(table, "an object", 10'000, CompareObjects); }
 
 void Timers(Table& table) { CompareAtTwoSizes(table, "a timer", 100'000, CompareTimers); }
 
+const Group objectsGroup("objects", Objects);
+const Group timersGroup("timers", Timers);
+
+}  // namespace
 }  // namespace bench

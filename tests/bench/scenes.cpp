@@ -1,7 +1,7 @@
 #include <fstream>
 
 #include <bench/stage.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <scenes/game.hpp>
 #include <scenes/orbits/bodies.hpp>
@@ -75,8 +75,6 @@ void CompareStages(Table& table) {
                         ninetySeconds(100));
 }
 
-}  // namespace
-
 void Scenes(Table& table) {
     const double hour = MeasureLongGame(table, 1);
     const double tenHours = MeasureLongGame(table, 10);
@@ -87,4 +85,7 @@ void Scenes(Table& table) {
     CompareStages(table);
 }
 
+const Group scenesGroup("scenes", Scenes, Group::Turn::First);
+
+}  // namespace
 }  // namespace bench

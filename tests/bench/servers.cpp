@@ -3,7 +3,7 @@
 #include <bench/stage.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/steady_timer.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/pacing/host.hpp>
 #include <tactus/pacing/runner.hpp>
@@ -99,8 +99,6 @@ void MeasureLargeHost(Table& table) {
                AtMost(0.05)});
 }
 
-}  // namespace
-
 void Servers(Table& table) {
     const std::size_t before = HeapBytes();
     const Fleet<Empty> empty{10'000};
@@ -174,4 +172,9 @@ void Pacing(Table& table) {
     }
 }
 
+const Group serversGroup("servers", Servers);
+const Group sweepsGroup("sweeps", Sweeps, Group::Turn::First);
+const Group pacingGroup("pacing", Pacing);
+
+}  // namespace
 }  // namespace bench

@@ -55,11 +55,12 @@ void CompareRollback(Table& table, int count) {
                   Repeating([&] { frames(8); }));
 }
 
-}  // namespace
-
 void State(Table& table) {
     for (const int count : {10'000, 100'000}) CompareWithMemcpy(table, count);
     for (const int count : {1000, 10'000}) CompareRollback(table, count);
 }
 
+const Group stateGroup("state", State);
+
+}  // namespace
 }  // namespace bench

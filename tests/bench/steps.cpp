@@ -48,8 +48,6 @@ void CompareManyClocks(Table& table, BareLoop& bare, int count) {
         bare.Steps());
 }
 
-}  // namespace
-
 void Steps(Table& table) {
     BareLoop bare;
     Stage<Empty> empty;
@@ -74,4 +72,7 @@ void Steps(Table& table) {
     }
 }
 
+const Group stepsGroup("steps", Steps);
+
+}  // namespace
 }  // namespace bench

@@ -2,7 +2,7 @@
 #include <ctime>
 
 #include <bench/bench.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <malloc.h>
 
 namespace bench {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <optional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/core/duration.hpp>
 #include <tactus/core/error.hpp>

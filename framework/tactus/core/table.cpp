@@ -3,7 +3,7 @@
 #include <numeric>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/core/edition.hpp>
 #include <tactus/core/table.hpp>

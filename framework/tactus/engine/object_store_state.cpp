@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include <boost/core/demangle.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/core/limits.hpp>
 #include <tactus/engine/object_store.hpp>

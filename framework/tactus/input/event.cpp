@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/core/error.hpp>
 #include <tactus/core/limits.hpp>

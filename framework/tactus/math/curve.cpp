@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/core/error.hpp>
 #include <tactus/math/curve.hpp>

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include <boost/core/demangle.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>

@@ -1,5 +1,5 @@
 #include <boost/core/demangle.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/core/text.hpp>
 #include <tactus/scene/game.hpp>

@@ -1,6 +1,6 @@
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/scene/node_host.hpp>
 #include <tactus/scene/saved_task.hpp>

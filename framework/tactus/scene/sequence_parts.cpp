@@ -2,7 +2,7 @@
 #include <array>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/core/digest.hpp>
 #include <tactus/core/limits.hpp>

@@ -1,5 +1,5 @@
 #include <boost/core/demangle.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/scene/services.hpp>
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <tuple>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/core/text.hpp>
 #include <tactus/state/compare.hpp>

@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include <boost/core/demangle.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/core/text.hpp>
 #include <tactus/state/declare.hpp>

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/state/codec.hpp>
 #include <tactus/state/upgrade_number.hpp>

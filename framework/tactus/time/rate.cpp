@@ -1,7 +1,7 @@
 #include <limits>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>

@@ -3,7 +3,7 @@
 #include <span>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/core/duration.hpp>
 #include <tactus/core/limits.hpp>

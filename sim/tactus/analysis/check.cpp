@@ -3,7 +3,7 @@
 #include <sstream>
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/analysis/examine.hpp>
 #include <tactus/analysis/random_input.hpp>

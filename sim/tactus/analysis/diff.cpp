@@ -1,6 +1,6 @@
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/analysis/diff.hpp>
 #include <tactus/core/digest.hpp>

@@ -4,7 +4,7 @@
 #include <set>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/analysis/examine.hpp>
 #include <tactus/analysis/nan.hpp>

@@ -1,6 +1,6 @@
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/cli/arguments.hpp>
 #include <tactus/core/duration.hpp>

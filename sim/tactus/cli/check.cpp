@@ -1,6 +1,6 @@
 #include <filesystem>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/analysis/check.hpp>
 #include <tactus/cli/commands.hpp>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/analysis/diff.hpp>
 #include <tactus/cli/commands.hpp>

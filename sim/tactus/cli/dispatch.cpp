@@ -2,7 +2,7 @@
 #include <ostream>
 
 #include <boost/algorithm/string/replace.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/cli/command_line.hpp>
 #include <tactus/cli/commands.hpp>

@@ -1,7 +1,7 @@
 #include <ostream>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/analysis/frame_rate.hpp>
 #include <tactus/cli/commands.hpp>

@@ -1,6 +1,6 @@
 #include <ostream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/cli/invocation.hpp>
 #include <tactus/core/text.hpp>

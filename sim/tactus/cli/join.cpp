@@ -1,5 +1,5 @@
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/cli/commands.hpp>
 #include <tactus/cli/launch.hpp>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/cli/outputs.hpp>
 #include <tactus/core/text.hpp>

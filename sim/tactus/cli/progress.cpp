@@ -1,6 +1,6 @@
 #include <ostream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/cli/progress.hpp>
 #include <tactus/core/duration.hpp>

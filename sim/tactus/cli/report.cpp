@@ -1,6 +1,6 @@
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/analysis/scenario.hpp>
 #include <tactus/canvas/canvas.hpp>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/cli/commands.hpp>
 #include <tactus/cli/event_loop.hpp>

@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/cli/save_files.hpp>
 #include <tactus/core/text.hpp>

@@ -1,6 +1,6 @@
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/analysis/shrink.hpp>
 #include <tactus/cli/commands.hpp>

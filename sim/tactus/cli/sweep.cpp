@@ -4,7 +4,7 @@
 #include <thread>
 
 #include <boost/asio/post.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/cli/commands.hpp>
 #include <tactus/cli/event_loop.hpp>

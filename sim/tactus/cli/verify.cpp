@@ -1,6 +1,6 @@
 #include <ostream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/cli/commands.hpp>
 #include <tactus/cli/failure.hpp>

@@ -1,7 +1,7 @@
 #include <cerrno>
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/files/reading.hpp>
 #include <tactus/files/replacement_file.hpp>

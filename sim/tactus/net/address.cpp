@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/core/error.hpp>
 #include <tactus/core/text.hpp>

@@ -2,7 +2,7 @@
 #include <unordered_map>
 
 #include <boost/asio/post.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/frames/frame_grid.hpp>
 #include <tactus/frames/frame_loop.hpp>

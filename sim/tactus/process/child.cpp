@@ -5,7 +5,7 @@
 #include <system_error>
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #ifndef _WIN32
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #include <iterator>
 
 #include <boost/algorithm/string/replace.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/core/text.hpp>
 #include <tactus/replay/columns.hpp>

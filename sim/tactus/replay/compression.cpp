@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zstd.h>
 
 #include <tactus/core/limits.hpp>

@@ -2,7 +2,7 @@
 #include <array>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/core/duration.hpp>
 #include <tactus/core/error.hpp>

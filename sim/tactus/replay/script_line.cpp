@@ -2,7 +2,7 @@
 #include <deque>
 
 #include <boost/algorithm/string/replace.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/core/error.hpp>
 #include <tactus/core/text.hpp>

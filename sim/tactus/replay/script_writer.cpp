@@ -2,7 +2,7 @@
 #include <limits>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/core/duration.hpp>
 #include <tactus/core/text.hpp>

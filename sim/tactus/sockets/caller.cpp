@@ -1,5 +1,5 @@
 #include <boost/asio/connect.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/core/error.hpp>
 #include <tactus/core/text.hpp>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/core/text.hpp>
 #include <tactus/sockets/listener.hpp>

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include <boost/algorithm/string/replace.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/core/digest.hpp>
 #include <tactus/core/fields.hpp>

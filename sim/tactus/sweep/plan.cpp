@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/core/fields.hpp>
 #include <tactus/core/limits.hpp>

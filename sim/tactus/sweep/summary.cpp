@@ -4,7 +4,7 @@
 #include <span>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/core/text.hpp>
 #include <tactus/math/sort.hpp>

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tactus/sweep/pool.hpp>
 #include <tactus/sweep/resume.hpp>
