@@ -20,6 +20,8 @@ endmacro()
 include(.cmake/dependencies.cmake)
 include(.cmake/targets.cmake)
 include(.cmake/game_tests.cmake)
+include(.cmake/python.cmake OPTIONAL)
+include(.cmake/web.cmake OPTIONAL)
 
 add_subdirectory(framework)
 add_subdirectory(sim)
