@@ -61,6 +61,11 @@ void Presenter::Turn() {
     while (wait == 0ns && now < sliceEnd) wait = session.Advance(now = time->Now());
 
     OpenIfReady();
+    if (isOpen || frontEnd == nullptr) {
+        for (const SceneOutput& output : session.TakeOutputs()) {
+            if (isOpen) frontEnd->Hear(output);
+        }
+    }
     if (isOpen && session.TakeChange(now)) frontEnd->Show(session);
     if (session.IsOver()) return onEnd();
     if (const auto poll = isOpen ? frontEnd->PollEvery() : std::nullopt) wait = std::min(wait.value_or(*poll), *poll);

@@ -39,7 +39,17 @@ std::optional<std::string> Replayer::Attempt(Work work) {
 Replayer::Replayer(const Game& game, RecordingHeader recorded, bool verify)
     : header(std::move(recorded)), manager(ManagerFor(game, header)), verify(verify) {
     ExpectReplayable(game, header);
+    manager.OnOutput(
+        [&](const std::string& name, const std::string& value) { openingOutputs.emplace_back(name, value); });
     Begin();
+    manager.OnOutput({});
+}
+
+void Replayer::OnOutput(std::function<void(const std::string&, const std::string&)> handler) {
+    for (const auto& [name, value] : std::exchange(openingOutputs, {})) {
+        if (handler && verdict.frame == 0) handler(name, value);
+    }
+    manager.OnOutput(std::move(handler));
 }
 
 void Replayer::Begin() {

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <utility>
+#include <vector>
 
 #include <tactus/frames/frame_source.hpp>
 #include <tactus/replay/records.hpp>
@@ -17,6 +20,9 @@ class Replayer final : public FrameSource {
 public:
     /// Throws as ExpectReplayable does.
     Replayer(const Game& game, RecordingHeader recorded, bool verify);
+
+    /// As SceneManager::OnOutput. Before the first frame, the handler also gets what loading the scene emitted.
+    void OnOutput(std::function<void(const std::string& name, const std::string& value)> handler);
 
     /// Takes the next record after the header. A frame is kept for RunNext, which must be called before the next Take.
     /// Throws DamagedRecording, or InputError if the recording starts from this keyframe and the game refuses it.
@@ -56,6 +62,7 @@ private:
     bool verify;
     Verdict verdict;
     std::optional<RecordedFrame> next;
+    std::vector<std::pair<std::string, std::string>> openingOutputs;
     bool settled = false;
     bool restoresKeyframe = false;
 };

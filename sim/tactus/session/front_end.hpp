@@ -5,6 +5,7 @@
 #include <optional>
 
 #include <tactus/canvas/canvas.hpp>
+#include <tactus/net/scene_output.hpp>
 #include <tactus/scene/scene_manager.hpp>
 
 namespace tactus {
@@ -50,6 +51,8 @@ public:
     [[nodiscard]] virtual std::optional<std::chrono::nanoseconds> PollEvery() const {
         return std::chrono::milliseconds{4};
     }
+    /// What a node has emitted, before the Show of its frame. Frames that a seek or a late join skips give nothing.
+    virtual void Hear(const SceneOutput& /*output*/) {}
     /// The picture may have changed. Frames that a slow Show makes late are merged, and no step is lost.
     virtual void Show(SessionView& view) = 0;
     /// Follows every Open that returned, however the session ends.

@@ -2,6 +2,8 @@
 
 #include <chrono>
 #include <optional>
+#include <utility>
+#include <vector>
 
 #include <tactus/session/front_end.hpp>
 
@@ -27,6 +29,13 @@ public:
     /// True, once, when it should be drawn again.
     virtual bool TakeChange(Time now) = 0;
     [[nodiscard]] virtual bool IsOver() const = 0;
+
+    /// Keeps an output of the simulation for whoever shows the session, who must take them after each Advance.
+    void AddOutput(SceneOutput output) { outputs.push_back(std::move(output)); }
+    std::vector<SceneOutput> TakeOutputs() { return std::exchange(outputs, {}); }
+
+private:
+    std::vector<SceneOutput> outputs;
 };
 
 }  // namespace tactus::detail
