@@ -1,6 +1,14 @@
 # What the two libraries link. The build and the installed package both read this; `tactus_find` is the command to use.
-tactus_find(Boost 1.81)
-tactus_find(Eigen3 3.4 NO_MODULE)
+# Boost's own file comes first, because a newer CMake warns of its module for Boost.
+find_package(Boost 1.81 CONFIG QUIET)
+if(NOT Boost_FOUND)
+    tactus_find(Boost 1.81)
+endif()
+# Asked for 3.4, Eigen 5 would refuse.
+tactus_find(Eigen3 NO_MODULE)
+if(Eigen3_VERSION VERSION_LESS 3.4)
+    message(FATAL_ERROR "tactus needs Eigen 3.4 or later, and ${Eigen3_DIR} has ${Eigen3_VERSION}")
+endif()
 tactus_find(fmt)
 tactus_find(Threads)
 tactus_find(PkgConfig)

@@ -9,8 +9,8 @@ install(EXPORT tactusTargets NAMESPACE tactus:: DESTINATION ${package_folder})
 
 # No release breaks a program written for an earlier one.
 write_basic_package_version_file(tactusConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES .cmake/tactusConfig.cmake .cmake/dependencies.cmake .cmake/game_tests.cmake .cmake/check_libm.cmake
-    ${PROJECT_BINARY_DIR}/tactusConfigVersion.cmake DESTINATION ${package_folder})
+install(FILES .cmake/tactusConfig.cmake .cmake/dependencies.cmake .cmake/arithmetic.cmake .cmake/game_tests.cmake
+    .cmake/check_libm.cmake ${PROJECT_BINARY_DIR}/tactusConfigVersion.cmake DESTINATION ${package_folder})
 
 if(TARGET tactus)
     install(TARGETS tactus)

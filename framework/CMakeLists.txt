@@ -30,17 +30,17 @@ endif()
 target_compile_definitions(tactus_framework PUBLIC
     TACTUS_PORTABLE_MATH=$<BOOL:${TACTUS_PORTABLE_MATH}> EIGEN_INITIALIZE_MATRICES_BY_ZERO)
 if(TACTUS_PORTABLE_MATH)
-    target_compile_options(tactus_framework PUBLIC -ffp-contract=off)
-    # With that flag alone, an older g++ still fuses multiply-adds when it vectorises.
-    if(TACTUS_VECTORIZE AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-        set(unfused -mno-fma -mno-fma4 -mno-avx512f -fvect-cost-model=dynamic)
-    else()
-        set(unfused -fno-tree-vectorize)
-    endif()
-    target_compile_options(tactus_framework PUBLIC "$<$<CXX_COMPILER_ID:GNU>:${unfused}>")
+    tactus_unfused_flags(unfused)
+    target_compile_options(tactus_framework PUBLIC "$<BUILD_INTERFACE:${unfused}>")
     target_compile_definitions(tactus_framework PUBLIC
         EIGEN_DONT_VECTORIZE EIGEN_FAST_MATH=0 EIGEN_MAX_ALIGN_BYTES=16 EIGEN_MAX_STATIC_ALIGN_BYTES=16
         # Eigen sizes the blocks of a large product, and so orders its sums, by the CPU's caches.
         EIGEN_NO_CPUID EIGEN_DEFAULT_L1_CACHE_SIZE=32768 EIGEN_DEFAULT_L2_CACHE_SIZE=262144
-        EIGEN_DEFAULT_L3_CACHE_SIZE=2097152)
+        EIGEN_DEFAULT_L3_CACHE_SIZE=2097152
+        # Under a name of its own, the linker cannot mix this Eigen with that of a library built with other flags.
+        Eigen=tactus_Eigen)
 endif()
+
+# For the installed package.
+set_target_properties(tactus_framework PROPERTIES EXPORT_PROPERTIES "TACTUS_PORTABLE_MATH;TACTUS_EIGEN_VERSION"
+    TACTUS_PORTABLE_MATH ${TACTUS_PORTABLE_MATH} TACTUS_EIGEN_VERSION ${Eigen3_VERSION_MAJOR}.${Eigen3_VERSION_MINOR})

@@ -8,6 +8,15 @@
 #error "Link this target to tactus::framework: every file that uses Eigen needs the flags it exports."
 #endif
 
+// The name that keeps this Eigen apart from other libraries'. It comes from tactus::framework too, except in a build
+// whose flags were written out by hand.
+#if TACTUS_PORTABLE_MATH && !defined(Eigen)
+#ifdef EIGEN_WORLD_VERSION
+#error "Link this target to tactus::framework, or include tactus before Eigen."
+#endif
+#define Eigen tactus_Eigen
+#endif
+
 #include <Eigen/Geometry>
 
 namespace tactus {

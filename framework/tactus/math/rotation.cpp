@@ -42,7 +42,8 @@ Quaterniond Slerp(const Quaterniond& from, const Quaterniond& to, double t) {
     if (t == 0) return from;
     if (t == 1) return to;
     const Eigen::Vector4d& start = from.coeffs();
-    const Eigen::Vector4d end = to.coeffs() * (from.dot(to) < 0 ? -1.0 : 1.0);
+    // Not dot(), whose order of adding depends on Eigen's version.
+    const Eigen::Vector4d end = to.coeffs() * (start.cwiseProduct(to.coeffs()).sum() < 0 ? -1.0 : 1.0);
     // The arccosine of the dot product would lose half its digits for a small angle.
     const double angle = 2 * Atan2((end - start).norm(), (end + start).norm());
     if (angle == 0) return from;

@@ -1,0 +1,20 @@
+# The compiler's part in getting the same bits everywhere. The build and the installed package both read this, so that
+# the flags suit the compiler of the project that links tactus.
+
+option(TACTUS_VECTORIZE "Let the compiler use vector instructions; turn it off to use FMA or AVX-512 intrinsics with g++" ON)
+
+# Sets the variable to the flags under which no multiply and add are fused into one rounding.
+function(tactus_unfused_flags variable)
+    set(flags -ffp-contract=off)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+        # With that flag alone, the vectoriser of an older g++ still fuses. On x86-64 the instructions can be withheld.
+        if(NOT TACTUS_VECTORIZE)
+            list(APPEND flags -fno-tree-vectorize)
+        elseif(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16 AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+            list(APPEND flags -mno-fma -mno-fma4 -mno-avx512f -fvect-cost-model=dynamic)
+        elseif(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+            list(APPEND flags -fno-tree-vectorize)
+        endif()
+    endif()
+    set(${variable} ${flags} PARENT_SCOPE)
+endfunction()
