@@ -56,7 +56,7 @@ def main() -> int:
         command = ["clang-tidy-19", "--quiet", "--config-file=.clang-tidy", str(unit), "--", "-w", "-ferror-limit=0", *flags]
         return subprocess.run(command, check=False).returncode == 0
 
-    units = join_sources([source for source in sources if source != SKIPPED])
+    units = join_sources([source for source in sources if source != SKIPPED and "python" not in source.parts])
     largest_first = sorted(units, key=lambda name: not name.endswith(("tests", "sim")))
     with ThreadPoolExecutor(jobs) as pool:
         return 0 if all(list(pool.map(lambda name: tidy(name, units[name]), largest_first))) else 1

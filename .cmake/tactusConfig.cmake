@@ -6,6 +6,8 @@ include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/tactusTargets.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/arithmetic.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/game_tests.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/python.cmake OPTIONAL)
+include(${CMAKE_CURRENT_LIST_DIR}/web.cmake)
 
 # A recording names the Eigen that tactus was built with, so the game must have the same.
 get_target_property(tactus_eigen tactus::framework TACTUS_EIGEN_VERSION)
