@@ -1,5 +1,3 @@
-find_package(CLI11 2.1 REQUIRED)
-
 # tactus_add_library(NAME FOLDER...) makes tactus::NAME of those folders of tactus/.
 function(tactus_add_library name)
     list(TRANSFORM ARGN PREPEND tactus/)
@@ -13,12 +11,18 @@ function(tactus_add_library name)
     target_compile_definitions(tactus_${name} PRIVATE TACTUS_VERSION="${PROJECT_VERSION}")
 endfunction()
 
-tactus_add_library(session frames replay net session batch)
+tactus_add_library(session frames replay net session page batch)
 target_link_libraries(tactus_session PUBLIC tactus::framework PRIVATE fmt::fmt PkgConfig::tactus_zstd)
 
+if(EMSCRIPTEN)
+    add_subdirectory(browser)
+    return()
+endif()
+
+find_package(CLI11 2.1 REQUIRED)
 tactus_add_library(sim pacing files process sockets terminal analysis sweep cli)
 target_link_libraries(tactus_sim
-    PUBLIC tactus::session Threads::Threads $<$<PLATFORM_ID:Windows>:ws2_32> $<$<PLATFORM_ID:Windows>:mswsock>
+    PUBLIC tactus::session Threads::Threads "$<$<PLATFORM_ID:Windows>:ws2_32;mswsock;winmm;shell32>"
     PRIVATE fmt::fmt PkgConfig::tactus_utf8proc)
 tactus_use_headers(tactus_sim CLI11::CLI11)
 

@@ -17,7 +17,6 @@ public:
     }
     /// Throws InputError, with the remedy, if it is not possible.
     static void Expect(const Invocation& invocation, const std::string& command, const std::string& remedy) {
-        if (invocation.frontEnd == nullptr) Terminal::ExpectSupport();
         if (!IsPossible(invocation)) throw InputError(command + " needs a terminal; without one, " + remedy);
     }
 
