@@ -37,7 +37,7 @@ constexpr std::array<TimeUnit, 11> timeUnits{{{"ns", 1ns},
                                               {"d", 24h}}};
 
 std::optional<std::chrono::nanoseconds> FindTimeUnit(std::string_view name) {
-    const auto* unit = std::ranges::find(timeUnits, detail::Lower(name), &TimeUnit::name);
+    const auto unit = std::ranges::find(timeUnits, detail::Lower(name), &TimeUnit::name);
     return unit == timeUnits.end() ? std::nullopt : std::optional{unit->length};
 }
 

@@ -52,7 +52,7 @@ inline Mantissa SplitMantissa(double x) {
     constexpr std::uint64_t firstEdge = 0x3FF0'0000'0000'0000U - (std::uint64_t{2 * 75 + 1} << 44U);
     const std::uint64_t offset = Bits(x) - firstEdge;
     return {static_cast<double>(static_cast<std::int64_t>(offset) >> 52), FromBits(Bits(x) - (offset >> 52U << 52U)),
-            (offset >> 45U) % cellLogs.size()};
+            static_cast<std::size_t>(offset >> 45U) % cellLogs.size()};
 }
 
 inline bool IsPositiveAndNormal(double x) { return (Bits(x) >> 52U) - 1 < 0x7FE; }
