@@ -1,1 +1,1 @@
-tactus_add_test(canvas tactus::framework)
+tactus_add_test(canvas tactus::framework PkgConfig::tactus_utf8proc)

@@ -5,6 +5,7 @@
 #include <utf8proc.h>
 
 #include <tactus/canvas/characters.hpp>
+#include <tactus/canvas/unicode.hpp>
 #include <tactus/core/edition.hpp>
 
 namespace tactus {
@@ -17,6 +18,7 @@ struct CodePoint {
     /// Negative for what must not reach a terminal.
     utf8proc_int32_t value;
     std::size_t length;
+    detail::CodePointTraits traits{};
 };
 
 CodePoint FirstCodePoint(std::string_view text) {
@@ -24,14 +26,12 @@ CodePoint FirstCodePoint(std::string_view text) {
     const utf8proc_ssize_t length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
                                                      static_cast<utf8proc_ssize_t>(text.size()), &value);
     if (length < 0) return {-1, 1};
-    const utf8proc_category_t category = utf8proc_category(value);
-    const bool control =
-        category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_ZL || category == UTF8PROC_CATEGORY_ZP;
-    return {control ? -1 : value, static_cast<std::size_t>(length)};
+    const bool isControl = value < ' ' || (value >= 0x7F && value <= 0x9F) || value == 0x2028 || value == 0x2029;
+    return {isControl ? -1 : value, static_cast<std::size_t>(length), detail::TraitsOf(static_cast<char32_t>(value))};
 }
 
-/// Wide by Unicode 17, and unassigned in Unicode 15, which is the latest that utf8proc 2.8 knows: new emoji,
-/// ideographic marks and strokes, and the planes that are set aside for ideographs.
+/// Wide by Unicode 17, and unassigned in Unicode 15: new emoji, ideographic marks and strokes, and the planes that are
+/// set aside for ideographs.
 bool IsNewAndWide(utf8proc_int32_t value) {
     constexpr std::array<std::pair<utf8proc_int32_t, utf8proc_int32_t>, 7> ranges{{{0x2FFC, 0x2FFF},
                                                                                    {0x31E4, 0x31E5},
@@ -44,17 +44,9 @@ bool IsNewAndWide(utf8proc_int32_t value) {
                                [&](const auto& range) { return value >= range.first && value <= range.second; });
 }
 
-/// As terminals count, which differs from utf8proc for the jamo that complete a syllable and for spacing marks.
-int ColumnsOf(utf8proc_int32_t value) {
-    const utf8proc_property_t& property = *utf8proc_get_property(value);
-    if (property.boundclass == UTF8PROC_BOUNDCLASS_V || property.boundclass == UTF8PROC_BOUNDCLASS_T) return 0;
-    if (property.category == UTF8PROC_CATEGORY_CN && detail::rules::CellsHoldEveryEmoji() && IsNewAndWide(value))
-        return 2;
-    return property.category == UTF8PROC_CATEGORY_MC ? 1 : static_cast<int>(property.charwidth);
-}
-
-bool IsPictograph(utf8proc_int32_t value) {
-    return utf8proc_get_property(value)->boundclass == UTF8PROC_BOUNDCLASS_EXTENDED_PICTOGRAPHIC;
+int ColumnsOf(const CodePoint& point) {
+    const bool isNew = point.traits.kind == detail::BreakClass::Unassigned;
+    return isNew && detail::rules::CellsHoldEveryEmoji() && IsNewAndWide(point.value) ? 2 : point.traits.columns;
 }
 
 bool IsKeycap(utf8proc_int32_t value) { return value == '#' || value == '*' || (value >= '0' && value <= '9'); }
@@ -65,16 +57,16 @@ bool IsSkinTone(utf8proc_int32_t value) { return value >= 0x1F3FB && value <= 0x
 /// more than two columns is ended early.
 std::pair<std::size_t, int> MeasureCluster(std::string_view text, CodePoint first) {
     std::size_t length = first.length;
-    int width = ColumnsOf(first.value);
-    const bool pictograph = IsPictograph(first.value);
-    utf8proc_int32_t state = 0;
+    int width = ColumnsOf(first);
+    const bool pictograph = first.traits.kind == detail::BreakClass::Pictograph;
+    detail::Cluster cluster{first.traits.kind};
     for (utf8proc_int32_t previous = first.value; length < text.size();) {
         const CodePoint next = FirstCodePoint(text.substr(length));
-        if (next.value < 0 || utf8proc_grapheme_break_stateful(previous, next.value, &state)) break;
+        if (next.value < 0 || !cluster.Add(next.traits.kind)) break;
         const bool emoji = next.value == emojiSelector
                                ? pictograph || IsKeycap(first.value)
                                : pictograph && (previous == zeroWidthJoiner || IsSkinTone(next.value));
-        const int wider = emoji ? 2 : width + ColumnsOf(next.value);
+        const int wider = emoji ? 2 : width + ColumnsOf(next);
         if (wider > 2 || (width == 0 && wider > 0)) break;
         width = wider;
         length += next.length;

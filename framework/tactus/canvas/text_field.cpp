@@ -1,8 +1,6 @@
-#include <cstdlib>
-#include <memory>
 
-#include <utf8proc.h>
 
+#include <tactus/canvas/unicode.hpp>
 #include <tactus/canvas/widget_input.hpp>
 #include <tactus/canvas/widgets.hpp>
 
@@ -42,12 +40,6 @@ std::string OnOneLine(std::string_view typed) {
     return line;
 }
 
-std::string Composed(const std::string& text) {
-    const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> composed{
-        utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(text.c_str())), &std::free};
-    return composed ? reinterpret_cast<const char*>(composed.get()) : text;
-}
-
 /// The first characters that take room.
 std::string Shown(std::string_view text, int most) {
     std::string shown;
@@ -75,7 +67,7 @@ bool TextField::Handle(const Event& event) {
     const auto erase = [&](int from, int to) { text.erase(offset(from), offset(to) - offset(from)); };
 
     if (event.kind == Event::Kind::Text) {
-        const std::string before = Composed(text.substr(0, offset(caret)) + OnOneLine(event.text));
+        const std::string before = detail::Composed(text.substr(0, offset(caret)) + OnOneLine(event.text));
         text = Shown(before, std::max(maxLength, length) - afterCaret) + text.substr(offset(caret));
     }
     switch (detail::StruckKey(event)) {
