@@ -16,3 +16,4 @@ dependencies:
   - libutf8proc>=2.8
   - cli11
   - nlohmann_json
+  - openssl

@@ -7,9 +7,9 @@ boost_version=
 [[ $release != bookworm ]] || boost_version=1.81
 
 build_packages=(g++ cmake ninja-build ccache pkgconf "libboost$boost_version-dev" libeigen3-dev libxxhash-dev
-    libzstd-dev libutf8proc-dev libcli11-dev libfmt-dev nlohmann-json3-dev)
+    libzstd-dev libutf8proc-dev libcli11-dev libfmt-dev nlohmann-json3-dev libssl-dev)
 test_packages=("libboost-test$boost_version-dev" libbenchmark-dev libvterm-dev libmpfr-dev libbox2d-dev python3 parallel
-    tmux)
+    tmux openssl)
 lint_packages=(clang-format-19 clang-tidy-19 mypy)
 sanitize_packages=(clang-19 libclang-rt-19-dev mold)
 

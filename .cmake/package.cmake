@@ -31,6 +31,6 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
     # The -dev packages bring the shared libraries that the program needs.
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "libboost1.81-dev | libboost-dev (>= 1.81), libeigen3-dev, libfmt-dev, \
-libutf8proc-dev, libxxhash-dev, libzstd-dev, libstdc++6, pkgconf")
+libutf8proc-dev, libxxhash-dev, libzstd-dev, libssl-dev, libstdc++6, pkgconf")
     include(CPack)
 endif()

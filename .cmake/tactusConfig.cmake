@@ -3,6 +3,8 @@ macro(tactus_find)
     find_dependency(${ARGV})
 endmacro()
 include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
+# tactus::sim links it if it was there when tactus was built.
+find_package(OpenSSL QUIET)
 include(${CMAKE_CURRENT_LIST_DIR}/tactusTargets.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/arithmetic.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/game_tests.cmake)
