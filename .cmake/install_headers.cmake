@@ -2,7 +2,8 @@
 cmake_minimum_required(VERSION 3.25)
 set(wanted tactus.hpp main.hpp program.hpp analysis/check.hpp pacing/frame_source.hpp pacing/host.hpp pacing/pacing.hpp
     pacing/runner.hpp pacing/time_source.hpp replay/player.hpp replay/recorder.hpp replay/script.hpp replay/verdict.hpp
-    scene/alarm.hpp scene/sequence.hpp session/front_end.hpp)
+    scene/alarm.hpp scene/sequence.hpp session/front_end.hpp math/spatial_grid.hpp net/guest.hpp net/room.hpp
+    process/thread_pool.hpp)
 set(installed)
 while(wanted)
     list(POP_FRONT wanted header)

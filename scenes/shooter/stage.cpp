@@ -21,7 +21,7 @@ constexpr std::array<Traits, 5> kinds{{
 
 Placement ReadPlacement(const Table& table, std::size_t row) {
     constexpr double longestStage = 1e9;
-    const auto* kind = std::ranges::find_if(kinds, [&](const Traits& traits) {
+    const auto kind = std::ranges::find_if(kinds, [&](const Traits& traits) {
         return boost::iequals(traits.name, table.Text(row, "kind"), std::locale::classic());
     });
     if (kind == kinds.end()) throw table.Fault(row, "the kind must be drone, gunner, rock, slow or boss");

@@ -1,5 +1,8 @@
 #include <support/command_rig.hpp>
 
+#include <tactus/engine/scene_fields.hpp>
+#include <tactus/replay/columns.hpp>
+#include <tactus/state/eigen.hpp>
 #include <tactus/tactus.hpp>
 
 namespace tactus::test::paths {
@@ -50,11 +53,49 @@ struct Hiding : Scene {
     TACTUS_STATE(Hiding, Scene, objects)
 };
 
+/// Counts how often it is read.
+struct Metered {
+    int number = 0;
+    mutable int reads = 0;
+};
+
+}  // namespace tactus::test::paths
+
+template <>
+struct tactus::StateAs<tactus::test::paths::Metered> {
+    static int Save(const test::paths::Metered& metered) { return ++metered.reads, metered.number; }
+    static void Load(test::paths::Metered& metered, int number) { metered.number = number; }
+};
+
+namespace tactus::test::paths {
+
+struct Gauge {
+    Metered wanted, beside;
+    std::map<std::string, int> tags{{"a", 7}};
+};
+BOOST_DESCRIBE_STRUCT(Gauge, (), (wanted, beside, tags))
+
+struct Dial : GameObject {
+    Gauge gauge{{4}, {5}};
+    TACTUS_STATE(Dial, GameObject, gauge)
+};
+
+struct Board : Scene {
+    void Start() override { dials = {Spawn<Dial>(), Spawn<Dial>()}; }
+    [[nodiscard]] int Twice() const { return 2 * gauges[1].wanted.number; }
+    std::vector<Gauge> gauges{{{0}, {}}, {{10}, {}}, {{20}, {}}};
+    Eigen::VectorXd levels = Eigen::VectorXd::LinSpaced(9, 0, 8);
+    std::vector<Handle<Dial>> dials;
+    TACTUS_STATE(Board, Scene, gauges, levels, dials, Twice())
+};
+
 struct RangeRig : CommandRig {
     RangeRig() : CommandRig(Game{"range"}) {
         game.AddScene<Range>("range");
         game.AddScene<Hiding>("hiding");
+        game.AddScene<Board>("board");
         game.AddObject<Bullet>("bullet");
+        game.AddObject<Dial>("dial");
         game.AddService<Wallet>("wallet");
     }
 };
@@ -72,6 +113,29 @@ BOOST_AUTO_TEST_CASE(a_trace_reaches_elements_objects_and_services) {
 
     Prepare("run hiding --for 0s --trace t.csv --fields objects[1]");
     BOOST_TEST(Load("t.csv").starts_with("time_s,objects[1]\n0,8\n"));
+}
+
+BOOST_AUTO_TEST_CASE(reading_a_path_touches_only_what_it_names) {
+    SceneManager manager{game};
+    manager.LoadScene("board");
+    auto& board = dynamic_cast<Board&>(*manager.GetCurrentScene());
+    const auto read = [&](const std::vector<std::string>& paths) {
+        const detail::Value state = detail::SceneFields{}.Read(manager, paths);
+        std::string text;
+        for (const std::string& path : paths)
+            text += ToText(detail::GatherField(state, path).value_or("nothing")) + ';';
+        return text;
+    };
+    BOOST_TEST(read({"gauges[1].wanted", "gauges[2].tags.a", "levels[7]", "gauges[3]"}) == "10;7;7;\"nothing\";");
+    BOOST_TEST(read({"gauges[*].wanted", "objects.dial[1].gauge.wanted"}) == "[0, 10, 20];4;");
+    BOOST_TEST(board.gauges[0].wanted.reads == 1);
+    BOOST_TEST(board.gauges[1].wanted.reads == 2);
+    BOOST_TEST(board.dials[0]->gauge.wanted.reads == 0);
+    BOOST_TEST(board.dials[1]->gauge.wanted.reads == 1);
+    BOOST_TEST(board.dials[1]->gauge.beside.reads + board.gauges[1].beside.reads == 0);
+
+    BOOST_TEST(read({"gauges[2].beside", "gauges[*].wanted", "Twice()"}) == "0;[0, 10, 20];20;");
+    BOOST_TEST(read({"objects[2].gauge.beside", "objects[2].id", "objects.dial[*].id"}) == "5;2;[1, 2];");
 }
 
 BOOST_AUTO_TEST_CASE(a_wrong_path_names_the_nearest_right_ones) {
@@ -116,6 +180,8 @@ BOOST_AUTO_TEST_CASE(a_run_that_ends_in_nan_is_counted_or_fails_and_check_names_
     const Answer warned = Do("check range --for 1s --runs 1 --set divisor=0");
     BOOST_TEST(warned.Is(0, "scene \"range\": bodies[1].mass"));
     BOOST_TEST(warned.Is(0, "tick 7"));
+    // A frame then has 15 steps.
+    BOOST_TEST(Do("check range --for 1s --runs 1 --set divisor=0 --fps 4").Is(0, "tick 7"));
     BOOST_TEST(!Do("check range --for 1s --runs 1").Is(0, "NaN"));
 }
 

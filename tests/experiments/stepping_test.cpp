@@ -44,12 +44,21 @@ BOOST_AUTO_TEST_CASE(reset_gives_what_a_new_manager_would_be) {
         manager.Feed(Event::Press(Key::A));
         manager.FeedAt(1h, Event::Press(Key::B));
         manager.RunFrame(100ms);
+        Top().hold = time.Hold(Clock::UI, "held");
+        const PauseHold hosts = time.Hold(Clock::Background, "the host's");
+        for (int child = 0; child < 10; ++child) time.AddClock("", Hz(9), {.parent = Clock::Gameplay, .order = -1});
+        time.SetTimeScale(Clock::Gameplay, 3);
+        time.Pause(Clock::Gameplay);
+        manager.Feed(Event::Message("note").From(2));
+        manager.RunFrame(1ms);
         manager.PushScene("b");
+        if (seed == 8) manager.Quit();
         manager.Reset(seed);
 
         SceneManager fresh{game, {.seed = seed}};
         fresh.LoadScene("a");
         BOOST_TEST(manager.Hash() == fresh.Hash());
+        BOOST_TEST((manager.Save().ToBytes() == fresh.Save().ToBytes()));
         for (SceneManager* one : {&manager, &fresh}) one->RunFrame(200ms);
 
         BOOST_TEST(manager.Hash() == fresh.Hash());

@@ -13,7 +13,9 @@ using detail::UInt128;
 class NaiveTimeline {
 public:
     [[nodiscard]] std::size_t Count() const { return clocks.size(); }
-    void Add(Rate rate, std::optional<std::size_t> parent) { clocks.push_back({rate, parent}); }
+    void Add(Rate rate, std::optional<std::size_t> parent, int order, std::int64_t phase) {
+        clocks.push_back({rate, parent, order, static_cast<UInt128>(phase) * 1'000'000 * rate.Numerator()});
+    }
     void Scale(std::size_t clock, std::uint64_t millionths) { clocks[clock].scale = millionths; }
     void Pause(std::size_t clock) { ++clocks[clock].pauses; }
     void Resume(std::size_t clock) { clocks[clock].pauses = std::max(0, clocks[clock].pauses - 1); }
@@ -22,7 +24,7 @@ public:
         for (auto left = static_cast<UInt128>(length);;) {
             std::optional<std::size_t> next;
             for (std::size_t clock = 0; clock < Count(); ++clock) {
-                if (Speed(clock) > 0 && Wait(clock) <= left && (!next || Wait(clock) < Wait(*next))) next = clock;
+                if (Speed(clock) > 0 && Wait(clock) <= left && (!next || Turn(clock) < Turn(*next))) next = clock;
             }
             const UInt128 passed = next ? Wait(*next) : left;
             for (std::size_t clock = 0; clock < Count(); ++clock) clocks[clock].filled += passed * Speed(clock);
@@ -30,6 +32,7 @@ public:
             left -= passed;
             if (!next) return;
             clocks[*next].filled -= Capacity(*next);
+            clocks[*next].extra = 0;
             onStep(*next, now);
         }
     }
@@ -40,6 +43,9 @@ private:
     struct Entry {
         Rate rate;
         std::optional<std::size_t> parent;
+        int order = 0;
+        /// What its phase adds to its first step.
+        UInt128 extra = 0;
         std::uint64_t scale = 1'000'000;
         int pauses = 0;
         UInt128 filled = 0;
@@ -56,12 +62,14 @@ private:
         return UInt128{Pace(clock)} * clocks[clock].rate.Numerator();
     }
     [[nodiscard]] UInt128 Capacity(std::size_t clock) const {
-        return UInt128{1'000'000'000'000'000} * clocks[clock].rate.Denominator();
+        return UInt128{1'000'000'000'000'000} * clocks[clock].rate.Denominator() + clocks[clock].extra;
     }
     [[nodiscard]] UInt128 Wait(std::size_t clock) const {
         const UInt128 filled = clocks[clock].filled;
         return filled >= Capacity(clock) ? 0 : (Capacity(clock) - filled - 1) / Speed(clock) + 1;
     }
+
+    [[nodiscard]] std::pair<UInt128, int> Turn(std::size_t clock) const { return {Wait(clock), clocks[clock].order}; }
 
     std::vector<Entry> clocks;
     std::int64_t now = 0;
@@ -80,8 +88,9 @@ public:
     }
 
     [[nodiscard]] std::size_t Count() const { return clocks.size(); }
-    void Add(Rate rate, std::optional<std::size_t> parent) {
-        clocks.push_back(parent ? rig.time.AddClock("", rate, clocks[*parent]) : rig.time.AddClock("", rate));
+    void Add(Rate rate, std::optional<std::size_t> parent, int order, std::int64_t phase) {
+        clocks.push_back(
+            rig.time.AddClock("", rate, {parent ? std::optional{clocks[*parent]} : std::nullopt, order, phase * 1ns}));
     }
     void Scale(std::size_t clock, std::uint64_t millionths) {
         rig.time.SetTimeScale(clocks[clock], static_cast<double>(millionths) / 1e6);
@@ -111,11 +120,18 @@ std::vector<std::int64_t> RunCase(std::uint64_t seed, const Mix& mix) {
     Timeline timeline;
     Rng rng{seed};
     const auto pick = [&](const auto& choices) { return choices[rng.Int(0U, choices.size() - 1)]; };
+    const auto add = [&](std::optional<std::size_t> parent) {
+        const Rate rate = pick(mix.rates);
+        const int order = pick(std::array{-128, -1, 0, 0, 0, 127});
+        const std::int64_t longest = std::min<std::int64_t>(mix.stride, 1'000'000'000);
+        timeline.Add(rate, parent, order,
+                     pick(std::array<std::int64_t, 5>{0, 0, longest / 4, longest, rng.Int(0, longest)}));
+    };
     const auto command = [&] {
         const std::size_t clock = rng.Int(0U, timeline.Count() - 1);
         const int roll = rng.Int(0, 9);
         if (roll < 2 && timeline.Count() < 12) {
-            timeline.Add(pick(mix.rates), roll == 0 ? std::optional{clock} : std::nullopt);
+            add(roll == 0 ? std::optional{clock} : std::nullopt);
         } else if (roll < 5) {
             timeline.Scale(clock, pick(mix.scales));
         } else if (roll < 6) {
@@ -129,7 +145,7 @@ std::vector<std::int64_t> RunCase(std::uint64_t seed, const Mix& mix) {
         trace.insert(trace.end(), {static_cast<std::int64_t>(clock), now});
         if (rng.Chance(0.2)) command();
     };
-    for (int clock = 0; clock < 3; ++clock) timeline.Add(pick(mix.rates), std::nullopt);
+    for (int clock = 0; clock < 3; ++clock) add(std::nullopt);
     for (int round = 0; round < 40; ++round) {
         timeline.Advance(rng.Chance(0.5) ? mix.stride : rng.Int(0, mix.stride));
         command();

@@ -1,5 +1,7 @@
 #ifdef TACTUS_XXHASH_DISPATCH
 // The same functions, with the widest vector instructions that the CPU has.
+#include <new>
+
 #include <xxh_x86dispatch.h>
 #else
 #include <xxhash.h>
@@ -9,13 +11,40 @@
 
 namespace tactus::detail {
 
-std::uint64_t Digest(std::string_view bytes, std::uint64_t seed) {
-    const std::uint64_t digest = XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+namespace {
+
+/// Debian's build leaves the wide registers in use, which makes all later arithmetic up to four times as slow.
+void ReleaseWideRegisters() {
 #ifdef TACTUS_XXHASH_DISPATCH
-    // Debian's build leaves the wide registers in use, which makes all later arithmetic up to four times as slow.
     if (__builtin_cpu_supports("avx")) __asm__ volatile("vzeroupper");
 #endif
+}
+
+}  // namespace
+
+std::uint64_t Digest(std::string_view bytes, std::uint64_t seed) {
+    const std::uint64_t digest = XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+    ReleaseWideRegisters();
     return digest;
+}
+
+void DigestStream::Add(std::string_view bytes) {
+    if (bytes.empty()) return;
+    if (!state) {
+        XXH3_state_t* const made = XXH3_createState();
+        if (made == nullptr) throw std::bad_alloc{};
+        state.reset(made, XXH3_freeState);
+    }
+    if (size == 0) XXH3_64bits_reset(state.get());
+    size += bytes.size();
+    XXH3_64bits_update(state.get(), bytes.data(), bytes.size());
+    ReleaseWideRegisters();
+}
+
+std::uint64_t DigestStream::Finish(std::string_view last) {
+    if (size == 0) return Digest(last);
+    Add(last);
+    return XXH3_64bits_digest(state.get());
 }
 
 }  // namespace tactus::detail

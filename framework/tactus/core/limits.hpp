@@ -34,6 +34,7 @@ inline constexpr std::size_t objects = 10'000'000;
 inline constexpr std::size_t tasks = 10'000'000;
 inline constexpr std::size_t roundsWithoutWait = 1'000'000;
 inline constexpr std::size_t sequenceRestarts = 100;
+inline constexpr std::size_t threads = 1024;
 inline constexpr std::size_t motionDepth = 32;
 
 inline constexpr std::size_t stateBytes = 256 * mebibyte;
@@ -63,6 +64,9 @@ inline constexpr std::size_t sweepShards = 1000;
 inline constexpr std::size_t sweepJobs = 1024;
 
 inline constexpr std::size_t hostSlots = 1024;
+
+inline constexpr std::size_t batchEnvironments = 1'000'000;
+inline constexpr std::uint64_t batchRepeat = 1'000'000;
 
 inline constexpr std::size_t connections = 512;
 inline constexpr std::size_t connectionsPerSecond = 640;

@@ -41,6 +41,15 @@ void Clocks::EndOwner(NodeId owner) {
     }
 }
 
+void Clocks::Restart() {
+    timeline.Restart();
+    timeline.SetPlain(!HasUsualService() && HasNullService());
+    input.Restart(Timeline::fixedClocks);
+    random.Restart(Timeline::fixedClocks);
+    timeline.ForEachClock(
+        [&](const ClockRecord& clock) { random.AddClock(Timeline::SlotOf(clock.handle), clock.name); });
+}
+
 void Clocks::OnClockAdded(const ClockRecord& clock) {
     input.AddReader(clock.handle, clock.GetMotion());
     random.AddClock(Timeline::SlotOf(clock.handle), Timeline::Label(clock));

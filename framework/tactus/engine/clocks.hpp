@@ -32,6 +32,8 @@ public:
     void EndScene(NodeId scene) { schedulers.erase(scene); }
     /// Ends a node's holds and clocks, and the tasks that wait for those clocks.
     void EndOwner(NodeId owner);
+    /// Starts the timeline, the input and the random streams afresh.
+    void Restart();
 
 private:
     void OnClockAdded(const ClockRecord& clock) override;

@@ -33,6 +33,13 @@ std::string Inspector::LabelOf(Clock clock) const {
     return Timeline::Label(simulation.world.clocks.GetTimeline().Get(clock));
 }
 
+std::chrono::nanoseconds Inspector::NextStep() const {
+    Instant next = neverDue;
+    simulation.world.clocks.GetTimeline().ForEachClock(
+        [&](const ClockRecord& clock) { next = std::min(next, clock.accumulator.Due()); });
+    return std::chrono::nanoseconds{next};
+}
+
 bool Inspector::ReachedLastTick() const { return simulation.stepper.ReachedLastTick(); }
 bool Inspector::IsBetweenFrames() const { return simulation.stepper.IsBetweenFrames(); }
 bool Inspector::IsBeingRecorded() const { return simulation.world.calls.GetGate().locks > 0; }
@@ -56,8 +63,12 @@ std::vector<Key> Inspector::TakeAskedKeys() const {
     return keys;
 }
 
-void Inspector::WatchScenes(std::function<void(const std::string&, bool)> hook) const {
+void Inspector::WatchScenes(std::function<void(const std::string&, SceneEdge)> hook) const {
     simulation.world.scenes.WatchEdges(std::move(hook));
+}
+
+void Inspector::WatchLoops(std::function<LoopWay(const CallSite&)> hook) const {
+    simulation.world.loops.SetChooser(std::move(hook));
 }
 
 }  // namespace tactus::detail

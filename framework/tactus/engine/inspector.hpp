@@ -27,6 +27,16 @@ public:
         Params params;
     };
 
+    enum class SceneEdge : std::uint8_t {
+        /// Before its Awake.
+        Begins,
+        /// It is the current scene, and a change to the stack or a Quit is about to be made.
+        WillChange,
+        HasEnded
+    };
+
+    enum class LoopWay : std::uint8_t { InPlace, Backwards, OnWorkers };
+
     explicit Inspector(const SceneManager& manager) : simulation(*manager.simulation) {}
 
     [[nodiscard]] StateImage Capture() const;
@@ -45,6 +55,8 @@ public:
     [[nodiscard]] std::optional<ClockStatus> StatusOf(Clock clock) const;
     /// Its name, or "#7" for the seventh clock if that has none.
     [[nodiscard]] std::string LabelOf(Clock clock) const;
+    /// When the next step of any clock is due; far off if none is running.
+    [[nodiscard]] std::chrono::nanoseconds NextStep() const;
     /// The last frame ended at the tick that its limits gave.
     [[nodiscard]] bool ReachedLastTick() const;
     /// False while a frame, or the events of this instant, are only partly run.
@@ -60,8 +72,9 @@ public:
     [[nodiscard]] std::vector<std::vector<Key>> HeldKeys() const;
     /// The keys that nodes have asked about since the last call; none at the first.
     [[nodiscard]] std::vector<Key> TakeAskedKeys() const;
-    /// The hook is called before a scene's Awake, and after a scene has ended.
-    void WatchScenes(std::function<void(const std::string& key, bool begins)> hook) const;
+    void WatchScenes(std::function<void(const std::string& key, SceneEdge edge)> hook) const;
+    /// The hook says how each parallel loop is to be run, which changes nothing in a sound one.
+    void WatchLoops(std::function<LoopWay(const CallSite& site)> hook) const;
 
 private:
     Simulation& simulation;

@@ -6,7 +6,8 @@ namespace tactus::detail {
 
 ITimeService& NodeGateway::Time(const NodeRecord* owner) {
     // Clocks and holds belong to the node whose method makes them, whichever node's callback called that method.
-    if (Checked().calls.IsInside() && owner != nullptr) world.calls.Caller().node = owner->id;
+    if (Readable().calls.IsInside() && owner != nullptr && !world.calls.GetGate().IsInLoop())
+        world.calls.Caller().node = owner->id;
     return world.clocks.Service();
 }
 
@@ -57,7 +58,14 @@ void NodeGateway::SetClock(GameNode& node, Clock clock) {
     }
 }
 
-std::uint64_t NodeGateway::Spawn(const NodeRecord& parent, std::unique_ptr<GameObject> object) {
+void NodeGateway::RunLoop(const Loop& loop) {
+    // These two are made on first use, which must not be on several threads at once.
+    Checked().objects.Table();
+    if (world.clocks.GetTimeline().Stepping() != Clock{}) StepLength();
+    world.loops.Run(loop, world.game, world.calls);
+}
+
+std::uint64_t NodeGateway::Spawn(const NodeRecord& parent, OwnedObject object) {
     Checked().objects.ExpectRoom();
     std::uint64_t id = 0;
     changer.ChangeNodes([&] { id = world.objects.Spawn(std::move(object), HomeOf(parent)); });

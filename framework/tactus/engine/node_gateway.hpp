@@ -14,17 +14,19 @@ public:
 private:
     ITimeService& Time(const NodeRecord* owner) override;
     std::chrono::nanoseconds StepLength() override { return world.clocks.GetTimeline().StepLength(); }
-    InputReader Input(const GameNode& node, int player) override { return Checked().nodeInput.ReaderFor(node, player); }
+    InputReader Input(const GameNode& node, int player) override {
+        return Readable().nodeInput.ReaderFor(node, player, !world.calls.GetGate().IsInLoop());
+    }
     InputReader InputPastBlocks(NodeId scene, int player) override { return world.input.ReaderFor(player, {scene}); }
     std::shared_ptr<const NodeId> BlockInput(NodeId scene) override;
-    ServiceRegistry& Services() override { return Checked().services; }
+    ServiceRegistry& Services() override { return Readable().services; }
     Rng& Random(std::optional<std::string_view> name) override;
     const std::string* FindParam(std::string_view key, const Params& own) override {
-        return Checked().supplies.FindParam(key, own);
+        return Readable().supplies.FindParam(key, own);
     }
-    const AssetFile& Asset(std::string_view name) override { return Checked().supplies.GetAsset(name); }
+    const AssetFile& Asset(std::string_view name) override { return Readable().supplies.GetAsset(name); }
     const Game& GetGame() override { return world.game; }
-    const std::shared_ptr<ObjectTable>& Objects() override { return Checked().objects.Table(); }
+    const std::shared_ptr<ObjectTable>& Objects() override { return Readable().objects.Table(); }
     bool HasEnded(const GameNode& node) override;
 
     bool IsRestoring() override { return Checked().calls.GetGate().restoring || world.calls.GetGate().waking; }
@@ -35,14 +37,21 @@ private:
         Checked().watchers.Emit(std::move(name), std::move(value));
     }
     void SetClock(GameNode& node, Clock clock) override;
-    std::uint64_t Spawn(const NodeRecord& parent, std::unique_ptr<GameObject> object) override;
+    void RunLoop(const Loop& loop) override;
+    ObjectPools& Pools() override { return Checked().objects.Table()->pools; }
+    std::uint64_t Spawn(const NodeRecord& parent, OwnedObject object) override;
     void Relist(GameObject& object, bool wasActive) override;
     void Destroy(GameObject& object) override;
     void Schedule(NodeRecord& owner, Job& job, std::chrono::nanoseconds period, std::uint64_t firings) override;
     void StartCoroutine(NodeRecord& owner, Job& job) override;
     void ChangeScene(SceneChange change) override { changer.Request(std::move(change)); }
 
-    /// Throws if the simulation is running on another thread.
+    /// For what a parallel loop may call.
+    World& Readable() {
+        world.calls.GetGate().ExpectReader();
+        return world;
+    }
+    /// Throws if the simulation is running on another thread, or in a parallel loop.
     World& Checked() {
         world.calls.GetGate().ExpectThread();
         return world;

@@ -19,11 +19,10 @@ void ForEachIdle(const ObjectTable& objects, Visit visit) {
 
 }  // namespace
 
-InputReader NodeInput::ReaderFor(const GameNode& node, int player) {
+InputReader NodeInput::ReaderFor(const GameNode& node, int player, bool countsAsRead) {
     const NodeRecord& record = NodeOf(node);
     const StackedScene& home = HomeOf(record);
-    // What an inactive object's tasks read as it comes is not kept for it.
-    if (idleCount > 0 && log.HasBatch() && record.IsObject()) {
+    if (idleCount > 0 && countsAsRead && log.HasBatch() && record.IsObject()) {
         const auto& object = static_cast<const GameObject&>(node);
         const Clock clock = log.HasBatchOf(inUpdate) ? inUpdate : record.clock;
         std::uint64_t& read = ReadCount(object, clock);

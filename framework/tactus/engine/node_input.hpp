@@ -14,7 +14,8 @@ class NodeInput {
 public:
     NodeInput(InputLog& log, const Timeline& timeline) : log(log), timeline(timeline) {}
 
-    [[nodiscard]] InputReader ReaderFor(const GameNode& node, int player);
+    /// With `countsAsRead`, what an inactive object reads is not kept for it.
+    [[nodiscard]] InputReader ReaderFor(const GameNode& node, int player, bool countsAsRead);
     /// From now on the node sees no key that has already arrived.
     void HideEarlierKeys(const GameNode& node) const { NodeOf(node).inputHorizon = log.Horizon(); }
 

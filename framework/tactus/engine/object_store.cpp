@@ -20,17 +20,19 @@ std::span<const ObjectTable::Entry> ObjectStore::Entries() const {
     return table ? std::span{table->entries} : std::span<ObjectTable::Entry>{};
 }
 
-std::uint32_t ObjectStore::FindKind(const GameObject& object) {
+std::uint32_t ObjectStore::FindKind(const OwnedObject& owned) {
+    const GameObject& object = *owned;
     const std::type_info& type = typeid(object);
     // One class can have two type_infos in two libraries, which at worst lists it twice.
-    const auto known = std::ranges::find(kinds, &type, &Kind::type);
+    const auto known = std::ranges::find_if(
+        kinds, [&](const Kind& kind) { return kind.type == &type && kind.deleter.pool == owned.get_deleter().pool; });
     if (known != kinds.end()) return static_cast<std::uint32_t>(known - kinds.begin());
     SchemaBuilder unused;
     Declaration declaration = FieldVisitor::DescribeFields(unused, object);
     const ObjectType* added = game.FindObject(type);
     const std::string& key = added != nullptr ? added->key : declaration.className;
-    kinds.push_back({&type, key, Digest(key), added != nullptr, added != nullptr && added->hasAwake,
-                     std::move(declaration.omission)});
+    kinds.push_back({&type, owned.get_deleter(), key, Digest(key), added != nullptr,
+                     added != nullptr && added->hasAwake, std::move(declaration.omission)});
     return static_cast<std::uint32_t>(kinds.size() - 1);
 }
 
@@ -44,8 +46,8 @@ std::string ObjectStore::NameOf(const GameObject& object) const {
     return fmt::format("object {} ({})", object.Id(), Printable(KindOf(object).key));
 }
 
-GameObject& ObjectStore::Join(std::unique_ptr<GameObject> object, std::uint64_t id, StackedScene& scene) {
-    ObjectOf(*object).kind = FindKind(*object);
+GameObject& ObjectStore::Join(OwnedObject object, std::uint64_t id, StackedScene& scene) {
+    ObjectOf(*object).kind = FindKind(object);
     NodeOf(*object).Join(host, calls.Caller(), scene, id | objectBit);
     scene.Members(clocks);
     Table()->entries.push_back({id, object.get()});
@@ -71,7 +73,7 @@ void ObjectStore::ExpectRoom() const {
     }
 }
 
-std::uint64_t ObjectStore::Spawn(std::unique_ptr<GameObject> object, StackedScene& scene) {
+std::uint64_t ObjectStore::Spawn(OwnedObject object, StackedScene& scene) {
     const std::uint64_t id = ++made;
     GameObject& joined = Join(std::move(object), id, scene);
     SetFindable(joined, Entries().size() - 1, joined.IsActive());
@@ -90,7 +92,7 @@ void ObjectStore::Destroy(GameObject& object) {
     table->entries[place].object = nullptr;
     ++gaps;
     Touch();
-    toDelete.emplace_back(&object);
+    toDelete.push_back(Own(object));
     NodeOf(object).jobs.CancelAll();
 }
 
@@ -164,7 +166,7 @@ void ObjectStore::Relist() {
     toList.clear();
 }
 
-void ObjectStore::Delete(std::unique_ptr<GameObject> object) {
+void ObjectStore::Delete(OwnedObject object) {
     const NodeId id = NodeOf(*object).id;
     NodeOf(*object).jobs.CancelAll();
     object.reset();
@@ -309,8 +311,17 @@ void ObjectStore::DeleteAll(const StackedScene& scene) {
             if (object != nullptr && NodeOf(*object).home == &scene) Destroy(*object);
         }
     } while (!toDelete.empty());
-    if (table) std::erase_if(table->groups, [&](const ObjectTable::Group& group) { return group.scene == &scene; });
+    if (!table) return;
+    std::erase_if(table->groups, [&](const ObjectTable::Group& group) { return group.scene == &scene; });
     Compact();
+    table->pools.Shrink();
+}
+
+void ObjectStore::Restart() {
+    toStart.clear();
+    toList.clear();
+    made = 0;
+    Touch();
 }
 
 }  // namespace tactus::detail

@@ -51,7 +51,7 @@ public:
     /// Throws if there are as many objects as there can be.
     void ExpectRoom() const;
     /// These three leave work for Commit. Spawn returns the new id.
-    std::uint64_t Spawn(std::unique_ptr<GameObject> object, StackedScene& scene);
+    std::uint64_t Spawn(OwnedObject object, StackedScene& scene);
     void Destroy(GameObject& object);
     /// The object's activity, clock or orders have changed.
     void NoteChange(GameObject& object);
@@ -74,10 +74,11 @@ public:
     /// Deletes a scene's objects, youngest first, without Stop.
     void DeleteAll(const StackedScene& scene);
 
-    /// Changes with anything that Save writes, and is never the same for two different states of one store.
+    /// Numbers objects from 1 again. There must be none.
+    void Restart();
+
+    /// Grows with any change to what Save writes.
     [[nodiscard]] std::uint64_t Version() const { return version; }
-    /// Says that a restore has made the objects as they were at that version.
-    void SetVersion(std::uint64_t earlier) { version = earlier; }
     void Save(ObjectsState& state) const;
     void PackFields(StatePacker& packer) const;
     /// Makes the stored objects exist, keeping those that do already if `reuse`. Their fields are yet to be read.
@@ -106,6 +107,7 @@ private:
     /// A class of object.
     struct Kind {
         const std::type_info* type = nullptr;
+        ObjectDeleter deleter;
         /// From Game::AddObject, or else the name in its TACTUS_STATE.
         std::string key;
         std::uint64_t digest = 0;
@@ -116,9 +118,11 @@ private:
         std::string omission;
     };
 
-    std::uint32_t FindKind(const GameObject& object);
+    std::uint32_t FindKind(const OwnedObject& owned);
+    /// For an object that has been taken out of the table.
+    [[nodiscard]] OwnedObject Own(GameObject& object) const { return {&object, KindOf(object).deleter}; }
     [[nodiscard]] const Kind& KindOf(const GameObject& object) const { return kinds[ObjectOf(object).kind]; }
-    GameObject& Join(std::unique_ptr<GameObject> object, std::uint64_t id, StackedScene& scene);
+    GameObject& Join(OwnedObject object, std::uint64_t id, StackedScene& scene);
     /// Runs a callback of one object, and names the object if it throws.
     void Call(GameObject& object, const char* name, void (GameNode::*callback)());
     void Start(GameObject& object);
@@ -131,10 +135,10 @@ private:
     static void Unlist(GameObject& object);
     void List(GameObject& object);
     void Relist();
-    void Delete(std::unique_ptr<GameObject> object);
+    void Delete(OwnedObject object);
     /// Closes the gaps that destroyed objects have left in the table, once they are most of it.
     void Compact();
-    void Touch() { version = ++versionsMade; }
+    void Touch() { ++version; }
 
     const Game& game;
     NodeHost& host;
@@ -145,13 +149,13 @@ private:
     std::size_t gaps = 0;
     std::uint64_t made = 0;
     std::uint64_t version = 0;
-    std::uint64_t versionsMade = 0;
+
     bool quit = false;
     std::vector<Kind> kinds;
     /// By id, since an object may be destroyed while it waits.
     std::vector<std::uint64_t> toStart;
     std::vector<std::uint64_t> toList;
-    std::vector<std::unique_ptr<GameObject>> toDelete;
+    std::vector<OwnedObject> toDelete;
     /// Kept so that drawing allocates nothing.
     std::vector<const GameObject*> drawn;
 };

@@ -66,12 +66,12 @@ void ObjectStore::Load(const ObjectsState& state, std::span<const std::string_vi
     toList.clear();
 
     // Objects that are not kept are deleted at the end, when the table is whole again.
-    std::vector<std::unique_ptr<GameObject>> old;
+    std::vector<OwnedObject> old;
     for (const auto& [id, object] : std::exchange(Table()->entries, {})) {
         if (object == nullptr) continue;
         Unlist(*object);
         ObjectOf(*object).destroyed = true;
-        old.emplace_back(object);
+        old.push_back(Own(*object));
     }
     Regroup();
     input.ForgetObjects();
@@ -92,7 +92,7 @@ void ObjectStore::Load(const ObjectsState& state, std::span<const std::string_vi
         const bool keep = reuse && candidate != old.end() && (*candidate)->Id() == stored.id &&
                           KindOf(**candidate).digest == stored.kind && KindOf(**candidate).registered;
         GameObject& object =
-            Join(keep ? std::move(*candidate++) : game.FindObject(keys[index]).make(), stored.id, *scene);
+            Join(keep ? std::move(*candidate++) : game.FindObject(keys[index]).make(table->pools), stored.id, *scene);
         NodeOf(object).clock = stored.clock;
         NodeOf(object).inputHorizon = stored.inputHorizon;
         ObjectOf(object) = {.listedClock = {},
@@ -113,7 +113,7 @@ void ObjectStore::ListAll() {
 }
 
 void ObjectStore::CancelTasks() {
-    for (const std::unique_ptr<GameObject>& object : toDelete) {
+    for (const OwnedObject& object : toDelete) {
         if (object) NodeOf(*object).jobs.CancelAll();
     }
     for (std::size_t index = 0; index < Entries().size(); ++index) {

@@ -49,8 +49,9 @@ public:
 
     /// For streams that are yet to be made.
     void SetSeed(std::uint64_t newSeed) { seed = newSeed; }
-    /// These two make a stream afresh from the seed.
-    void RestartUpdate() { inUpdate.update = Make("update", ""); }
+    /// Starts that of Update afresh, and forgets all others but those of the first `clocks` slots.
+    void Restart(std::size_t clocks);
+    /// Makes its stream afresh from the seed.
     void AddClock(std::uint32_t slot, const std::string& label);
     void RemoveClock(std::uint32_t slot) { *inSteps.clocks[slot].rng = {}; }
     [[nodiscard]] Rng& OfClock(std::uint32_t slot) { return *inSteps.clocks[slot].rng; }

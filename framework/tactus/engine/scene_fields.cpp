@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -8,10 +9,23 @@
 
 namespace tactus::detail {
 
-bool LeadsTo(std::string_view path, std::string_view wanted) {
-    return wanted.starts_with(path) &&
-           (wanted.size() == path.size() || wanted[path.size()] == '.' || wanted[path.size()] == '[');
+namespace {
+
+/// What follows `root` in each of the paths that begin with it.
+std::vector<std::string> RestsAfter(const std::string& root, const std::vector<std::string>& paths) {
+    std::vector<std::string> rests;
+    for (const std::string& path : paths) {
+        if (LeadsTo(root, path)) rests.push_back(path.substr(root.size()));
+    }
+    return rests;
 }
+
+/// "[3]" of "[3].x"; all of it if it has no "]".
+std::string_view UpToBracket(std::string_view path) {
+    return path.substr(0, std::min(path.find(']'), path.size() - 1) + 1);
+}
+
+}  // namespace
 
 TypeId SceneFields::TypeOf(const Stateful& node) {
     const auto known = std::ranges::find(types, &typeid(node), [](const auto& pair) { return pair.first; });
@@ -19,94 +33,122 @@ TypeId SceneFields::TypeOf(const Stateful& node) {
     return types.emplace_back(&typeid(node), schema.Add(FieldVisitor::DescribeFields(schema, node).type)).second;
 }
 
-Value SceneFields::ReadWhole(const Stateful& node) {
-    const TypeId type = TypeOf(node);
-    bytes.Clear();
-    FieldVisitor::WriteFields(bytes, node);
-    ByteReader reader{bytes.Bytes()};
-    return Decode(schema.Types(), type, reader);
+Value SceneFields::ReadNode(const Stateful& node, const std::vector<std::string>& rests) {
+    auto known = std::ranges::find_if(
+        resolved, [&](const Resolved& one) { return one.type == &typeid(node) && one.rests == rests; });
+    if (known == resolved.end()) {
+        constexpr std::size_t mostKept = 256;
+        if (resolved.size() == mostKept) resolved.clear();
+        Selection selection{schema.Types(), TypeOf(node)};
+        for (const std::string& rest : rests) selection.Add(rest);
+        known = resolved.insert(resolved.end(), {&typeid(node), rests, std::move(selection)});
+    }
+    return known->selection.Read(node, bytes);
 }
 
-Value SceneFields::ReadMember(const Stateful& node, std::size_t member) {
-    const TypeId type = TypeOf(node);
-    bytes.Clear();
-    FieldVisitor::WriteOneField(bytes, node, member);
-    ByteReader reader{bytes.Bytes()};
-    return Decode(schema.Types(), schema.Types()[type].members[member].type, reader);
-}
-
-Value SceneFields::ReadObject(const GameObject& object) {
-    Value fields = ReadWhole(object);
+Value SceneFields::ReadObject(const Stateful& object, const std::vector<std::string>& rests) {
+    Value fields = ReadNode(object, rests);
     if (fields.Find("id") != nullptr) return fields;
     fields.names.insert(fields.names.begin(), "id");
-    fields.items.insert(fields.items.begin(), object.Id());
+    fields.items.insert(fields.items.begin(), static_cast<const GameObject&>(object).Id());
     return fields;
 }
 
-Value SceneFields::ReadClass(const Simulation& simulation, const std::string& key) {
-    const ObjectStore& objects = simulation.world.objects;
+Value SceneFields::ReadClass(const SceneManager& manager, const std::string& root,
+                             const std::vector<std::string>& rests) {
+    std::vector<const Stateful*> objects;
+    FindNodes(manager, root, objects);
+    std::set<std::size_t> chosen;
+    std::vector<std::string> inObject;
+    bool readsAll = false;
+    for (const std::string& rest : rests) {
+        const std::string_view bracket = UpToBracket(rest);
+        inObject.push_back(rest.substr(bracket.size()));
+        const auto index =
+            bracket.size() > 2 ? ParseInteger<std::size_t>(bracket.substr(1, bracket.size() - 2)) : std::nullopt;
+        readsAll = readsAll || !index;
+        if (index && *index < objects.size()) chosen.insert(*index);
+    }
     Value list = Value::List();
-    for (const auto& [id, object] : objects.Entries()) {
-        if (object != nullptr && objects.KeyOf(*object) == key) list.Append(ReadObject(*object));
+    if (readsAll) {
+        for (const Stateful* object : objects) list.Append(ReadObject(*object, inObject));
+    } else {
+        for (const std::size_t index : chosen)
+            list.Add(fmt::format("[{}]", index), ReadObject(*objects[index], inObject));
     }
     return list;
 }
 
 Value SceneFields::Read(const SceneManager& manager) {
-    return manager.GetCurrentScene() != nullptr ? ReadWhole(*manager.GetCurrentScene()) : Value::Object();
+    return manager.GetCurrentScene() != nullptr ? ReadNode(*manager.GetCurrentScene()) : Value::Object();
 }
 
 Value SceneFields::ReadObjects(const SceneManager& manager) {
     Value all = Value::Object();
     for (const std::string& key : manager.simulation->world.objects.Keys())
-        all.Add(key, ReadClass(*manager.simulation, key));
+        all.Add(key, ReadClass(manager, "objects." + key, {""}));
     return all;
 }
 
 Value SceneFields::ReadServices(const SceneManager& manager) {
     Value all = Value::Object();
     manager.simulation->world.services.ForEachStateful(
-        [&](const std::string& key, const Stateful& service) { all.Add(key, ReadWhole(service)); });
+        [&](const std::string& key, const Stateful& service) { all.Add(key, ReadNode(service)); });
     return all;
 }
 
-void SceneFields::AddObjects(Value& root, const Simulation& simulation, const std::string& path) {
-    const ObjectStore& objects = simulation.world.objects;
-    for (const std::string& key : objects.Keys()) {
-        const std::string name = "objects." + key;
-        if (LeadsTo(name, path) && root.Find(name) == nullptr) root.Add(name, ReadClass(simulation, key));
+void SceneFields::AddObjects(Value& all, const SceneManager& manager, const std::vector<std::string>& paths) {
+    for (const std::string& key : manager.simulation->world.objects.Keys()) {
+        const std::string root = "objects." + key;
+        if (const auto rests = RestsAfter(root, paths); !rests.empty()) all.Add(root, ReadClass(manager, root, rests));
     }
-    constexpr std::string_view lead = "objects[";
-    if (!path.starts_with(lead) || objects.FindTable() == nullptr) return;
-    const auto id = ParseInteger<std::uint64_t>(path.substr(lead.size(), path.find(']') - lead.size()));
-    const GameObject* const object = id ? objects.FindTable()->Find(*id) : nullptr;
-    if (object == nullptr) return;
-    if (const std::string name = fmt::format("objects[{}]", *id); root.Find(name) == nullptr)
-        root.Add(name, ReadObject(*object));
+    std::vector<const Stateful*> found;
+    for (const std::string& path : paths) {
+        const std::string root{UpToBracket(path)};
+        if (!root.starts_with("objects[") || !root.ends_with(']') || all.Find(root) != nullptr) continue;
+        FindNodes(manager, root, found);
+        if (!found.empty()) all.Add(root, ReadObject(*found.front(), RestsAfter(root, paths)));
+    }
 }
 
 Value SceneFields::Read(const SceneManager& manager, const std::vector<std::string>& paths) {
     const Scene* const scene = manager.GetCurrentScene();
     if (paths.empty() || scene == nullptr) return Read(manager);
-    Value root = Value::Object();
-    const TypeId type = TypeOf(*scene);
-    for (std::size_t member = 0; member < schema.Types()[type].members.size(); ++member) {
-        const std::string& name = schema.Types()[type].members[member].name;
-        if (std::ranges::any_of(paths, [&](const std::string& path) { return LeadsTo(name, path); }))
-            root.Add(name, ReadMember(*scene, member));
-    }
+    std::vector<std::string> inScene;
+    inScene.reserve(paths.size());
+    for (const std::string& path : paths) inScene.push_back('.' + path);
+    Value all = ReadNode(*scene, inScene);
 
     // A field of the scene's own wins over these.
-    const bool hidesObjects = root.Find("objects") != nullptr, hidesServices = root.Find("services") != nullptr;
-    for (const std::string& path : paths) {
-        if (!hidesObjects && LeadsTo("objects", path)) AddObjects(root, *manager.simulation, path);
-        if (hidesServices || !LeadsTo("services", path)) continue;
-        manager.simulation->world.services.ForEachStateful([&](const std::string& key, const Stateful& service) {
-            const std::string name = "services." + key;
-            if (LeadsTo(name, path) && root.Find(name) == nullptr) root.Add(name, ReadWhole(service));
+    const auto isWanted = [&](std::string_view word) {
+        return all.Find(word) == nullptr &&
+               std::ranges::any_of(paths, [&](const auto& path) { return LeadsTo(word, path); });
+    };
+    if (isWanted("objects")) AddObjects(all, manager, paths);
+    if (!isWanted("services")) return all;
+    manager.simulation->world.services.ForEachStateful([&](const std::string& key, const Stateful& service) {
+        const std::string root = "services." + key;
+        if (const auto rests = RestsAfter(root, paths); !rests.empty()) all.Add(root, ReadNode(service, rests));
+    });
+    return all;
+}
+
+void SceneFields::FindNodes(const SceneManager& manager, std::string_view root, std::vector<const Stateful*>& nodes) {
+    const World& world = manager.simulation->world;
+    const std::string_view key = root.substr(root.find_first_of(".[") + 1);
+    nodes.clear();
+    if (root.starts_with("services.")) {
+        world.services.ForEachStateful([&](const std::string& own, const Stateful& service) {
+            if (own == key) nodes.push_back(&service);
         });
+    } else if (root.starts_with("objects.")) {
+        for (const auto& [id, object] : world.objects.Entries()) {
+            if (object != nullptr && world.objects.KeyOf(*object) == key) nodes.push_back(object);
+        }
+    } else if (const auto id = ParseInteger<std::uint64_t>(key.substr(0, key.find(']')));
+               id && world.objects.FindTable() != nullptr) {
+        if (const GameObject* const object = world.objects.FindTable()->Find(*id)) nodes.push_back(object);
     }
-    return root;
 }
 
 std::vector<std::string> SceneFields::Roots(const SceneManager& manager) {

@@ -7,23 +7,27 @@
 #include <vector>
 
 #include <tactus/scene/scene_manager.hpp>
+#include <tactus/state/selection.hpp>
 #include <tactus/state/value.hpp>
 
 namespace tactus::detail {
 
-/// True if `path` is `wanted`, or names something that holds it.
-bool LeadsTo(std::string_view path, std::string_view wanted);
-
 /// Reads declared fields as values. Keep one to read often.
 class SceneFields {
 public:
+    SceneFields() = default;
+    SceneFields(const SceneFields&) = delete;
+    SceneFields& operator=(const SceneFields&) = delete;
     /// Those of the current scene: an object, which is empty before the first load.
     Value Read(const SceneManager& manager);
-    /// An object of only what these paths lead into, or the scene's fields if there are none. Its members are named as
+    /// An object of only what these paths name, or the scene's fields if there are none. Its members are named as
     /// paths begin: "energy", "objects.bullet" (a list, oldest first), "objects[17]", "services.wallet".
     Value Read(const SceneManager& manager, const std::vector<std::string>& paths);
     /// How a path can begin, for a message about one that is wrong.
     std::vector<std::string> Roots(const SceneManager& manager);
+
+    /// The nodes that "objects.bullet" (oldest first), "objects[17]" or "services.wallet" stands for.
+    static void FindNodes(const SceneManager& manager, std::string_view root, std::vector<const Stateful*>& nodes);
 
     /// By key, a list of the objects of each class, each with its "id" first.
     Value ReadObjects(const SceneManager& manager);
@@ -31,15 +35,23 @@ public:
     Value ReadServices(const SceneManager& manager);
 
 private:
+    /// What some paths name in the nodes of one class.
+    struct Resolved {
+        const std::type_info* type = nullptr;
+        std::vector<std::string> rests;
+        Selection selection;
+    };
+
     TypeId TypeOf(const Stateful& node);
-    Value ReadWhole(const Stateful& node);
-    Value ReadMember(const Stateful& node, std::size_t member);
-    Value ReadObject(const GameObject& object);
-    Value ReadClass(const Simulation& simulation, const std::string& key);
-    void AddObjects(Value& root, const Simulation& simulation, const std::string& path);
+    /// `rests` are what is left of the paths after the node's name.
+    Value ReadNode(const Stateful& node, const std::vector<std::string>& rests = {""});
+    Value ReadObject(const Stateful& object, const std::vector<std::string>& rests = {""});
+    Value ReadClass(const SceneManager& manager, const std::string& root, const std::vector<std::string>& rests);
+    void AddObjects(Value& all, const SceneManager& manager, const std::vector<std::string>& paths);
 
     SchemaBuilder schema;
     std::vector<std::pair<const std::type_info*, TypeId>> types;
+    std::vector<Resolved> resolved;
     ByteWriter bytes;
 };
 

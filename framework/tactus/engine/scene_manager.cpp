@@ -39,8 +39,7 @@ void SceneManager::Reset(std::uint64_t seed) {
     const detail::SceneType* const first = simulation->changer.OpeningScene();
     if (first == nullptr) throw Error("Reset needs a manager that has loaded a scene");
     Params params = simulation->changer.OpeningParams();
-    simulation->snapshots.Restart(simulation->world.supplies.Shared(), seed,
-                                  [&] { LoadScene(first->key, std::move(params)); });
+    simulation->snapshots.Restart(seed, [&] { LoadScene(first->key, std::move(params)); });
 }
 
 void SceneManager::Render(Canvas& canvas) const {
@@ -63,15 +62,8 @@ void SceneManager::VisitInDrawOrder(const std::function<void(const GameNode&)>& 
     });
 }
 
-void SceneManager::Feed(Event event) { FeedAt(0ns, std::move(event)); }
-
-void SceneManager::FeedAt(Duration instant, Event event) {
-    simulation->world.calls.ExpectHost("Feed");
-    detail::Validate(event);
-    detail::ExpectKnownControl(GetGame().Controls(), event);
-    event.at = std::max(instant.Nanoseconds(), Now() + 1ns);
-    simulation->world.pending.Push(std::move(event));
-}
+void SceneManager::Feed(Event event) { simulation->Feed(0ns, std::move(event)); }
+void SceneManager::FeedAt(Duration instant, Event event) { simulation->Feed(instant.Nanoseconds(), std::move(event)); }
 
 void SceneManager::OnOutput(std::function<void(const std::string&, const std::string&)> handler) {
     simulation->world.watchers.SetHandler(std::move(handler));

@@ -10,10 +10,7 @@
 namespace tactus::detail {
 namespace {
 
-std::string OriginOf(const Job& job) {
-    const std::string_view path = job.origin.file_name();
-    return fmt::format("started at {}:{}", path.substr(path.find_last_of("/\\") + 1), job.origin.line());
-}
+std::string OriginOf(const Job& job) { return "started at " + NameOf(job.origin); }
 
 std::string DescribeLiveTask(const Job& job, const std::string& owner) {
     const bool isCoroutine = job.firings == 0;
@@ -25,7 +22,17 @@ std::string DescribeLiveTask(const Job& job, const std::string& owner) {
 
 void SceneStack::DestroyScenes() {
     while (!scenes.empty()) RemoveTop();
-    known.clear();
+    for (KnownType& type : known) type.spare.reset();
+}
+
+void SceneStack::Restart() {
+    CancelTasks();
+    DestroyScenes();
+    // The first scene is about to be loaded again, and describing its fields would take longer than all the rest.
+    if (known.size() > 1) known.resize(1);
+    nodesMade = 0;
+    SetQuit(false);
+    topIsStarting = false;
 }
 
 StackedScene* SceneStack::Find(NodeId id) const {
@@ -46,6 +53,7 @@ const SceneType* SceneStack::Check(const SceneChange& change) const {
 
 void SceneStack::Apply(SceneChange change) {
     const SceneType* const type = Check(change);
+    if (onEdge && !scenes.empty()) onEdge(scenes.back()->type->key, Edge::WillChange);
     switch (change.kind) {
         case SceneChange::Kind::Load:
             while (!scenes.empty()) EndTop();
@@ -113,7 +121,7 @@ void SceneStack::Add(const SceneType& type, NodeId id, Params params) {
 
 void SceneStack::Begin(const SceneType& type, Params params) {
     Add(type, ++nodesMade, std::move(params));
-    if (onEdge) onEdge(type.key, true);
+    if (onEdge) onEdge(type.key, Edge::Begins);
     NodeOf(*top).inputHorizon = input.Horizon();
     topIsStarting = true;
     calls.NameCallback("Awake");
@@ -144,7 +152,7 @@ void SceneStack::EndTop() {
     const SceneType& type = *scenes.back()->type;
     StopScene(*scenes.back());
     RemoveTop();
-    if (onEdge) onEdge(type.key, false);
+    if (onEdge) onEdge(type.key, Edge::HasEnded);
 }
 
 void SceneStack::RemoveTop() {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <tactus/engine/inspector.hpp>
 #include <tactus/engine/object_store.hpp>
 
 namespace tactus::detail {
@@ -29,8 +30,8 @@ BOOST_DESCRIBE_STRUCT(StackState, (), (nodesMade, quit, scenes))
 /// Owns the scenes that are loaded, and begins, covers and ends them.
 class SceneStack {
 public:
-    /// Called before a scene's Awake, and after it has ended.
-    using EdgeHook = std::function<void(const std::string& key, bool begins)>;
+    using Edge = Inspector::SceneEdge;
+    using EdgeHook = std::function<void(const std::string& key, Edge edge)>;
 
     SceneStack(const Game& game, NodeHost& host, Calls& calls, Clocks& clocks, InputLog& input, ObjectStore& objects)
         : game(game), host(host), calls(calls), clocks(clocks), input(input), objects(objects) {}
@@ -55,6 +56,8 @@ public:
     void Apply(SceneChange change);
     /// From the top down, without Stop, and also those that Game::KeepScene has kept.
     void DestroyScenes();
+    /// The same, and it then numbers scenes from 1 again.
+    void Restart();
 
     void Save(StackState& state) const;
     void PackFields(StatePacker& packer) const;

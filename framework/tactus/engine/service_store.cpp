@@ -18,7 +18,7 @@ void ServiceStore::DestroyAll() {
 }
 
 void* ServiceStore::Find(const std::type_info& type) const {
-    calls.GetGate().ExpectThread();
+    calls.GetGate().ExpectReader();
     for (const auto& entry : entries) {
         if (*entry->service.type == type) return entry->service.object.get();
     }
@@ -55,6 +55,7 @@ Service* ServiceStore::InstallNew(const ServiceType& type) {
 }
 
 void ServiceStore::BeginRestart() {
+    if (!stateful.empty()) Load({}, false);
     for (std::size_t index = entries.size(); index > 0; --index) {
         if (!entries[index - 1]->fromHost) Install({entries[index - 1]->service.type});
     }

@@ -17,7 +17,8 @@ public:
 
     /// Newest first.
     void DestroyAll();
-    /// Removes those that the game's code made. Until EndRestart, that code cannot replace the host's.
+    /// Removes those that the game's code made, and sets the host's Services aside. Until EndRestart, that code cannot
+    /// replace the host's.
     void BeginRestart();
     void EndRestart();
 

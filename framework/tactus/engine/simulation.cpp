@@ -11,6 +11,14 @@ Simulation::~Simulation() {
     world.services.DestroyAll();
 }
 
+void Simulation::Feed(std::chrono::nanoseconds instant, Event&& event) {
+    world.calls.ExpectHost("Feed");
+    Validate(event);
+    ExpectKnownControl(world.game.Controls(), event);
+    event.at = std::max(instant, std::chrono::nanoseconds{world.Now() + 1});
+    world.pending.Push(std::move(event));
+}
+
 // Drawing may happen any number of times or never, so an exception from it leaves the simulation as it was.
 void Simulation::Draw(const char* call, const std::function<void(const StackedScene&)>& draw) {
     Calls& calls = world.calls;

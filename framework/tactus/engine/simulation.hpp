@@ -28,6 +28,7 @@ private:
     friend class SceneFields;
     friend class Snapshots;
 
+    void Feed(std::chrono::nanoseconds instant, Event&& event);
     /// Runs `draw` for each scene from the bottom up, where nothing may change the simulation.
     void Draw(const char* call, const std::function<void(const StackedScene&)>& draw);
 

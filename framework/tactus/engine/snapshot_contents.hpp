@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tactus/core/edition.hpp>
 #include <tactus/input/event.hpp>
 #include <tactus/scene/settings.hpp>
 #include <tactus/state/image.hpp>
@@ -15,9 +16,10 @@ struct SnapshotContents {
     std::vector<Event> pending;
     StateImage image;
 
-    /// The simulation that saved it, which need not check it and can keep its nodes. Empty for one read from bytes.
-    std::weak_ptr<const void> origin;
-    std::uint64_t objectsVersion = 0;
+    /// Game::classes of the simulation that saved it. One with the same, and the same edition, need not check it and
+    /// can keep its nodes. Empty for one read from bytes.
+    std::shared_ptr<const void> classes;
+    Edition edition{};
 };
 
 }  // namespace tactus::detail

@@ -11,7 +11,7 @@ namespace tactus::detail {
 StateParts& Snapshots::Parts() {
     world.calls.GetGate().ExpectThread();
     if (world.calls.IsInside()) throw Error("the state cannot be read from inside a callback");
-    if (!memory) memory = std::make_shared<Memory>(world);
+    if (!memory) memory = std::make_unique<Memory>(world);
     return memory->parts;
 }
 
@@ -49,19 +49,17 @@ void Snapshots::Save(Snapshot& snapshot) {
     contents.seed = world.supplies.Seed();
     contents.settings = world.supplies.Shared();
     world.pending.Save(contents.pending);
-    contents.origin = memory;
-    contents.objectsVersion = world.objects.Version();
+    contents.classes = world.game.classes;
+    contents.edition = world.calls.GetEdition();
 }
 
 std::vector<std::string> Snapshots::Restore(const Snapshot& snapshot) {
     const SnapshotContents& contents = snapshot.Contents();
     AdmitRestore();
     std::vector<std::string> notes;
-    if (contents.origin.lock() == memory) {
+    if (contents.classes == world.game.classes && contents.edition == world.calls.GetEdition()) {
         AdoptSettings(contents.settings, contents.seed);
-        // A simulation that failed may have left its objects half way through a change.
-        const auto version = world.calls.Failure() ? std::nullopt : std::optional{contents.objectsVersion};
-        notes = Replace(contents.image, {.reuse = true, .objectsVersion = version});
+        notes = Replace(contents.image, true);
     } else if (contents.game != world.game.Name()) {
         throw InputError(
             fmt::format("this snapshot is of the game {}, not {}", Excerpt(contents.game), Excerpt(world.game.Name())));
@@ -80,25 +78,32 @@ std::vector<std::string> Snapshots::Restore(const StateImage& image) {
     return RestoreForeign(image, nullptr);
 }
 
-void Snapshots::Restart(const Settings& settings, const std::function<void()>& open) {
-    const Supplies supplies{std::make_shared<const Settings>(world.game.Defaults()), settings};
-    Restart(supplies.Shared(), supplies.Seed(), open);
+template <class Work>
+void Snapshots::Overwrite(bool toTheStart, Work work) {
+    world.calls.SetFailure(nullptr);
+    stepper.Reset(toTheStart);
+    if (world.pending.NextInstant() != neverDue) world.pending.Load({}, 0);
+    changer.RunForHost([&] {
+        world.calls.Enter(Activity::Change);
+        world.calls.NameCallback("Restore");
+        work();
+    });
 }
 
-void Snapshots::Restart(std::shared_ptr<const Settings> settings, std::uint64_t seed,
-                        const std::function<void()>& open) {
+void Snapshots::Restart(const Settings& settings, const std::function<void()>& open) {
     AdmitRestore();
-    if (memory->blankSettings != settings) {
-        Simulation{world.game, *settings, world.calls.GetEdition()}.snapshots.Capture(memory->blank);
-        memory->blankSettings = settings;
-    }
-    AdoptSettings(std::move(settings), seed);
-    Replace(memory->blank, {.restarts = true});
-    world.random.RestartUpdate();
-    world.clocks.GetTimeline().ForEachClock([&](const ClockRecord& clock) {
-        world.random.AddClock(Timeline::SlotOf(clock.handle), Timeline::Label(clock));
+    const Supplies supplies{std::make_shared<const Settings>(world.game.Defaults()), settings};
+    AdoptSettings(supplies.Shared(), supplies.Seed());
+    Restart(supplies.Seed(), open);
+}
+
+void Snapshots::Restart(std::uint64_t seed, const std::function<void()>& open) {
+    AdmitRestore();
+    AdoptSettings(world.supplies.Shared(), seed);
+    Overwrite(true, [&] {
+        world.Restart();
+        changer.DropDeferredWork();
     });
-    world.calls.GetGate().outsideChanges = 0;
     try {
         open();
     } catch (...) {
@@ -111,7 +116,6 @@ void Snapshots::Restart(std::shared_ptr<const Settings> settings, std::uint64_t 
 void Snapshots::AdmitRestore() {
     world.calls.ExpectOutside("Restore");
     world.calls.GetGate().Admit();
-    Parts();
 }
 
 void Snapshots::AdoptSettings(std::shared_ptr<const Settings> settings, std::uint64_t seed) {
@@ -135,20 +139,17 @@ std::vector<std::string> Snapshots::RestoreForeign(const StateImage& image, cons
         throw InputError(fmt::format("this snapshot cannot be restored: {}", error.what()));
     }
     if (settings != nullptr) AdoptSettings(trial.world.supplies.Shared(), trial.world.supplies.Seed());
-    for (std::string& note : Replace(checked, {})) notes.push_back(std::move(note));
+    for (std::string& note : Replace(checked, false)) notes.push_back(std::move(note));
     return notes;
 }
 
-std::vector<std::string> Snapshots::Replace(const StateImage& image, const Loading& loading) {
+std::vector<std::string> Snapshots::Replace(const StateImage& image, bool reuse) {
     Calls& calls = world.calls;
-    calls.SetFailure(nullptr);
-    stepper.Reset(loading.restarts);
-    world.pending.Load({}, 0);
+    StateParts& parts = Parts();
+    const Loading loading{.reuse = reuse, .isSettled = !calls.Failure() && !world.scenes.HasQuit()};
     bool anyAwake = false;
-    changer.RunForHost([&] {
-        calls.Enter(Activity::Change);
-        calls.NameCallback("Restore");
-        memory->parts.Load(image, loading);
+    Overwrite(false, [&] {
+        parts.Load(image, loading);
         changer.DropDeferredWork();
         calls.NameCallback("Awake");
         calls.Caller().node = 0;

@@ -29,8 +29,8 @@ public:
     /// These two are Playback's.
     std::vector<std::string> Restore(const StateImage& image);
     void Restart(const Settings& settings, const std::function<void()>& open);
-    /// The same, with settings that already hold the game's defaults.
-    void Restart(std::shared_ptr<const Settings> settings, std::uint64_t seed, const std::function<void()>& open);
+    /// The same, with the settings that it has but for the seed.
+    void Restart(std::uint64_t seed, const std::function<void()>& open);
 
 private:
     /// Made on first use. Throws inside a callback, where a step has only partly run.
@@ -40,7 +40,10 @@ private:
     /// For an image that this simulation did not make. It keeps its own settings if none are given.
     std::vector<std::string> RestoreForeign(const StateImage& image, const Settings* settings);
     /// Loads an image that is known to be good, and calls every Awake. Returns what those changed.
-    std::vector<std::string> Replace(const StateImage& image, const Loading& loading);
+    std::vector<std::string> Replace(const StateImage& image, bool reuse);
+    /// Runs `work` as the callback "Restore", with no failure, frame, event or change left over from before.
+    template <class Work>
+    void Overwrite(bool toTheStart, Work work);
     std::vector<std::string> ChangesByAwake(const StateImage& restored);
 
     World& world;
@@ -51,12 +54,8 @@ private:
 
         StateParts parts;
         StateImage awoken;
-        /// A new simulation with these settings, but for its random streams.
-        StateImage blank;
-        std::shared_ptr<const Settings> blankSettings;
     };
-    /// A snapshot knows the simulation that saved it by this pointer.
-    std::shared_ptr<Memory> memory;
+    std::unique_ptr<Memory> memory;
 };
 
 }  // namespace tactus::detail

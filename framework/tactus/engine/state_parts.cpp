@@ -112,7 +112,7 @@ public:
     static void PackFields(World& world, StatePacker& packer) { world.scenes.PackFields(packer); }
     void Prepare(PartLoading& load) {
         load.world.scenes.CancelTasks();
-        if (load.restarts) load.world.scenes.DestroyScenes();
+
         load.reader.ReadRecord("stack", state);
         load.world.scenes.Load(state, load.reuse);
     }
@@ -128,22 +128,18 @@ private:
 /// Most frames spawn and destroy nothing, and then the list of objects is neither saved nor loaded again.
 class ObjectsPart : public StatePart {
 public:
-    void PackRecords(World& world, StatePacker& packer) {
-        if (std::exchange(stateVersion, world.objects.Version()) != world.objects.Version()) world.objects.Save(state);
-        packer.AddRecord("objects", state);
-    }
+    void PackRecords(World& world, StatePacker& packer) { packer.AddWritten<ObjectsState>("objects", Written(world)); }
     static void PackFields(World& world, StatePacker& packer) { world.objects.PackFields(packer); }
     void Prepare(PartLoading& load) {
-        isSameList = load.objectsVersion == load.world.objects.Version();
+        isSameList = load.reuse && load.isSettled && !load.world.scenes.HasQuit() &&
+                     load.reader.FindRecord("objects").bytes == Written(load.world);
         if (isSameList) return;
-        stateVersion.reset();
         load.reader.ReadRecord("objects", state);
         load.world.objects.Load(state, load.reader.KeysOf("object"), load.reuse,
                                 [&](NodeId id) { return load.world.scenes.Find(id); });
     }
     void LoadRecords(PartLoading& load) const {
         if (!isSameList) load.world.objects.ListAll();
-        if (load.objectsVersion) load.world.objects.SetVersion(*load.objectsVersion);
     }
     static void LoadFields(PartLoading& load) {
         for (const auto& [id, object] : load.world.objects.Entries()) {
@@ -152,9 +148,20 @@ public:
     }
 
 private:
+    std::string_view Written(const World& world) {
+        if (writtenVersion != world.objects.Version()) {
+            writtenVersion.reset();
+            world.objects.Save(state);
+            written.Clear();
+            Write(written, state);
+            writtenVersion = world.objects.Version();
+        }
+        return written.Bytes();
+    }
+
     ObjectsState state;
-    /// The store's version that `state` was saved at, if it was saved and not loaded.
-    std::optional<std::uint64_t> stateVersion;
+    ByteWriter written;
+    std::optional<std::uint64_t> writtenVersion;
     bool isSameList = false;
 };
 
@@ -168,12 +175,11 @@ public:
     void Prepare(PartLoading& load) {
         load.reader.ReadRecord("services", keys);
         load.world.services.Load(keys, load.reuse);
-        if (load.restarts) load.world.services.BeginRestart();
     }
     /// Whether the time service is a NullTimeService is stored with the timeline.
     static void LoadRecords(PartLoading& load) {
         Clocks& clocks = load.world.clocks;
-        if (load.restarts) clocks.GetTimeline().SetPlain(clocks.HasNullService());
+
         if (clocks.GetTimeline().IsPlain() == clocks.HasNullService()) return;
         load.world.services.Install(
             AnyService::Of<ITimeService>(clocks.HasNullService() ? nullptr : std::make_unique<NullTimeService>()));

@@ -15,10 +15,8 @@ namespace tactus::detail {
 struct Loading {
     /// The nodes that exist may be kept.
     bool reuse = false;
-    /// The image is of a new simulation, so nothing that the game's code has made may stay.
-    bool restarts = false;
-    /// ObjectStore::Version of the image's objects, if it came from this simulation.
-    std::optional<std::uint64_t> objectsVersion{};
+    /// The simulation had neither failed nor quit, so each of its objects has started and stands in its lists.
+    bool isSettled = false;
     /// If given, the image is checked and converted to this program's types, and each change is noted here.
     std::vector<std::string>* notes = nullptr;
 };

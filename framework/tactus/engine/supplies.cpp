@@ -27,7 +27,8 @@ Settings Supplies::All() const {
 const std::string* Supplies::FindParam(std::string_view key, const Params& own) {
     if (const auto found = own.find(key); found != own.end()) return &found->second.Text();
     if (usage) {
-        auto& [unread, assets, asked] = *usage;
+        auto& [mutex, unread, assets, asked] = *usage;
+        const std::scoped_lock lock{mutex};
         if (const auto first = unread.find(key); first != unread.end()) unread.erase(first);
         constexpr std::size_t mostSuggested = 100;
         if (!unread.empty() && asked.size() < mostSuggested && !asked.contains(key)) asked.emplace(key);
@@ -39,13 +40,16 @@ const std::string* Supplies::FindParam(std::string_view key, const Params& own) 
 const AssetFile& Supplies::GetAsset(std::string_view name) {
     const auto found = shared->assets.find(name);
     if (found == shared->assets.end()) throw InputError(UnknownName("asset", name, KeysOf(shared->assets)));
-    if (usage) usage->unreadAssets.erase(found->first);
+    if (usage) {
+        const std::scoped_lock lock{usage->mutex};
+        usage->unreadAssets.erase(found->first);
+    }
     return found->second;
 }
 
 std::vector<std::string> Supplies::Unread(const std::vector<std::string>& saves) const {
     if (!usage) return {};
-    const auto& [unreadParams, unreadAssets, askedParams] = *usage;
+    const auto& [mutex, unreadParams, unreadAssets, askedParams] = *usage;
     std::vector<std::string> sentences;
     const std::string asked = Printable(Join({askedParams.begin(), askedParams.end()}));
     for (const std::string& key : unreadParams) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <set>
 #include <string>
 #include <string_view>
@@ -37,6 +38,8 @@ public:
 private:
     using Names = std::set<std::string, std::less<>>;
     struct Usage {
+        /// A parallel loop may ask for a parameter or an asset.
+        std::mutex mutex;
         Names unreadParams;
         Names unreadAssets;
         /// Kept only while something is unread, to suggest what was meant.

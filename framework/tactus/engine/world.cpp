@@ -8,6 +8,17 @@ World::World(const Game& game, Settings settings, Edition edition, NodeHost& hos
     calls.GetGate().outsideChanges = 0;
 }
 
+// Nodes go first, so that whatever their destructors do is then overwritten.
+void World::Restart() {
+    calls.GetGate().restoring = true;
+    scenes.Restart();
+    objects.Restart();
+    services.BeginRestart();
+    clocks.Restart();
+    calls.GetGate().restoring = false;
+    calls.GetGate().outsideChanges = 0;
+}
+
 SimulationError::Place World::PlaceOfException() const {
     const Timeline& timeline = clocks.GetTimeline();
     Clock clock = timeline.Stepping();

@@ -2,6 +2,7 @@
 
 #include <tactus/engine/calls.hpp>
 #include <tactus/engine/clocks.hpp>
+#include <tactus/engine/loops.hpp>
 #include <tactus/engine/node_input.hpp>
 #include <tactus/engine/object_store.hpp>
 #include <tactus/engine/random_streams.hpp>
@@ -22,6 +23,9 @@ struct World {
     World& operator=(const World&) = delete;
 
     [[nodiscard]] Instant Now() const { return clocks.GetTimeline().Now(); }
+    /// Makes it what a new one with its supplies is, but for the watchers and the host's services. No node gets a Stop.
+    /// Call ServiceStore::EndRestart once the first scene is loaded.
+    void Restart();
     /// Says where the exception that is being handled happened.
     [[nodiscard]] SimulationError::Place PlaceOfException() const;
 
@@ -32,6 +36,7 @@ struct World {
     EventQueue pending;
     Calls calls;
     Watchers watchers{calls};
+    Loops loops;
     InputLog input{calls.GetEdition(), game.Controls()};
     Clocks clocks{calls, input, random, supplies.Rates()};
     NodeInput nodeInput{input, clocks.GetTimeline()};

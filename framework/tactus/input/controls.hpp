@@ -38,6 +38,7 @@ public:
 
     /// Call with each event as it arrives.
     void Track(const Event& event);
+    void Clear() { values.clear(); }
     /// For anyPlayer, the one that is furthest from rest. One that is hidden is at rest.
     [[nodiscard]] double ValueOf(std::string_view name, int player, bool isHidden) const;
 

@@ -4,7 +4,7 @@
 
 namespace tactus::detail {
 
-void EventHistory::Add(Event event, std::uint64_t order) {
+void EventHistory::Add(Event&& event, std::uint64_t order) {
     // Enough for a press and a release of every key.
     constexpr std::size_t mostCompared = 256;
     for (std::size_t back = 1; back <= std::min(events.size(), mostCompared); ++back) {
@@ -36,7 +36,7 @@ void EventHistory::Load(const std::vector<LoggedEvent>& logged) {
     KeepNewest(0);
     for (const auto& [event, order] : logged) {
         Validate(event);
-        Add(event, order);
+        Add(Event{event}, order);
     }
 }
 

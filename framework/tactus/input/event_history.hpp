@@ -31,7 +31,7 @@ public:
         return {events[entry.event], entry.order};
     }
 
-    void Add(Event event, std::uint64_t order);
+    void Add(Event&& event, std::uint64_t order);
     void KeepNewest(std::uint64_t count);
 
     void Save(std::vector<LoggedEvent>& logged) const;

@@ -12,13 +12,13 @@ bool EventQueue::ComesLater(const Entry& left, const Entry& right) {
     return left.event.at != right.event.at ? left.event.at > right.event.at : left.order > right.order;
 }
 
-void EventQueue::Push(Event event) {
+void EventQueue::Push(Event&& event) {
     if (heap.size() + LeftInScript() >= limits::pendingEvents) {
         throw Error(fmt::format("at most {} events can wait for their instant", limits::pendingEvents));
     }
     next = std::min(next, event.at.count());
-    heap.push_back({std::move(event), pushed++});
-    std::ranges::push_heap(heap, ComesLater);
+    heap.emplace_back(std::move(event), pushed++);
+    if (heap.size() > 1) std::ranges::push_heap(heap, ComesLater);
 }
 
 void EventQueue::Follow(std::shared_ptr<const EventList> list, Instant earliest) {
@@ -32,16 +32,21 @@ Instant EventQueue::NextInScript() const {
     return LeftInScript() == 0 ? neverDue : std::max(script->InstantOf(scriptIndex).count(), scriptStart);
 }
 
+Event EventQueue::PopFromScript() {
+    Event event = script->At(scriptIndex++);
+    event.at = std::chrono::nanoseconds{next};
+    return event;
+}
+
+Event EventQueue::PopFromHeap() {
+    if (heap.size() > 1) std::ranges::pop_heap(heap, ComesLater);
+    Event event = std::move(heap.back().event);
+    heap.pop_back();
+    return event;
+}
+
 Event EventQueue::Pop() {
-    Event event;
-    if (NextInScript() == next) {
-        event = script->At(scriptIndex++);
-        event.at = std::chrono::nanoseconds{next};
-    } else {
-        std::ranges::pop_heap(heap, ComesLater);
-        event = std::move(heap.back().event);
-        heap.pop_back();
-    }
+    Event event = NextInScript() == next ? PopFromScript() : PopFromHeap();
     next = std::min(NextInScript(), heap.empty() ? neverDue : heap.front().event.at.count());
     return event;
 }

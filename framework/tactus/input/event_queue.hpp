@@ -14,7 +14,7 @@ namespace tactus::detail {
 class EventQueue {
 public:
     /// Throws when it is full.
-    void Push(Event event);
+    void Push(Event&& event);
     /// Queues a sorted list without unpacking it. The queue must be empty. None of it arrives before `earliest`.
     void Follow(std::shared_ptr<const EventList> list, Instant earliest);
 
@@ -31,12 +31,15 @@ public:
 
 private:
     struct Entry {
+        Entry(Event&& event, std::uint64_t order) : event(std::move(event)), order(order) {}
         Event event;
-        std::uint64_t order = 0;
+        std::uint64_t order;
     };
     static bool ComesLater(const Entry& left, const Entry& right);
     [[nodiscard]] std::size_t LeftInScript() const { return script ? script->Count() - scriptIndex : 0; }
     [[nodiscard]] Instant NextInScript() const;
+    Event PopFromScript();
+    Event PopFromHeap();
 
     Instant next = neverDue;
     std::vector<Entry> heap;

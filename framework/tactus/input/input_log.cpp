@@ -9,7 +9,20 @@
 
 namespace tactus::detail {
 
-void InputLog::Deliver(Event event) {
+void InputLog::Restart(std::size_t clocks) {
+    state.digest = state.passing = state.lasting = 0;
+    state.readers.assign(clocks, {.exists = true});
+    state.players.clear();
+    updateReader = {.exists = true};
+    passing.KeepNewest(0);
+    lasting.KeepNewest(0);
+    controls.Clear();
+    places.clear();
+    covered.clear();
+    holdBacks = trimAt = 0;
+}
+
+void InputLog::Deliver(Event&& event) {
     if (passing.Count() + lasting.Count() >= trimAt) Trim();
     digestBytes.Clear();
     Write(digestBytes, event);
@@ -88,8 +101,11 @@ InputReader InputLog::ReaderFor(int player, const InputUser& user) const {
 }
 
 std::bitset<256> InputLog::TakeAskedKeys() {
-    if (!askedKeys) askedKeys = std::make_unique<std::bitset<256>>();
-    return std::exchange(*askedKeys, {});
+    if (!askedKeys) askedKeys = std::make_unique<decltype(askedKeys)::element_type>();
+    std::bitset<256> asked;
+    for (std::size_t key = 0; key < asked.size(); ++key)
+        asked[key] = (*askedKeys)[key].exchange(false, std::memory_order_relaxed);
+    return asked;
 }
 
 ReaderState& InputLog::ReaderOf(Clock clock) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <atomic>
 #include <bitset>
 #include <cstdint>
 #include <map>
@@ -30,7 +32,9 @@ public:
     [[nodiscard]] Controls& GetControls() { return controls; }
     [[nodiscard]] const Controls& GetControls() const { return controls; }
 
-    void Deliver(Event event);
+    void Deliver(Event&& event);
+    /// As if no event had ever arrived, with a running reader for each of the first `clocks` slots.
+    void Restart(std::size_t clocks);
     [[nodiscard]] InputPlace End() const { return {state.passing, state.lasting}; }
     /// A node that starts now reads with this horizon, so as to see no key from before.
     [[nodiscard]] std::uint64_t Horizon() const { return state.passing + state.lasting; }
@@ -101,7 +105,7 @@ public:
     [[nodiscard]] std::bitset<256> TakeAskedKeys();
     void NoteAsked(Key key) const {
         if (askedKeys) [[unlikely]]
-            askedKeys->set(static_cast<std::size_t>(key));
+            (*askedKeys)[static_cast<std::size_t>(key)].store(true, std::memory_order_relaxed);
     }
 
 private:
@@ -127,7 +131,8 @@ private:
     Places places;
     Controls controls;
 
-    std::unique_ptr<std::bitset<256>> askedKeys;
+    /// Atomic, since a parallel loop may ask.
+    std::unique_ptr<std::array<std::atomic<bool>, 256>> askedKeys;
 
     Clock batchClock;
     InputPlace batchStart;

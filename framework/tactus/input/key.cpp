@@ -35,7 +35,7 @@ std::string KeyName(Key key) {
     if (key >= Key::F1 && key <= Key::F12) {
         return 'f' + std::to_string(static_cast<int>(key) - static_cast<int>(Key::F1) + 1);
     }
-    const auto* named = std::ranges::find(namedKeys, key, &NamedKey::key);
+    const auto named = std::ranges::find(namedKeys, key, &NamedKey::key);
     return named == namedKeys.end() ? std::string{} : std::string{named->name};
 }
 
@@ -43,7 +43,7 @@ namespace detail {
 
 std::optional<Key> FindKey(std::string_view name) {
     const std::string lower = Lower(name);
-    if (const auto* named = std::ranges::find(namedKeys, lower, &NamedKey::name); named != namedKeys.end()) {
+    if (const auto named = std::ranges::find(namedKeys, lower, &NamedKey::name); named != namedKeys.end()) {
         return named->key;
     }
     if (lower.size() == 1 && lower[0] > ' ' && lower[0] <= '~' && !KeyName(static_cast<Key>(lower[0])).empty()) {

@@ -15,11 +15,6 @@ void AlarmJob::Release() {
     if (task != nullptr) task->TakeBack(*this);
 }
 
-void AlarmBase::CheckRepeats(Duration period, std::int64_t count) {
-    if (period.Nanoseconds() == 0ns) throw Error("the period of Every must be more than 0");
-    if (count < 0) throw Error("the count of Every cannot be negative");
-}
-
 SavedJob* AlarmBase::RenewableJob() const {
     Job* const running = inUse > 0 ? GetScheduler().RunningJob() : nullptr;
     if (running == nullptr || !running->isSaved || !IsInLastCall(*running)) return nullptr;

@@ -48,7 +48,6 @@ protected:
         fill(job);
         Schedule(job, period.Nanoseconds(), static_cast<std::uint64_t>(count), site);
     }
-    static void CheckRepeats(Duration period, std::int64_t count);
 
     /// The stored form is a list of the waiting calls, oldest first, each followed by its arguments.
     void WriteCalls(ByteWriter& writer, void (*writeArguments)(ByteWriter&, const SavedJob&)) const;
@@ -100,7 +99,7 @@ public:
     /// Adds a call after each period, without drift, until it is cancelled or has been made `count` times.
     void Every(Duration period, Arguments... arguments, std::int64_t count = std::numeric_limits<std::int64_t>::max(),
                detail::CallSite site = detail::CallSite::current()) {
-        CheckRepeats(period, count);
+        detail::ExpectRepeatable(period, count);
         Arm<Ring>(period, count, site, [&](Ring& ring) { ring.arguments = {std::move(arguments)...}; });
     }
 

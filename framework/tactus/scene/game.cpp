@@ -42,6 +42,7 @@ void Game::Add(detail::SceneType scene) {
         throw Error(fmt::format("there is already a scene with the key {}", detail::Excerpt(scene.key)));
     }
     scenes.push_back(std::make_shared<detail::SceneType>(std::move(scene)));
+    classes = std::make_shared<const char>();
 }
 
 void Game::SetDefaultScene(std::string_view key) {
@@ -63,9 +64,13 @@ void Game::Add(detail::ObjectType object) {
         throw Error(fmt::format("this class of object was already added, as {}", detail::Excerpt(same->key)));
     }
     AddByKey("object", objects, std::move(object));
+    classes = std::make_shared<const char>();
 }
 
-void Game::Add(detail::ServiceType service) { AddByKey("service", services, std::move(service)); }
+void Game::Add(detail::ServiceType service) {
+    AddByKey("service", services, std::move(service));
+    classes = std::make_shared<const char>();
+}
 
 const detail::ObjectType& Game::FindObject(std::string_view key) const { return FindByKey("object", objects, key); }
 const detail::ServiceType& Game::FindService(std::string_view key) const { return FindByKey("service", services, key); }

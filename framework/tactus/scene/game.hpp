@@ -7,6 +7,7 @@
 #include <typeinfo>
 #include <vector>
 
+#include <tactus/core/workers.hpp>
 #include <tactus/input/controls.hpp>
 #include <tactus/math/guard.hpp>
 #include <tactus/scene/scene.hpp>
@@ -16,9 +17,11 @@ namespace tactus {
 
 namespace detail {
 
+class Loops;
 class ObjectStore;
 class SceneStack;
 class ServiceStore;
+class Snapshots;
 struct World;
 
 /// Tells whether a class overrides Awake. After restoring only such classes as do not, nothing needs checking.
@@ -47,7 +50,7 @@ struct SceneType {
 struct ObjectType {
     std::string key;
     const std::type_info* type = nullptr;
-    std::function<std::unique_ptr<GameObject>()> make;
+    std::function<OwnedObject(ObjectPools&)> make;
     bool hasAwake = false;
 };
 
@@ -95,9 +98,10 @@ public:
         static_assert(std::is_constructible_v<Object, const Arguments&...>,
                       "A restore must be able to construct this object: give it a default constructor, or give "
                       "AddObject arguments for one.");
-        Add(detail::ObjectType{std::move(key), &typeid(Object),
-                               [... kept = std::move(arguments)] { return std::make_unique<Object>(kept...); },
-                               detail::AwakeFinder::HasOwn<Object>()});
+        Add(detail::ObjectType{
+            std::move(key), &typeid(Object),
+            [... kept = std::move(arguments)](detail::ObjectPools& pools) { return pools.Make<Object>(kept...); },
+            detail::AwakeFinder::HasOwn<Object>()});
     }
     /// Each simulation makes its own when `Resolve<Interface>()` first asks for it, and snapshots can hold it.
     template <class Class, class Interface = Class, class... Arguments>
@@ -122,6 +126,10 @@ public:
     void AddMessage(std::string messageName, std::string payload = {});
     /// For Gameplay, UI or Background, which start at 60, 30 and 10 Hz.
     void SetRate(Clock clock, Rate rate);
+    /// Lends threads to the parallel loops of this game's simulations, or with null takes them back. No result depends
+    /// on them. They must outlive their use, and take calls from any thread that runs a simulation.
+    void UseWorkers(Workers* lent) { workers = lent; }
+
     /// Recordings keep it, so that one that differs can say that another version made it.
     void SetVersion(std::string newVersion) { version = std::move(newVersion); }
 
@@ -139,9 +147,11 @@ public:
 private:
     friend class GameNode;
     friend class SceneManager;
+    friend class detail::Loops;
     friend class detail::ObjectStore;
     friend class detail::SceneStack;
     friend class detail::ServiceStore;
+    friend class detail::Snapshots;
     friend struct detail::World;
 
     void Add(detail::SceneType scene);
@@ -170,6 +180,9 @@ private:
     std::vector<detail::ControlRange> controls;
     std::vector<Event> messages;
     std::shared_ptr<Settings> defaults;
+    Workers* workers = nullptr;
+    /// Copies share it until one adds a class, so games that share it store their state alike.
+    std::shared_ptr<const char> classes = std::make_shared<const char>();
 };
 
 }  // namespace tactus

@@ -82,7 +82,11 @@ std::string GameNode::AssetSource(std::string_view name) const {
 
 void GameNode::Emit(std::string name, const TextValue& value) { tactusNode.Host().Emit(std::move(name), value.Text()); }
 
-std::uint64_t GameNode::SpawnObject(std::unique_ptr<GameObject> object) {
+void GameNode::TactusRunLoop(const detail::Loop& loop) const { tactusNode.Host().RunLoop(loop); }
+
+detail::ObjectPools& GameNode::TactusPools() const { return tactusNode.Host().Pools(); }
+
+std::uint64_t GameNode::SpawnObject(detail::OwnedObject object) {
     return tactusNode.Host().Spawn(tactusNode, std::move(object));
 }
 
@@ -108,8 +112,7 @@ const std::string& GameNode::KeyOfScene(const std::type_info& type) const {
 
 TaskHandle GameNode::Schedule(detail::JobRef job, Duration period, Repeats repeats, bool repeating,
                               detail::JobGroup* group, detail::CallSite site) {
-    if (repeating && period.Nanoseconds() == 0ns) throw Error("the period of Every must be more than 0");
-    if (repeats.count < 0) throw Error("the count of Every cannot be negative");
+    if (repeating) detail::ExpectRepeatable(period, repeats.count);
     tactusNode.Host().Schedule(tactusNode, SetUpJob(job, repeats.clock.value_or(GetClock()), group, site),
                                period.Nanoseconds(), static_cast<std::uint64_t>(repeats.count));
     return TaskHandle{std::move(job)};

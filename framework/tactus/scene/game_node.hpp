@@ -10,6 +10,7 @@
 #include <tactus/scene/input_block.hpp>
 #include <tactus/scene/node_record.hpp>
 #include <tactus/scene/object_range.hpp>
+#include <tactus/scene/parallel.hpp>
 #include <tactus/scene/services.hpp>
 #include <tactus/scene/settings.hpp>
 #include <tactus/state/declare.hpp>
@@ -92,7 +93,7 @@ public:
     template <class Object, class... Arguments>
     Handle<Object> Spawn(Arguments&&... arguments) {
         static_assert(std::is_base_of_v<GameObject, Object>, "Spawn makes a class that derives from GameObject.");
-        const std::uint64_t spawned = SpawnObject(std::make_unique<Object>(std::forward<Arguments>(arguments)...));
+        const std::uint64_t spawned = SpawnObject(TactusPools().Make<Object>(std::forward<Arguments>(arguments)...));
         return {detail::TableOf(*this), spawned};
     }
     /// The active objects of this node's scene that are of a class, oldest first. Other objects cost it nothing.
@@ -125,6 +126,43 @@ public:
         const auto* const scene = dynamic_cast<const SceneClass*>(HomeScene());
         if (scene == nullptr) RefuseScene(typeid(SceneClass));
         return *scene;
+    }
+
+    /// Calls `body(index)` for each index below `count`, on the game's workers if it has any. No call may write what
+    /// another reads or writes, and the simulation can only be read meanwhile: docs/large_worlds.md lists the calls.
+    /// If any throw, the others still run, and then the exception of the lowest index is thrown.
+    template <std::invocable<std::size_t> Body>
+    void ParallelFor(std::size_t count, const Body& body, detail::CallSite site = detail::CallSite::current()) const {
+        TactusRunLoop({count, body, site});
+    }
+    /// The same, and each index has a random stream of its own. The loop draws once from Random().
+    template <std::invocable<std::size_t, Rng&> Body>
+    void ParallelFor(std::size_t count, const Body& body, detail::CallSite site = detail::CallSite::current()) {
+        const std::uint64_t seed = Random().Next();
+        const auto withStream = [&](std::size_t index) {
+            // A stream takes four steps of SplitMix64, so these never share one.
+            Rng random{seed + 4 * 0x9E3779B97F4A7C15U * index};
+            body(index, random);
+        };
+        ParallelFor(count, withStream, site);
+    }
+    /// As ParallelFor, and adds up `term(index)` in an order that depends only on the count.
+    template <std::invocable<std::size_t> Term>
+    [[nodiscard]] auto ParallelSum(std::size_t count, const Term& term,
+                                   detail::CallSite site = detail::CallSite::current()) const {
+        using Sum = typename detail::SumOf<std::remove_cvref_t<decltype(term(count))>>::Type;
+        std::array<Sum, detail::partsOfSum> sums{};
+        const std::size_t parts = std::min(count, sums.size());
+        const auto addPart = [&](std::size_t part) {
+            std::size_t index = detail::StartOfPart(part, parts, count);
+            Sum sum = term(index);
+            for (const std::size_t end = detail::StartOfPart(part + 1, parts, count); ++index < end;)
+                sum += term(index);
+            sums[part] = std::move(sum);
+        };
+        ParallelFor(parts, addPart, site);
+        for (std::size_t part = 1; part < parts; ++part) sums[0] += sums[part];
+        return sums[0];
     }
 
     /// Calls back once, in the first step by which that much of the clock's time has passed, and never in the running
@@ -193,7 +231,9 @@ private:
     [[nodiscard]] const std::string* FindParam(std::string_view key) const;
     [[nodiscard]] const std::string& KeyOfScene(const std::type_info& type) const;
 
-    std::uint64_t SpawnObject(std::unique_ptr<GameObject> object);
+    void TactusRunLoop(const detail::Loop& loop) const;
+    [[nodiscard]] detail::ObjectPools& TactusPools() const;
+    std::uint64_t SpawnObject(detail::OwnedObject object);
     [[nodiscard]] detail::ObjectSearch SearchObjects() const;
     [[nodiscard]] const GameNode* HomeScene() const;
     [[noreturn]] void RefuseScene(const std::type_info& wanted) const;

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <vector>
 
 #include <tactus/core/index_set.hpp>
+#include <tactus/scene/object_pool.hpp>
 #include <tactus/state/codec.hpp>
 
 namespace tactus {
@@ -44,6 +46,30 @@ struct ObjectTable {
     std::vector<Group> groups;
     /// Changes whenever an entry moves or comes to stand for another object.
     std::uint32_t epoch = 1;
+    ObjectPools pools;
+};
+
+/// Where a handle last found its object. It is atomic because a parallel loop may use one handle on many threads.
+class FoundPlace {
+public:
+    struct Place {
+        std::uint32_t index;
+        std::uint32_t epoch;
+    };
+
+    FoundPlace() = default;
+    FoundPlace(const FoundPlace& other) noexcept : bits(other.bits.load(std::memory_order_relaxed)) {}
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment)
+    FoundPlace& operator=(const FoundPlace& other) noexcept {
+        Set(other.Get());
+        return *this;
+    }
+
+    [[nodiscard]] Place Get() const { return std::bit_cast<Place>(bits.load(std::memory_order_relaxed)); }
+    void Set(Place place) const { bits.store(std::bit_cast<std::uint64_t>(place), std::memory_order_relaxed); }
+
+private:
+    mutable std::atomic<std::uint64_t> bits = 0;
 };
 
 std::shared_ptr<const ObjectTable> TableOf(const GameNode& node);
@@ -94,14 +120,15 @@ private:
 
     Object* Find() const {
         if (!table) return nullptr;
-        if (epoch != table->epoch) [[unlikely]] {
+        detail::FoundPlace::Place place = lastFound.Get();
+        if (place.epoch != table->epoch) [[unlikely]] {
             const std::size_t found = table->IndexOf(id);
             if (found == table->entries.size() || dynamic_cast<Object*>(table->entries[found].object) == nullptr)
                 return nullptr;
-            index = static_cast<std::uint32_t>(found);
-            epoch = table->epoch;
+            place = {static_cast<std::uint32_t>(found), table->epoch};
+            lastFound.Set(place);
         }
-        return static_cast<Object*>(table->entries[index].object);
+        return static_cast<Object*>(table->entries[place.index].object);
     }
 
     Object& Require() const {
@@ -112,9 +139,7 @@ private:
 
     std::shared_ptr<const detail::ObjectTable> table;
     std::uint64_t id = 0;
-    /// Where it was last found.
-    mutable std::uint32_t index = 0;
-    mutable std::uint32_t epoch = 0;
+    detail::FoundPlace lastFound;
 };
 
 template <class Object>

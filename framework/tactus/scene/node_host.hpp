@@ -61,8 +61,10 @@ public:
     virtual void AdmitChange(bool callsNodes) = 0;
     virtual void Emit(std::string name, std::string value) = 0;
     virtual void SetClock(GameNode& node, Clock clock) = 0;
+    virtual void RunLoop(const Loop& loop) = 0;
+    [[nodiscard]] virtual ObjectPools& Pools() = 0;
     /// Returns the new object's id.
-    virtual std::uint64_t Spawn(const NodeRecord& parent, std::unique_ptr<GameObject> object) = 0;
+    virtual std::uint64_t Spawn(const NodeRecord& parent, OwnedObject object) = 0;
     /// After AdmitChange, and a change to the object's activity or orders.
     virtual void Relist(GameObject& object, bool wasActive) = 0;
     virtual void Destroy(GameObject& object) = 0;

@@ -68,7 +68,9 @@ public:
         Write(bytes, part);
         const std::size_t lengthAt = bytes.Bytes().size();
         bytes.PutCount(0);
+        RunningHash* const hash = std::exchange(bytes.hash, nullptr);
         writeMore(bytes);
+        bytes.hash = hash;
         bytes.SetCount(lengthAt, bytes.Bytes().size() - lengthAt - sizeof(std::uint32_t));
         bytes.SetCount(countAt, ++count);
     }

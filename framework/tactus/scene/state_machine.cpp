@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/core/demangle.hpp>
 #include <fmt/format.h>
 
@@ -11,7 +12,9 @@ namespace tactus::detail {
 namespace {
 
 std::string NameOfState(const std::type_info& type) {
-    const std::string name = boost::core::demangle(type.name());
+    // The build gives Eigen's namespace another name, which must not reach what is stored.
+    const std::string name =
+        boost::algorithm::replace_all_copy(boost::core::demangle(type.name()), "tactus_Eigen", "Eigen");
     const std::size_t scope = name.rfind("::", name.find('<'));
     return scope == std::string::npos ? name : name.substr(scope + 2);
 }

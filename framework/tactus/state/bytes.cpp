@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -19,6 +20,21 @@ std::string TooDeep() { return fmt::format("the state is nested more than {} dee
 void ByteWriter::Grow(std::size_t length) {
     if (length > limits::stateBytes - used) RefuseStateSize();
     storage.resize(std::min(limits::stateBytes, std::max(used + length, 2 * storage.size())));
+}
+
+void ByteWriter::ExpectRow(std::size_t length) {
+    if (hash == nullptr) {
+        if (length > storage.size() - used) Grow(length);
+    } else if (std::uint64_t{length} + hash->stream.Size() + used - hash->taken > limits::stateBytes) {
+        RefuseStateSize();
+    }
+}
+
+void ByteWriter::PutPiece(std::string_view bytes) {
+    constexpr std::size_t leastWorthStreaming = 1024;
+    if (hash == nullptr || bytes.size() < leastWorthStreaming) return PutBytes(bytes);
+    hash->stream.Add(Bytes().substr(std::exchange(hash->taken, used)));
+    hash->stream.Add(bytes);
 }
 
 void ByteWriter::PutCount(std::size_t count) {

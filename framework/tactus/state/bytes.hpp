@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include <tactus/core/digest.hpp>
 #include <tactus/core/error.hpp>
 
 namespace tactus {
@@ -43,16 +44,11 @@ struct RawWriter {
     }
 };
 
-/// A writer that only adds up: a sum is NaN if any of its numbers is, and rarely otherwise.
-struct NanFinder {
-    template <class Number>
-    void Put(Number value) {
-        if constexpr (std::is_same_v<Number, double>) doubles += value;
-        if constexpr (std::is_same_v<Number, float>) floats += value;
-    }
-
-    double doubles = -0.0;
-    float floats = -0.0F;
+/// Lets a ByteWriter hash large rows where they lie, in place of copying them.
+struct RunningHash {
+    DigestStream stream;
+    /// How many of the writer's own bytes the stream has had.
+    std::size_t taken = 0;
 };
 
 /// A buffer that keeps its memory when cleared.
@@ -70,7 +66,10 @@ public:
     }
     void PutBytes(std::string_view bytes) { bytes.copy(Extend(bytes.size()).at, bytes.size()); }
     void PutCount(std::size_t count);
-    /// Corrects a count that was put at this offset.
+    /// For a row that is put in pieces. ExpectRow throws at once if it would pass the limit.
+    void ExpectRow(std::size_t length);
+    void PutPiece(std::string_view bytes);
+    /// Corrects a count that was put at this offset. There must have been no `hash` since.
     void SetCount(std::size_t offset, std::size_t count) {
         RawWriter{storage.data() + offset}.Put(static_cast<std::uint32_t>(count));
     }
@@ -82,15 +81,17 @@ public:
     void Clear() { used = depth = 0; }
     [[nodiscard]] std::string_view Bytes() const { return {storage.data(), used}; }
 
+    /// If not null, Bytes lacks the pieces that this has taken.
+    RunningHash* hash = nullptr;
     /// The bytes are to be hashed, so an Unhashed writes a single 0.
     bool isForHash = false;
 
 private:
     void Grow(std::size_t length);
 
+    std::uint32_t depth = 0;
     std::string storage;
     std::size_t used = 0;
-    std::size_t depth = 0;
 };
 
 /// Reads bytes that are known to be there.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cmath>
 #include <limits>
 #include <string>
 #include <type_traits>
@@ -33,6 +34,20 @@ namespace detail {
 template <class>
 inline constexpr bool never = false;
 
+/// A writer that only adds up: a sum is NaN if any of its numbers is, and rarely otherwise.
+struct NanFinder {
+    template <class Number>
+    void Put(Number value) {
+        if constexpr (std::is_same_v<Number, double>) doubles += value, doubleBytes += sizeof value;
+        if constexpr (std::is_same_v<Number, float>) floats += value, floatBytes += sizeof value;
+    }
+
+    double doubles = -0.0;
+    float floats = -0.0F;
+    std::size_t doubleBytes = 0;
+    std::size_t floatBytes = 0;
+};
+
 template <class T>
 concept PointerLike = std::is_pointer_v<T> || std::is_member_pointer_v<T> || requires { typename T::element_type; };
 
@@ -40,6 +55,7 @@ template <class T>
 concept Unordered = requires { typename T::hasher; };
 
 /// How a type is stored. Each specialisation has `size` (its bytes, or 0 if they vary), Write, Read and Describe.
+/// One whose items can be reached where they lie also has Count and VisitItem, and a row of them has InPlace.
 template <class T>
 struct Codec {
     static_assert(!PointerLike<T>,
@@ -174,7 +190,7 @@ struct Codec<T> {
 
     static void Write(NanFinder& finder, T value) { finder.Put(value); }
     static void Write(auto& writer, T value) {
-        if (__builtin_isnan(value)) [[unlikely]] {
+        if (std::isnan(value)) [[unlikely]] {
             value = std::numeric_limits<T>::quiet_NaN();
         }
         writer.Put(value);
@@ -241,6 +257,10 @@ struct MembersCodec<T, List<Members...>> {
 
     static void Write(auto& writer, const T& value) { (detail::Write(writer, value.*Members::pointer), ...); }
     static void Read(auto& reader, T& value) { (detail::Read(reader, value.*Members::pointer), ...); }
+    static std::size_t Count(const T& /*value*/) { return sizeof...(Members); }
+    static void VisitItem(const T& value, std::size_t index, auto visit) {
+        ((index-- == 0 ? visit(value.*Members::pointer) : void()), ...);
+    }
     static bool LiesAsStored(const T& value) {
         const char* next = reinterpret_cast<const char*>(&value);
         const auto comesNext = [&](const auto& member) {

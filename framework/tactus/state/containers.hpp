@@ -7,7 +7,7 @@
 #include <utility>
 #include <variant>
 
-#include <tactus/state/codec.hpp>
+#include <tactus/state/rows.hpp>
 
 // Standard containers as state. They are recognised by their members, so that their headers need not be included.
 namespace tactus::detail {
@@ -37,31 +37,15 @@ concept UnpaddedRow = requires(Container container) { container.data(); } &&
 
 bool CanBeCopiedWhole(const auto& container) { return !container.empty() && LiesAsStored(*container.data()); }
 
-/// In runs that the cache still holds when they are searched.
-template <class Element>
-void CopyElements(RawWriter writer, const Element* first, std::size_t count) {
-    for (std::size_t run = 0; count > 0; first += run, count -= run) {
-        run = std::min(count, 8192 / sizeof(Element) + 1);
-        std::memcpy(writer.at, static_cast<const void*>(first), run * sizeof(Element));
-        const bool hasNan = std::any_of(first, first + run, [](const Element& element) {
-            NanFinder sums;
-            Write(sums, element);
-            return __builtin_isnan(sums.doubles) || __builtin_isnan(sums.floats);
-        });
-        if (!hasNan) writer.at += run * sizeof(Element);
-        for (std::size_t index = 0; hasNan && index < run; ++index) Write(writer, first[index]);
-    }
-}
-
 template <class Container>
 void WriteElements(ByteWriter& writer, const Container& container) {
     using Element = typename Container::value_type;
     writer.PutCount(container.size());
     if constexpr (Codec<Element>::size > 0) {
-        RawWriter raw = writer.Extend(container.size() * Codec<Element>::size);
         if constexpr (UnpaddedRow<Container>) {
-            if (CanBeCopiedWhole(container)) return CopyElements(raw, container.data(), container.size());
+            if (CanBeCopiedWhole(container)) return WriteRow<Element>(writer, {container.data(), container.size()});
         }
+        RawWriter raw = writer.Extend(container.size() * Codec<Element>::size);
         for (const Element& element : container) Write(raw, element);
     } else {
         writer.Descend();
@@ -103,6 +87,19 @@ struct Codec<T> {
             while (container.size() < count) detail::Read(reader, container.emplace_back());
             reader.Ascend();
         }
+    }
+    static std::size_t Count(const T& container) { return container.size(); }
+    static void VisitItem(const T& container, std::size_t index, auto visit)
+        requires requires {
+            { container[index] } -> std::same_as<const Element&>;
+        }
+    {
+        visit(container[index]);
+    }
+    static std::string_view InPlace(const T& container)
+        requires UnpaddedRow<T>
+    {
+        return BytesInPlace(container.data(), container.size());
     }
     static Type Describe(SchemaBuilder& schema) {
         return {TypeKind::List, 0, {{"", detail::Describe<Element>(schema)}}};
@@ -153,6 +150,8 @@ struct ArrayCodec {
     static void Read(auto& reader, T& array) {
         for (Element& element : array) detail::Read(reader, element);
     }
+    static std::size_t Count(const T& /*array*/) { return count; }
+    static void VisitItem(const T& array, std::size_t index, auto visit) { visit(array[index]); }
     static bool LiesAsStored(const T& array) { return detail::LiesAsStored(array[0]); }
     static Type Describe(SchemaBuilder& schema) {
         return {TypeKind::Array, count, {{"", detail::Describe<Element>(schema)}}};

@@ -20,11 +20,13 @@ void FieldVisitor::WriteFields(ByteWriter& writer, const Stateful& object) {
     if (writer.Bytes().size() == before) Write(writer, std::monostate{});
 }
 
-void FieldVisitor::WriteOneField(ByteWriter& writer, const Stateful& object, std::size_t member) {
+LiveField FieldVisitor::FieldAt(const Stateful& object, std::size_t member) {
+    LiveField field;
     FieldVisitor visitor;
-    visitor.picked = &writer;
+    visitor.picked = &field;
     visitor.beforePicked = member;
     const_cast<Stateful&>(object).TactusVisitFields(visitor);
+    return field;
 }
 
 void FieldVisitor::ReadFields(ByteReader& reader, Stateful& object) {

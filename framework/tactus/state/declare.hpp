@@ -5,6 +5,7 @@
 #include <typeinfo>
 
 #include <tactus/state/containers.hpp>
+#include <tactus/state/live_field.hpp>
 
 /// Declares the fields that make up the state of a node or a service. They are hashed, saved, compared and printed
 /// from this one line. It may stand anywhere in the class, and the fields may be private. A class with no fields of its
@@ -51,8 +52,8 @@ struct Declaration {
 class FieldVisitor {
 public:
     static void WriteFields(ByteWriter& writer, const Stateful& object);
-    /// Only the one at this place among the members that DescribeFields gives.
-    static void WriteOneField(ByteWriter& writer, const Stateful& object, std::size_t member);
+    /// The one at this place among the members that DescribeFields gives; nothing if that is a temporary.
+    static LiveField FieldAt(const Stateful& object, std::size_t member);
     static void ReadFields(ByteReader& reader, Stateful& object);
     static Declaration DescribeFields(SchemaBuilder& schema, const Stateful& object);
 
@@ -66,7 +67,7 @@ public:
         } else if (reader != nullptr) {
             (ReadField(fields), ...);
         } else if (picked != nullptr) {
-            (PickField(fields), ...);
+            (PickField<Fields>(fields), ...);
         } else {
             NoteClass(typeid(Class), className, typeid(Base), baseName);
             (DescribeField<std::remove_cvref_t<Fields>>(names), ...);
@@ -77,10 +78,12 @@ private:
     void WriteField(const auto& field) { Write(*writer, field); }
     void WriteField(EndOfFields /*end*/) {}
     template <class Field>
-    [[gnu::noinline]] void PickField(const Field& field) {
-        if (beforePicked-- == 0) Write(*picked, field);
+    void PickField([[maybe_unused]] const auto& field) {
+        if constexpr (std::is_lvalue_reference_v<Field>) {
+            if (beforePicked == 0) *picked = LiveField::Of(field);
+        }
+        if constexpr (!std::is_same_v<Field, EndOfFields>) --beforePicked;
     }
-    void PickField(EndOfFields /*end*/) {}
     void ReadField(auto& field) { Read(*reader, field); }
     void ReadField(EndOfFields& /*end*/) {}
 
@@ -93,7 +96,7 @@ private:
 
     ByteWriter* writer = nullptr;
     ByteReader* reader = nullptr;
-    ByteWriter* picked = nullptr;
+    LiveField* picked = nullptr;
     std::size_t beforePicked = 0;
     SchemaBuilder* schema = nullptr;
     Declaration* declaration = nullptr;

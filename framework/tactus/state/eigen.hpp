@@ -22,12 +22,33 @@ struct Codec<T> {
             writer.PutCount(static_cast<std::size_t>(matrix.rows()));
             writer.PutCount(static_cast<std::size_t>(matrix.cols()));
         }
+        if constexpr (!isFixed && isVector) {
+            if (!InPlace(matrix).empty()) return WriteRow<Scalar>(writer, {matrix.data(), Count(matrix)});
+        }
         ForEachElement(matrix, [&](const Scalar& element) { detail::Write(writer, element); });
     }
 
     static void Read(auto& reader, T& matrix) {
         if constexpr (!isFixed) Resize(reader, matrix);
+        if constexpr (!isFixed && isVector) {
+            if (const std::size_t bytes = InPlace(matrix).size(); bytes > 0) {
+                std::memcpy(static_cast<void*>(matrix.data()), reader.Take(bytes).at, bytes);
+                return;
+            }
+        }
         ForEachElement(matrix, [&](Scalar& element) { detail::Read(reader, element); });
+    }
+
+    static std::size_t Count(const T& matrix) { return static_cast<std::size_t>(matrix.size()); }
+    static void VisitItem(const T& vector, std::size_t index, auto visit)
+        requires isVector
+    {
+        visit(vector.data()[index]);
+    }
+    static std::string_view InPlace(const T& vector)
+        requires isVector
+    {
+        return BytesInPlace(vector.data(), Count(vector));
     }
 
     static bool LiesAsStored(const T& matrix) {

@@ -73,10 +73,16 @@ void StatePacker::BeginHash() {
     image = nullptr;
     writer = &hashBytes;
     writer->isForHash = true;
+    writer->hash = &hash;
+    hash.stream.Clear();
+    hash.taken = 0;
     writer->Clear();
 }
 
-std::uint64_t StatePacker::EndHash() const { return Digest(hashBytes.Bytes()); }
+std::uint64_t StatePacker::EndHash() {
+    hashBytes.ExpectRow(0);
+    return hash.stream.Finish(hashBytes.Bytes().substr(hash.taken));
+}
 
 void StatePacker::BeginImage(StateImage& target) {
     image = &target;

@@ -68,7 +68,7 @@ struct StateImage {
 class StatePacker {
 public:
     void BeginHash();
-    [[nodiscard]] std::uint64_t EndHash() const;
+    [[nodiscard]] std::uint64_t EndHash();
     void BeginImage(StateImage& target);
     void EndImage();
 
@@ -79,18 +79,30 @@ public:
     void AddRecord(std::string_view role, const Record& record, bool hashed = true) {
         if (!hashed && image == nullptr) return;
         Write(*writer, record);
-        if (image == nullptr) return;
-        const std::uint32_t* kind = FindKind(typeid(Record), role, "");
-        ClosePart(kind ? *kind : AddKind(typeid(Record), {std::string{role}, "", Describe<Record>(schema), hashed}), 0);
+        CloseRecord<Record>(role, hashed);
+    }
+    /// For a record that has been written before, and has not changed.
+    template <class Record>
+    void AddWritten(std::string_view role, std::string_view bytes) {
+        writer->ExpectRow(bytes.size());
+        writer->PutPiece(bytes);
+        CloseRecord<Record>(role, true);
     }
     void AddFields(std::string_view role, std::string_view key, std::uint64_t id, const Stateful& object);
 
 private:
+    template <class Record>
+    void CloseRecord(std::string_view role, bool hashed) {
+        if (image == nullptr) return;
+        const std::uint32_t* kind = FindKind(typeid(Record), role, "");
+        ClosePart(kind ? *kind : AddKind(typeid(Record), {std::string{role}, "", Describe<Record>(schema), hashed}), 0);
+    }
     [[nodiscard]] const std::uint32_t* FindKind(const std::type_info& type, std::string_view role,
                                                 std::string_view key) const;
     std::uint32_t AddKind(const std::type_info& type, PartKind kind);
     void ClosePart(std::uint32_t kind, std::uint64_t id);
 
+    RunningHash hash;
     ByteWriter hashBytes;
     ByteWriter* writer = &hashBytes;
     StateImage* image = nullptr;

@@ -20,6 +20,8 @@ public:
         Read(reader, record);
     }
 
+    /// As it is stored.
+    [[nodiscard]] PartView FindRecord(std::string_view role) const;
     /// For a record that an image has only when it is in use.
     [[nodiscard]] bool HasRecord(std::string_view role) const;
 
@@ -32,7 +34,6 @@ public:
     void ExpectEnd() const;
 
 private:
-    [[nodiscard]] PartView FindRecord(std::string_view role) const;
     void ConvertFields(std::string_view role, std::uint64_t id, Stateful& node);
     /// The field of a node's converted bytes in which a reader has come this far.
     [[nodiscard]] std::string FieldAt(TypeId node, std::size_t offset) const;

@@ -42,7 +42,8 @@ const Value* Value::Find(std::string_view name) const {
 
 std::string Value::PathTo(std::size_t item, const std::string& path) const {
     if (names.empty()) return fmt::format("{}[{}]", path, item);
-    return path.empty() ? names[item] : path + '.' + names[item];
+    return path.empty() || (shape == Shape::List && names[item].starts_with('[')) ? path + names[item]
+                                                                                  : path + '.' + names[item];
 }
 
 void ForEachScalar(const Value& value, const std::string& path,

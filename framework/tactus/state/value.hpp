@@ -44,7 +44,7 @@ struct Value {
     Shape shape = Shape::Scalar;
     Scalar scalar;
     std::vector<Value> items;
-    /// One for each item of an object, and of a list whose items have names (x, y, z).
+    /// One for each item of an object, and of a list whose items have names (x, y, z) or are only some ("[3]").
     std::vector<std::string> names;
 };
 

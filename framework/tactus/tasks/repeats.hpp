@@ -4,7 +4,10 @@
 #include <limits>
 #include <optional>
 #include <source_location>
+#include <string>
 
+#include <tactus/core/duration.hpp>
+#include <tactus/core/error.hpp>
 #include <tactus/time/clock.hpp>
 
 namespace tactus {
@@ -21,8 +24,19 @@ struct Repeats {
 };
 
 namespace detail {
-/// Where a task was started, so that one which blocks a snapshot can be named.
+inline void ExpectRepeatable(Duration period, std::int64_t count) {
+    if (period.Nanoseconds() == 0ns) throw Error("the period of Every must be more than 0");
+    if (count < 0) throw Error("the count of Every cannot be negative");
+}
+
+/// Where a task or a parallel loop was started, so that a message can name it.
 using CallSite = std::source_location;
+
+/// "flock.cpp:31".
+inline std::string NameOf(const CallSite& site) {
+    const std::string path = site.file_name();
+    return path.substr(path.find_last_of("/\\") + 1) + ':' + std::to_string(site.line());
+}
 }  // namespace detail
 
 }  // namespace tactus

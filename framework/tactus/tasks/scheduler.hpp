@@ -41,6 +41,7 @@ public:
     void Wake(Job& job);
     [[nodiscard]] std::chrono::nanoseconds StepLength() const { return timeline.StepLength(); }
 
+    void ExpectThread() const { timeline.ExpectThread(); }
     [[nodiscard]] bool IsExact() const { return exact; }
 
     /// For Play: the time of the job's clock at this call, to give to the two functions below.

@@ -1,3 +1,4 @@
+#include <tactus/tasks/scheduler.hpp>
 #include <tactus/tasks/task.hpp>
 
 namespace tactus {
@@ -44,7 +45,9 @@ void Task::await_resume() const {
 }
 
 void TaskHandle::Cancel() const {
-    if (job.Get() != nullptr) job->End(detail::Job::Stage::Cancelled);
+    if (!IsActive()) return;
+    job->scheduler->ExpectThread();
+    job->End(detail::Job::Stage::Cancelled);
 }
 
 void TaskHandle::await_suspend(detail::TaskFrame waiter) const {

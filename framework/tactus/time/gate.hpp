@@ -33,6 +33,24 @@ public:
         if (running != nullptr && running != ThisThread()) [[unlikely]]
             RefuseThread();
     }
+    /// In place of ExpectThread, for the few calls that a parallel loop may make.
+    void ExpectReader() const {
+        if (!IsInLoop()) ExpectThread();
+    }
+
+    /// Runs `loop` while no thread counts as the simulation's own. False if it called NoteChangeInLoop.
+    template <class Loop>
+    bool RunLoop(Loop loop) noexcept {
+        const void* const running = thread.load(std::memory_order_relaxed);
+        thread.store(this, std::memory_order_relaxed);
+        changedInLoop.store(false, std::memory_order_relaxed);
+        loop();
+        thread.store(running, std::memory_order_relaxed);
+        return !changedInLoop.load(std::memory_order_relaxed);
+    }
+    [[nodiscard]] bool IsInLoop() const { return thread.load(std::memory_order_relaxed) == this; }
+    /// For a change that cannot throw, and must not be made.
+    void NoteChangeInLoop() noexcept { changedInLoop.store(true, std::memory_order_relaxed); }
     void SetRunning(bool running) { thread.store(running ? ThisThread() : nullptr, std::memory_order_relaxed); }
 
     bool inside = false;
@@ -49,9 +67,10 @@ private:
         static thread_local const char marker = 0;
         return &marker;
     }
-    [[noreturn]] static void RefuseThread();
+    [[noreturn]] void RefuseThread() const;
 
     std::atomic<const void*> thread = nullptr;
+    std::atomic<bool> changedInLoop = false;
 };
 
 }  // namespace tactus::detail

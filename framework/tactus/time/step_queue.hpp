@@ -48,6 +48,11 @@ public:
         for (; tree.Count() > 0; tree.Remove(SlotOf(tree.Least()))) AddToRow(tree.Least());
     }
 
+    void Clear() {
+        if (tree.Count() > 0) tree = {};
+        row.fill(none);
+    }
+
     static std::uint32_t SlotOf(UInt128 key) { return WinnerTree<slotBits>::SlotOf(key); }
 
 private:

@@ -85,7 +85,8 @@ UInt128 Timeline::GainSinceStep(Clock clock, UInt128 earlier) const {
 }
 
 std::chrono::nanoseconds Timeline::StepLength() const {
-    if (std::exchange(measuredStep, steps) == steps) return measuredLength;
+    if (measuredStep == steps) return measuredLength;
+    measuredStep = steps;
     const ClockRecord& clock = Get(stepping);
     const std::uint64_t perSecond = clock.rate.Numerator();
     const std::uint64_t scaled = std::uint64_t{std::nano::den} * clock.rate.Denominator();
@@ -186,6 +187,7 @@ PauseHold Timeline::AddHold(Clock clock, std::string reason, NodeId owner) {
 }
 
 void Timeline::ReleaseHold(std::uint64_t hold) noexcept {
+    if (gate.IsInLoop()) return gate.NoteChangeInLoop();
     if (const auto link = links.find(hold); link != links.end()) --link->second.tokens;
     if (gate.restoring || !HasHold(hold)) return;
     gate.Note();

@@ -61,11 +61,16 @@ BOOST_DESCRIBE_STRUCT(LastFrameState, (), (start, end, gains))
 /// The clocks of one simulation, and the order of their steps. It runs nothing: its owner takes the steps that are due.
 class Timeline {
 public:
+    /// Gameplay, UI and Background.
+    static constexpr std::size_t fixedClocks = 3;
+
     Timeline(Gate& gate, ClockWatcher& watcher) : gate(gate), watcher(watcher) { records.reserve(fixedClocks); }
     Timeline(const Timeline&) = delete;
     Timeline& operator=(const Timeline&) = delete;
 
     static std::uint32_t SlotOf(Clock clock) { return Queue::SlotOf(clock.id); }
+
+    void ExpectThread() const { gate.ExpectThread(); }
 
     [[nodiscard]] Instant Now() const { return now; }
     [[nodiscard]] bool IsDueBy(Instant instant) const {
@@ -160,6 +165,9 @@ public:
     /// After a restore: ends the host's holds that have no token, since nothing else could.
     void EndAbandonedHolds();
 
+    /// Leaves only the clocks that always exist, as they were at first. The watcher is not told.
+    void Restart();
+
     void Save(TimelineState& state) const;
     void Save(LastFrameState& state) const;
     void Save(std::vector<StoredTiming>& timings) const;
@@ -170,8 +178,6 @@ public:
 
 private:
     using Queue = StepQueue<Clock::slotBits>;
-
-    static constexpr std::size_t fixedClocks = 3;
 
     [[nodiscard]] bool IsNameTaken(const std::string& name) const;
 
@@ -203,6 +209,8 @@ private:
     [[nodiscard]] bool HasSameClocks(const TimelineState& state, std::size_t slots) const;
     void LoadTree(const TimelineState& state, std::size_t slots);
     void LoadClock(const StoredClock& stored, std::uint64_t gain);
+    /// Sets what follows from a clock's facts, after those were replaced.
+    void BeginAfresh(ClockRecord& clock, std::uint64_t gain) const;
     void LoadHolds(const TimelineState& state);
     void DeriveTree(ClockRecord& clock, std::size_t depth);
 

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include <tactus/core/limits.hpp>
 #include <tactus/time/timeline.hpp>
 
@@ -73,6 +75,28 @@ void Timeline::Load(const TimelineState& state, const LastFrameState& lastFrame,
     }
 }
 
+void Timeline::Restart() {
+    now = frameStart = frameEnd = 0;
+    if (std::exchange(clocksAdded, fixedClocks) != fixedClocks) {
+        records.resize(fixedClocks);
+        freeSlots.clear();
+        names.clear();
+        clocksByOwner.clear();
+    }
+    if (holdsTaken != 0) LoadHolds({});
+    queue.Clear();
+    for (ClockRecord& clock : records) {
+        if (const auto given = rates->find(clock.name); given != rates->end()) clock.rate = given->second;
+        clock.scale = unitScale;
+        clock.pauses = 0;
+        clock.ticks = 0;
+        if (!clock.children.empty()) clock.children.clear();
+        BeginAfresh(clock, 0);
+        Derive(clock);
+        Schedule(clock, 0);
+    }
+}
+
 bool Timeline::HasSameClocks(const TimelineState& state, std::size_t slots) const {
     if (slots != records.size() || state.clocks.size() != slots - freeSlots.size()) return false;
     auto stored = state.clocks.begin();
@@ -115,6 +139,10 @@ void Timeline::LoadClock(const StoredClock& stored, std::uint64_t gain) {
     ExpectOfClocks(age > 0 && age <= clocksAdded && stored.scale <= limits::scale * unitScale && stored.pauses >= 0);
     ClockRecord& clock = Change(stored.handle);
     static_cast<ClockFacts&>(clock) = stored;
+    BeginAfresh(clock, gain);
+}
+
+void Timeline::BeginAfresh(ClockRecord& clock, std::uint64_t gain) const {
     clock.step = static_cast<double>(clock.rate.Denominator()) / clock.rate.Numerator();
     clock.lastTick = clock.changedInStep = clock.holds = 0;
     clock.inputRead = ~std::uint64_t{0};

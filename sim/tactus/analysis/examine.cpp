@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <tactus/analysis/examine.hpp>
+#include <tactus/analysis/loop_check.hpp>
 #include <tactus/analysis/nan.hpp>
 #include <tactus/analysis/trial.hpp>
 #include <tactus/canvas/canvas.hpp>
@@ -56,7 +57,12 @@ public:
                 keepOutsideOut);
             return false;
         };
-        if (agree()) ForEachFrame([&](const PlannedFrame& frame) { return Run(again, frame), LookForNan(), agree(); });
+        if (agree()) {
+            ForEachFrame([&](const PlannedFrame& frame) {
+                RunAndLookForNan(again, frame);
+                return agree();
+            });
+        }
         for (const std::string& sentence : Inspector{plain}.Undeclared()) {
             Add(Kind::UndeclaredState, sentence,
                 "List the class's fields: TACTUS_STATE(Class, Base, fields...), or TACTUS_STATE(Class, Base) for "
@@ -108,6 +114,7 @@ public:
                     makeAwakeRepeatable);
                 return false;
             }
+            const std::string pictureBefore = restores ? Picture(reused) : "";
             if (restores) Restore(reused, reused.Save());
             if (reused.Hash() != plain.Hash()) {
                 Add(Kind::UndeclaredState,
@@ -116,7 +123,7 @@ public:
                     makeAwakeRepeatable);
                 return false;
             }
-            if (restores && Picture(reused) != Picture(plain)) {
+            if (restores && Picture(reused) != pictureBefore) {
                 Add(Kind::PictureNotRestored, "an Awake cannot be repeated: restoring in place changes the picture",
                     makeAwakeRepeatable);
             }
@@ -220,25 +227,32 @@ private:
     }
 
     std::string Differences(const SceneManager& other, std::string_view left, std::string_view right) const {
-        return NameFields(Compare(Inspector{plain}.Capture(), Inspector{other}.Capture()), left, right);
+        return NameDifferences(plain, other, left, right);
     }
 
     void Add(Kind kind, std::string what, std::string advice) {
         if (std::ranges::count(findings, what, &Finding::what) > 0) return;
-        const Scene* const top = plain.GetCurrentScene();
-        auto clock = Inspector{plain}.StatusOf(top != nullptr ? top->GetClock() : Clock{});
-        if (!clock) clock = Inspector{plain}.StatusOf(Clock::Gameplay);
-        findings.push_back(
-            {kind, std::string{plain.GetCurrentSceneKey()}, clock->ticks, std::move(what), std::move(advice)});
+        findings.push_back(FindingAt(plain, kind, std::move(what), std::move(advice)));
     }
 
-    void LookForNan() {
-        if (std::ranges::count(findings, Kind::NotANumber, &Finding::kind) > 0) return;
-        if (const std::string field = FindNan(Inspector{plain}.Capture()); !field.empty()) {
-            Add(Kind::NotANumber, "a NaN first appears in " + field,
+    /// The plain run is a frame ahead, so it tells in which frame to look at every step.
+    void RunAndLookForNan(SceneManager& behind, const PlannedFrame& frame) {
+        const auto isKnown = [&] { return std::ranges::count(findings, Kind::NotANumber, &Finding::kind) > 0; };
+        const std::string atEnd = isKnown() ? "" : FindNan(Inspector{plain}.Capture());
+        if (atEnd.empty()) return Run(behind, frame);
+        const auto report = [&](const std::string& field) {
+            findings.push_back(FindingAt(
+                behind, Kind::NotANumber, "a NaN first appears in " + field,
                 "It replays, but spreads to all that is worked out from it. Look for 0 / 0, inf - inf, or the root of "
-                "a negative number.");
+                "a negative number."));
+        };
+        if (const std::string fromStart = FindNan(Inspector{behind}.Capture()); !fromStart.empty()) {
+            report(fromStart);
+            return Run(behind, frame);
         }
+        const NanWatcher watcher{behind, report};
+        Run(behind, frame);
+        if (!isKnown()) report(atEnd);
     }
 
     bool CanSave() {
@@ -282,8 +296,9 @@ private:
     }
 
     void WatchPauses() {
-        Inspector{plain}.WatchScenes([this](const std::string& key, bool begins) {
-            if (begins) return clocksAtStart.push_back(plain.Clocks());
+        Inspector{plain}.WatchScenes([this](const std::string& key, Inspector::SceneEdge edge) {
+            if (edge == Inspector::SceneEdge::Begins) clocksAtStart.push_back(plain.Clocks());
+            if (edge != Inspector::SceneEdge::HasEnded) return;
             for (const ClockInfo& before : clocksAtStart.back()) {
                 const auto now = Inspector{plain}.StatusOf(before.clock);
                 if (!now || now->pauseCount <= before.pauseCount) continue;
@@ -336,6 +351,18 @@ constexpr Suspicion onSecondRun{Finding::Kind::RunsDiffer, "when it was run agai
 
 }  // namespace
 
+Finding FindingAt(const SceneManager& manager, Finding::Kind kind, std::string what, std::string advice) {
+    const Scene* const top = manager.GetCurrentScene();
+    auto clock = Inspector{manager}.StatusOf(top != nullptr ? top->GetClock() : Clock{});
+    if (!clock) clock = Inspector{manager}.StatusOf(Clock::Gameplay);
+    return {kind, std::string{manager.GetCurrentSceneKey()}, clock->ticks, std::move(what), std::move(advice)};
+}
+
+std::string NameDifferences(const SceneManager& one, const SceneManager& other, std::string_view inOne,
+                            std::string_view inOther) {
+    return NameFields(Compare(Inspector{one}.Capture(), Inspector{other}.Capture()), inOne, inOther);
+}
+
 std::vector<Finding> Examine(const Game& game, const Scenario& scenario, const ChildOptions& options) {
     using Kind = Finding::Kind;
     const std::array<std::pair<void (Examination::*)(), Suspicion>, 5> ways{{
@@ -346,8 +373,12 @@ std::vector<Finding> Examine(const Game& game, const Scenario& scenario, const C
          {Kind::UndeclaredState, "an Awake cannot be repeated: when restored in place", makeAwakeRepeatable}},
         {&Examination::RunInLongerFrames, {Kind::Exception, "with fewer frames", "Run it with a lower --fps."}},
     }};
-    std::vector<Finding> findings;
+    const Suspicion onLoops{Kind::RunsDiffer, "when it was run again, with any parallel loops out of order",
+                            keepOutsideOut};
+    std::vector<Finding> findings =
+        FindInChild(scenario, options, onLoops, [&](ChildLink& link) { return ExamineLoops(game, scenario, link); });
     for (const auto& way : ways) {
+        if (std::ranges::any_of(findings, &Finding::Fails)) break;
         const auto find = [&](ChildLink& link) {
             Examination examination{game, scenario, link};
             (examination.*way.first)();
@@ -355,7 +386,6 @@ std::vector<Finding> Examine(const Game& game, const Scenario& scenario, const C
         };
         for (Finding& finding : FindInChild(scenario, options, way.second, find))
             findings.push_back(std::move(finding));
-        if (std::ranges::any_of(findings, &Finding::Fails)) break;
     }
     return findings;
 }

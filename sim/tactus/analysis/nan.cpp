@@ -2,6 +2,7 @@
 
 #include <tactus/analysis/nan.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/engine/inspector.hpp>
 
 namespace tactus::detail {
 
@@ -19,6 +20,22 @@ std::string FindNan(const StateImage& image) {
         if (!found.empty()) return found;
     }
     return {};
+}
+
+NanWatcher::NanWatcher(SceneManager& manager, std::function<void(const std::string&)> onFirst)
+    : manager(manager), onFirst(std::move(onFirst)), lookedAt(manager.Now()) {
+    manager.Attach(*this);
+}
+
+std::chrono::nanoseconds NanWatcher::NextSample() const {
+    if (!onFirst) return std::chrono::nanoseconds::max();
+    return manager.Now() > lookedAt ? manager.Now() : Inspector{manager}.NextStep();
+}
+
+void NanWatcher::OnSample() {
+    lookedAt = manager.Now();
+    if (const std::string field = FindNan(Inspector{manager}.Capture()); !field.empty())
+        std::exchange(onFirst, {})(field);
 }
 
 }  // namespace tactus::detail

@@ -35,6 +35,8 @@ struct Command {
     /// Every command also takes --json and --help.
     Options options;
     Status (*run)(Invocation&) = nullptr;
+    /// If so, it also takes --threads.
+    bool runsScenes = true;
 };
 
 }  // namespace tactus::detail

@@ -8,6 +8,7 @@
 #include <tactus/cli/commands.hpp>
 #include <tactus/cli/dispatch.hpp>
 #include <tactus/cli/failure.hpp>
+#include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
 
 namespace tactus::detail {
@@ -75,10 +76,15 @@ Status RunWords(Invocation& invocation, std::vector<std::string> words,
         return static_cast<Status>(own->run(words));
     }
     if (!game.SceneKeys().empty()) boost::algorithm::replace_all(command.example, "SCENE", game.SceneKeys().front());
+    if (command.runsScenes)
+        command.options.push_back(
+            {"--threads", "N", "Threads for a scene's parallel loops; no result depends on it (default: 1)"});
     CommandLine line = ParseCommandLine(invocation.program, command, std::move(words));
     if (!line.help.empty()) return answer(line.help);
     invocation.arguments = std::move(line.arguments);
     invocation.json = invocation.arguments.Has("--json");
+    if (const auto threads = invocation.arguments.Count("--threads", 1, limits::threads))
+        invocation.UseThreads(static_cast<std::size_t>(*threads));
     return command.run(invocation);
 }
 

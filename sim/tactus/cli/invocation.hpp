@@ -2,10 +2,12 @@
 
 #include <functional>
 #include <iosfwd>
+#include <optional>
 
 #include <tactus/cli/arguments.hpp>
 #include <tactus/cli/command.hpp>
 #include <tactus/files/reading.hpp>
+#include <tactus/process/thread_pool.hpp>
 #include <tactus/scene/game.hpp>
 #include <tactus/session/front_end.hpp>
 #include <tactus/state/value.hpp>
@@ -29,8 +31,8 @@ enum class Output : std::uint8_t { Text, Recording };
 /// One command as it runs: what it was given, the files it has read, and its result.
 class Invocation {
 public:
-    Invocation(const Game& game, std::string program, Console console)
-        : game(game), program(std::move(program)), console(console) {}
+    Invocation(Game game, std::string program, Console console)
+        : game(std::move(game)), program(std::move(program)), console(console) {}
 
     /// The text must be safe for a terminal. It goes to stdout, unless --json is to print `result` instead.
     void Print(std::string_view lines);
@@ -49,7 +51,10 @@ public:
     std::optional<std::string> ClaimOutput(const std::string& option, Output kind = Output::Text);
     void ClaimOutput(const std::string& path, const std::string& purpose, Output kind = Output::Text);
 
-    const Game& game;
+    /// Gives the game a pool of so many threads.
+    void UseThreads(std::size_t threads) { game.UseWorkers(&pool.emplace(threads)); }
+
+    Game game;
     const std::string program;
     const Console console;
     /// The program's own; null for the terminal.
@@ -63,6 +68,7 @@ public:
     int signal = 0;
 
 private:
+    std::optional<ThreadPool> pool;
     /// Each path, with what it is for.
     std::vector<std::pair<std::string, std::string>> files;
 };

@@ -53,7 +53,8 @@ Command MergeCommand() {
             "merge shard-*.csv -o runs.csv",
             {{"SHARD", "", "The files that sweep --shard wrote, in any order", true, true},
              {"-o,--out", "FILE.csv", "The file that the sweep would have written in one piece", false, true}},
-            Merge};
+            Merge,
+            false};
 }
 
 }  // namespace tactus::detail

@@ -25,6 +25,8 @@ Status ListScenes(Invocation& invocation) {
 
 }  // namespace
 
-Command ScenesCommand() { return {"scenes", "List the scenes; the first is the default", "scenes", {}, ListScenes}; }
+Command ScenesCommand() {
+    return {"scenes", "List the scenes; the first is the default", "scenes", {}, ListScenes, false};
+}
 
 }  // namespace tactus::detail

@@ -84,8 +84,11 @@ void ExpectFields(const SceneManager& manager, const std::vector<std::string>& c
         const std::vector<std::string> expanded = ExpandPath(state, given);
         const std::string wanted = expanded.empty() ? given.substr(0, given.find(everyIndex)) : expanded.front();
         std::string path;
-        const Value& reached = Follow(state, wanted, path);
+        Follow(state, wanted, path);
         if (path == wanted) continue;
+        const Value whole = path.empty() ? Value{} : fields.Read(manager, {path});
+        const Value* const found = FindField(whole, path);
+        const Value& reached = found != nullptr ? *found : whole;
         std::vector<std::string> valid;
         for (std::size_t item = 0; !path.empty() && item < std::min(reached.items.size(), mostListed); ++item) {
             valid.push_back(reached.PathTo(item, path));

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <exception>
+
+#include <tactus/tasks/repeats.hpp>
+
+// What lies behind GameNode's ParallelFor and ParallelSum.
+
+namespace tactus::detail {
+
+/// A loop's body, for the engine to run in parts.
+struct Loop {
+    template <class Body>
+    Loop(std::size_t count, const Body& body, CallSite site)
+        : count(count), site(site), body(&body), run(&RunAs<Body>) {}
+
+    /// Runs every index from `first` up to `end`, also after one has thrown, so that the effects do not depend on how
+    /// the loop is divided. Gives the first exception.
+    [[nodiscard]] std::exception_ptr Run(std::size_t first, std::size_t end) const noexcept {
+        return run(body, first, end);
+    }
+
+    std::size_t count;
+    CallSite site;
+
+private:
+    template <class Body>
+    static std::exception_ptr RunAs(const void* erased, std::size_t index, std::size_t end) noexcept {
+        const Body& typed = *static_cast<const Body*>(erased);
+        std::exception_ptr error;
+        while (index < end) {
+            try {
+                for (; index < end; ++index) typed(index);
+            } catch (...) {
+                if (!error) error = std::current_exception();
+                ++index;
+            }
+        }
+        return error;
+    }
+
+    const void* body;
+    std::exception_ptr (*run)(const void*, std::size_t, std::size_t) noexcept;
+};
+
+/// Where one of `parts` nearly equal parts of a loop begins.
+constexpr std::size_t StartOfPart(std::size_t part, std::size_t parts, std::size_t count) {
+    return part * (count / parts) + std::min(part, count % parts);
+}
+
+/// A sum is added up in at most this many parts. The bits of every sum depend on it.
+inline constexpr std::size_t partsOfSum = 64;
+
+/// What holds a sum of these: an int for bools, and a matrix for one of Eigen's expressions.
+template <class Term>
+struct SumOf {
+    using Type = decltype(std::declval<Term>() + std::declval<Term>());
+};
+template <class Term>
+    requires requires { typename Term::PlainObject; }
+struct SumOf<Term> {
+    using Type = typename Term::PlainObject;
+};
+
+}  // namespace tactus::detail

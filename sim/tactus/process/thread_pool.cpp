@@ -1,0 +1,94 @@
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <optional>
+#include <thread>
+#include <utility>
+
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
+#include <fmt/format.h>
+
+#include <tactus/core/error.hpp>
+#include <tactus/core/limits.hpp>
+#include <tactus/process/thread_pool.hpp>
+
+namespace tactus {
+
+/// The threads beside the caller's. A helper may wake late, so it knows nothing of a Run until it has claimed a job.
+class ThreadPool::Crew {
+public:
+    /// False, with nothing run, if it is busy.
+    bool TryRun(std::size_t helpers, std::size_t jobs, Job givenJob, void* givenContext) {
+        if (busy.exchange(true, std::memory_order_acquire)) return false;
+        try {
+            if (!pool) pool.emplace(helpers);
+            while (std::cmp_less(awake.load(), std::min(helpers, jobs - 1))) {
+                boost::asio::post(*pool, [this] { Help(); });
+                ++awake;
+            }
+        } catch (...) {
+            busy.store(false, std::memory_order_release);
+            throw;
+        }
+        job = givenJob;
+        context = givenContext;
+        count = jobs;
+        unfinished = jobs;
+        unclaimed = jobs;
+        RunJobs();
+        while (unfinished.load() != 0) std::this_thread::yield();
+        busy.store(false, std::memory_order_release);
+        return true;
+    }
+
+private:
+    /// False if there were none.
+    bool RunJobs() {
+        bool ranAny = false;
+        for (std::size_t left = unclaimed.load(); left > 0;) {
+            if (!unclaimed.compare_exchange_weak(left, left - 1)) continue;
+            job(context, count - left);
+            --unfinished;
+            ranAny = true;
+            left = unclaimed.load();
+        }
+        return ranAny;
+    }
+
+    /// It stays awake a little after its last job, since waking a thread takes longer than a short loop.
+    void Help() {
+        using Clock = std::chrono::steady_clock;
+        constexpr std::chrono::microseconds patience{200};
+        for (auto lastJob = Clock::now(); Clock::now() - lastJob < patience; std::this_thread::yield()) {
+            if (RunJobs()) lastJob = Clock::now();
+        }
+        --awake;
+        RunJobs();
+    }
+
+    std::atomic<bool> busy = false;
+    Job job = nullptr;
+    void* context = nullptr;
+    std::size_t count = 0;
+    std::atomic<std::size_t> unclaimed = 0;
+    std::atomic<std::size_t> unfinished = 0;
+    /// Helpers that are looking for jobs, or have been asked to.
+    std::atomic<std::ptrdiff_t> awake = 0;
+    /// Last, so that its threads end first.
+    std::optional<boost::asio::thread_pool> pool;
+};
+
+ThreadPool::ThreadPool(std::size_t threads) : threads(threads), crew(std::make_unique<Crew>()) {
+    if (threads < 1 || threads > detail::limits::threads)
+        throw Error(fmt::format("a ThreadPool has from 1 to {} threads, not {}", detail::limits::threads, threads));
+}
+
+ThreadPool::~ThreadPool() = default;
+
+void ThreadPool::Run(std::size_t jobs, Job job, void* context) {
+    if (threads > 1 && jobs > 1 && crew->TryRun(threads - 1, jobs, job, context)) return;
+    for (std::size_t index = 0; index < jobs; ++index) job(context, index);
+}
+
+}  // namespace tactus

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+
+#include <tactus/core/workers.hpp>
+
+namespace tactus {
+
+/// Workers on threads of its own, which start when they are first needed. While it is busy, another caller runs its
+/// jobs itself, so any number of simulations can share one.
+class ThreadPool final : public Workers {
+public:
+    /// The caller of Run counts as one. Throws unless there are from 1 to 1024.
+    explicit ThreadPool(std::size_t threads);
+    ~ThreadPool() override;
+
+    [[nodiscard]] std::size_t Count() const override { return threads; }
+    void Run(std::size_t jobs, Job job, void* context) override;
+
+private:
+    class Crew;
+
+    std::size_t threads;
+    std::unique_ptr<Crew> crew;
+};
+
+}  // namespace tactus
