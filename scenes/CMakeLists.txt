@@ -3,6 +3,7 @@ tactus_add_folders(tactus_scenes
     arena
     camera
     common
+    flock
     lab
     lander
     menu

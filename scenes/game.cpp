@@ -12,6 +12,7 @@ tactus::Game MakeGame() {
     AddCamera(game);
     AddOrbits(game);
     AddArena(game);
+    AddFlock(game);
     AddPause(game);
     AddMenu(game);
     return game;

@@ -29,6 +29,12 @@ struct Row {
 
 /// Does its work so many times.
 using Work = std::function<void(std::int64_t times)>;
+inline Work Repeating(const std::function<void()>& once) {
+    return [once](std::int64_t times) {
+        for (; times > 0; --times) once();
+    };
+}
+
 /// Gives one measurement, in seconds.
 using Trial = std::function<double()>;
 

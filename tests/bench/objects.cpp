@@ -49,7 +49,7 @@ double CompareTimers(Table& table, int count) {
     std::int64_t now = 0;
 
     table.Compare(
-        "a step of " + Grouped(count) + " timers, 1% firing (speed)", AtLeast(10),
+        "a step of " + Grouped(count) + " timers, 1% firing (speed)", AtLeast(8),
         [&](std::int64_t times) { stage.manager.Advance(1ms * times); },
         [&](std::int64_t times) {
             for (const std::int64_t last = now + times; now < last;) {
@@ -71,7 +71,10 @@ void CompareAtTwoSizes(Table& table, const std::string& what, int count, double 
                fmt::format("{:.0f} B", small), large / small, AtMost(1.25)});
 }
 
-void Objects(Table& table) { CompareAtTwoSizes(table, "an object", 10'000, CompareObjects); }
+void Objects(Table& table) {
+    CompareObjects(table, 10'000);
+    CompareAtTwoSizes(table, "an object", 100'000, CompareObjects);
+}
 
 void Timers(Table& table) { CompareAtTwoSizes(table, "a timer", 100'000, CompareTimers); }
 

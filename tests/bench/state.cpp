@@ -20,12 +20,6 @@ struct Crowd : tactus::Scene {
     TACTUS_STATE(Crowd, Scene, entities)
 };
 
-Work Repeating(const std::function<void()>& once) {
-    return [once](std::int64_t times) {
-        for (; times > 0; --times) once();
-    };
-}
-
 void CompareWithMemcpy(Table& table, int count) {
     Stage<Crowd> stage;
     std::vector<Entity>& entities = stage.Scene().entities;

@@ -6,6 +6,12 @@ target_include_directories(bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(bench PRIVATE tactus_scenes tactus::sim benchmark::benchmark fmt::fmt)
 add_dependencies(bench tactus)
 
+add_library(bench_at_o3 OBJECT EXCLUDE_FROM_ALL bench/particles.cc)
+target_include_directories(bench_at_o3 PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_options(bench_at_o3 PRIVATE -O3)
+target_link_libraries(bench_at_o3 PRIVATE Boost::headers)
+target_link_libraries(bench PRIVATE bench_at_o3)
+
 # The command that compiles a game, with the words kept apart for main to read.
 file(GENERATE OUTPUT compile_game.txt CONTENT "${CMAKE_CXX_COMPILER}\n-std=c++20\n-O2\n\
 $<JOIN:$<TARGET_PROPERTY:tactus_framework,INTERFACE_COMPILE_OPTIONS>,\n>\n\

@@ -6,7 +6,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-"$tactus" scenes | awk '{ print $1 }' | xargs -P 2 -I SCENE "$tactus" check SCENE --for 10s --runs 1
+# A smaller flock shows the same; the other scenes ignore the count.
+"$tactus" scenes | awk '{ print $1 }' | xargs -P 2 -I SCENE "$tactus" check SCENE --for 10s --runs 1 --set count=300
 
 RANDOM=1
 for game in lander:lander/landing:16 title:village/playthrough:70 shooter:shooter/playthrough:62 \

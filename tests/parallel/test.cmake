@@ -1,0 +1,1 @@
+tactus_add_test(parallel tactus_scenes tactus::sim)
