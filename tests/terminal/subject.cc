@@ -3,8 +3,10 @@
 #include <iostream>
 #include <thread>
 
-#include <sys/mman.h>
 #include <unistd.h>
+#ifndef _WIN32
+#include <sys/mman.h>
+#endif
 
 #include <tactus/canvas/canvas.hpp>
 #include <tactus/main.hpp>
@@ -16,6 +18,15 @@ using namespace tactus;
 namespace {
 
 int Descend(int depth) { return depth < 0 ? 0 : Descend(depth + 1) + depth; }
+
+/// An address that cannot be written, and that no sanitizer objects to first.
+int* Forbidden() {
+#ifdef _WIN32
+    return nullptr;
+#else
+    return static_cast<int*>(mmap({}, 1, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0));
+#endif
+}
 
 /// Leaves a file, so that a test knows when it has happened.
 [[noreturn]] void Hang() {
@@ -30,7 +41,7 @@ class Subject : public Scene {
     void FixedUpdate() override {
         for (const Event& event : Input().Events()) seen.push_back(detail::DescribeEvent(event));
         if (Input().Pressed(Key::Digit1)) throw std::runtime_error("thrown on purpose");
-        if (Input().Pressed(Key::Digit2)) *static_cast<int*>(mmap({}, 1, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0)) = 1;
+        if (Input().Pressed(Key::Digit2)) *Forbidden() = 1;
         if (Input().Pressed(Key::Digit3)) Descend(0);
         if (Input().Pressed(Key::Digit4)) std::terminate();
         if (Input().Pressed(Key::Digit5)) std::exit(7);
@@ -42,7 +53,7 @@ class Subject : public Scene {
     }
 
     void Render(Canvas& canvas) const override {
-        canvas.Text(0, 0, "hello " + name);
+        canvas.Text(0, 0, "hello " + name, Color{0xff0000});
         canvas.Text(canvas.Width() - 1, canvas.Height() - 1, "corner", {}, Align::Right);
         for (int y = static_cast<int>(seen.size()); const std::string& line : seen) canvas.Text(0, y--, line);
     }

@@ -6,6 +6,7 @@
 
 #include <tactus/cli/event_loop.hpp>
 #include <tactus/cli/progress.hpp>
+#include <tactus/process/windows.hpp>
 #include <tactus/terminal/terminal.hpp>
 
 namespace tactus::detail {
@@ -32,7 +33,11 @@ void EventLoop::SayWhyItEnds() {
     const std::string work = stuckWork ? stuckWork() : "";
     const std::string line = invocation.program + ": ended by force, because " + (work.empty() ? "the game" : work) +
                              " did not stop; `check` finds where a game hangs\n";
+#ifdef _WIN32
+    WriteText(GetStdHandle(STD_ERROR_HANDLE), line);
+#else
     [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, line.data(), line.size());
+#endif
 }
 
 void EventLoop::Run(const std::function<void()>& onSignal, const std::function<std::string()>& progress) {

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cerrno>
-#include <cstdio>
 #include <vector>
 
 #include <fmt/chrono.h>
@@ -8,6 +7,7 @@
 #include <tactus/core/error.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/files/kept_recordings.hpp>
+#include <tactus/files/output_file.hpp>
 #include <tactus/files/user_folders.hpp>
 
 namespace tactus::detail {
@@ -44,8 +44,7 @@ std::string StartKeptRecording(const std::filesystem::path& folder, std::time_t 
     // Games that start in the same second each get a file of their own.
     for (int number = 0; !error; ++number) {
         const auto path = folder / fmt::format("play-{:%Y%m%d-%H%M%S}-{:02}.tactus", fmt::gmtime(now), number);
-        if (std::FILE* file = std::fopen(path.string().c_str(), "wx")) {
-            std::fclose(file);
+        if (MakeNewFile(path)) {
             RemoveOldRecordings(path, kept);
             return path.string();
         }

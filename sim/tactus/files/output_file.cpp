@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cerrno>
 
 #include <fcntl.h>
@@ -12,6 +13,7 @@
 
 #include <tactus/core/error.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/files/native_path.hpp>
 #include <tactus/files/output_file.hpp>
 #include <tactus/files/reading.hpp>
 
@@ -26,7 +28,11 @@ struct stat FactsOf(int descriptor) {
 
 #ifdef _WIN32
 int OpenAlone(const std::string& path, Readers /*readers*/) {
-    return _sopen(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_BINARY, SH_DENYWR, S_IREAD | S_IWRITE);
+    constexpr unsigned long sharingViolation = 32;
+    const int descriptor = _wsopen(NativePath(path).c_str(), O_WRONLY | O_CREAT | O_APPEND | O_BINARY | O_NOINHERIT,
+                                   SH_DENYWR, S_IREAD | S_IWRITE);
+    if (descriptor < 0 && _doserrno == sharingViolation) errno = EWOULDBLOCK;
+    return descriptor;
 }
 
 int SyncToDisk(int descriptor) { return _commit(descriptor); }
@@ -80,8 +86,10 @@ void OutputFile::Write(std::string_view bytes) {
 }
 
 void OutputFile::Flush() {
+    constexpr std::size_t mostAtOnce = 1 << 30;
     for (std::string_view rest = unwritten; !rest.empty();) {
-        const ssize_t written = write(descriptor, rest.data(), rest.size());
+        const ssize_t written =
+            write(descriptor, rest.data(), static_cast<unsigned>(std::min(rest.size(), mostAtOnce)));
         if (written < 0 && errno != EINTR) Fail();
         if (written > 0) rest.remove_prefix(static_cast<std::size_t>(written));
     }
@@ -107,11 +115,21 @@ void SyncFolder(const std::filesystem::path& folder) {
     close(descriptor);
 }
 
+bool MakeNewFile(const std::filesystem::path& path) {
+#ifdef _WIN32
+    const int descriptor = _wopen(path.c_str(), O_WRONLY | O_CREAT | O_EXCL, S_IREAD | S_IWRITE);
+#else
+    const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+#endif
+    if (descriptor >= 0) close(descriptor);
+    return descriptor >= 0;
+}
+
 void ExpectWritable(const std::string& path) {
     std::error_code ignored;
-    const bool existed = std::filesystem::exists(std::filesystem::symlink_status(path, ignored));
+    const bool existed = std::filesystem::exists(std::filesystem::symlink_status(NativePath(path), ignored));
     OutputFile{path}.Flush();
-    if (!existed) std::filesystem::remove(path, ignored);
+    if (!existed) std::filesystem::remove(NativePath(path), ignored);
 }
 
 }  // namespace tactus::detail

@@ -48,4 +48,7 @@ void SyncFolder(const std::filesystem::path& folder);
 /// Leaves the file as it was, or absent. Throws InputError.
 void ExpectWritable(const std::string& path);
 
+/// Makes an empty file. Gives false and sets errno if it cannot, as when there is one already.
+bool MakeNewFile(const std::filesystem::path& path);
+
 }  // namespace tactus::detail

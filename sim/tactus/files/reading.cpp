@@ -7,6 +7,7 @@
 #include <tactus/core/error.hpp>
 #include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/files/native_path.hpp>
 #include <tactus/files/reading.hpp>
 
 namespace tactus::detail {
@@ -17,8 +18,8 @@ void RefuseFile(const char* verb, const std::string& path, int error) {
 
 std::ifstream OpenToRead(const std::string& path) {
     std::error_code ignored;
-    if (std::filesystem::is_directory(path, ignored)) RefuseFile("read", path, EISDIR);
-    std::ifstream stream{path, std::ios::binary};
+    if (std::filesystem::is_directory(NativePath(path), ignored)) RefuseFile("read", path, EISDIR);
+    std::ifstream stream{NativePath(path), std::ios::binary};
     if (!stream) RefuseFile("read", path, errno);
     return stream;
 }
@@ -40,11 +41,13 @@ std::string ReadWhole(const std::string& path) {
 bool IsSameFile(const std::string& left, const std::string& right) {
     namespace fs = std::filesystem;
     std::error_code ignored;
-    if (fs::exists(left, ignored)) return fs::is_regular_file(left, ignored) && fs::equivalent(left, right, ignored);
-    const auto resolved = [&](const std::string& path) {
+    const fs::path first = NativePath(left), second = NativePath(right);
+    if (fs::exists(first, ignored))
+        return fs::is_regular_file(first, ignored) && fs::equivalent(first, second, ignored);
+    const auto resolved = [&](const fs::path& path) {
         return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
     };
-    return !resolved(left).empty() && resolved(left) == resolved(right);
+    return !resolved(first).empty() && resolved(first) == resolved(second);
 }
 
 }  // namespace tactus::detail

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <tactus/core/text.hpp>
+#include <tactus/files/native_path.hpp>
 #include <tactus/files/reading.hpp>
 #include <tactus/files/recording_file.hpp>
 #include <tactus/replay/blocks.hpp>
@@ -22,8 +23,8 @@ std::string BytesAt(const std::filesystem::path& path, std::streamoff offset, st
 std::filesystem::path FreeNameBeside(const std::filesystem::path& path, std::string_view mark) {
     std::error_code ignored;
     for (int number = 1;; ++number) {
-        auto name = path.parent_path() /
-                    fmt::format("{}.{}-{}{}", path.stem().string(), mark, number, path.extension().string());
+        auto name = path.parent_path() / NativePath(fmt::format("{}.{}-{}{}", path.stem().string(), mark, number,
+                                                                path.extension().string()));
         if (!exists(symlink_status(name, ignored))) return name;
     }
 }
@@ -34,7 +35,8 @@ bool HoldsRecordingOrSnapshot(const std::string& path) {
     // Both kinds of magic begin so.
     constexpr std::string_view start = recordingMagic.substr(0, 4);
     std::error_code ignored;
-    return std::filesystem::is_regular_file(path, ignored) && BytesAt(path, 0, start.size()) == start;
+    return std::filesystem::is_regular_file(NativePath(path), ignored) &&
+           BytesAt(NativePath(path), 0, start.size()) == start;
 }
 
 RecordingOutput::RecordingOutput(const std::string& path, Warn warn) : warn(std::move(warn)), file(path) {
@@ -44,7 +46,8 @@ RecordingOutput::RecordingOutput(const std::string& path, Warn warn) : warn(std:
 void RecordingOutput::SetAsideWhatIsThere(const std::string& path) {
     namespace fs = std::filesystem;
     std::error_code error;
-    target = fs::is_symlink(path, error) ? fs::canonical(path, error) : fs::path{path};
+    target = NativePath(path);
+    if (fs::is_symlink(target, error)) target = fs::canonical(target, error);
     const bool isRecording = BytesAt(target, 0, recordingMagic.size()) == recordingMagic;
     const bool isWhole =
         isRecording && EndsWithEndBlock(BytesAt(target, -std::streamoff{endBlockBytes}, endBlockBytes));

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <tactus/files/native_path.hpp>
 #include <tactus/files/reading.hpp>
 #include <tactus/files/replacement_file.hpp>
 
@@ -11,13 +12,13 @@ namespace tactus::detail {
 ReplacementFile::ReplacementFile(const std::string& path, Readers readers) : path(path) {
     namespace fs = std::filesystem;
     std::error_code error;
-    const fs::file_status status = fs::status(path, error);
+    const fs::file_status status = fs::status(NativePath(path), error);
     if (exists(status) && !is_regular_file(status)) {
         file.emplace(path);
         return;
     }
     if (exists(status)) old.emplace(path);
-    target = fs::weakly_canonical(fs::absolute(path, error), error);
+    target = fs::weakly_canonical(fs::absolute(NativePath(path), error), error);
     if (error) RefuseFile("write", path, error.value());
     draft = target.parent_path() / fmt::format(".tactus-draft-{:08x}", std::random_device{}());
     file.emplace(draft.string(), readers, path);

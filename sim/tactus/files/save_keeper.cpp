@@ -3,6 +3,7 @@
 
 #include <tactus/core/error.hpp>
 #include <tactus/core/limits.hpp>
+#include <tactus/files/native_path.hpp>
 #include <tactus/files/reading.hpp>
 #include <tactus/files/replacement_file.hpp>
 #include <tactus/files/save_keeper.hpp>
@@ -16,7 +17,7 @@ void WriteSavedGame(const std::string& path, std::string_view bytes) {
     // A larger one could not be read back.
     if (bytes.size() > limits::fileBytes) RefuseFile("write", path, EFBIG);
     std::error_code error;
-    const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
+    const fs::path target = fs::weakly_canonical(fs::absolute(NativePath(path), error), error);
     if (!error) error = MakePrivateFolders(target.parent_path());
     if (error) RefuseFile("write", path, error.value());
     ReplaceFile(path, bytes, Readers::OwnerOnly);

@@ -1,5 +1,8 @@
 #include <algorithm>
+#include <cstdlib>
+#include <string_view>
 
+#include <tactus/files/native_path.hpp>
 #include <tactus/files/output_file.hpp>
 #include <tactus/files/user_folders.hpp>
 
@@ -7,8 +10,19 @@ namespace tactus::detail {
 
 std::optional<std::filesystem::path> UserFolder(std::string game, const char* base, const char* home,
                                                 const char* underHome) {
-    std::ranges::replace_if(game, [](unsigned char letter) { return letter < ' ' || letter == '/'; }, '_');
+#ifdef _WIN32
+    constexpr std::string_view forbidden = R"(/\:*?"<>|)";
+    const wchar_t* const systemFolder = _wgetenv(L"LOCALAPPDATA");
+#else
+    constexpr std::string_view forbidden = "/";
+    const char* const systemFolder = nullptr;
+#endif
+    const auto isForbidden = [&](char letter) {
+        return static_cast<unsigned char>(letter) < ' ' || forbidden.find(letter) != std::string_view::npos;
+    };
+    std::ranges::replace_if(game, isForbidden, '_');
     if (game.empty() || game.starts_with('.')) game.insert(0, "_");
+    if (systemFolder != nullptr) return std::filesystem::path{systemFolder} / NativePath(game);
     // The XDG specification says to ignore a path that is not absolute.
     if (base != nullptr && *base == '/') return std::filesystem::path{base} / game;
     if (home != nullptr && *home != '\0') return std::filesystem::path{home} / underHome / game;

@@ -5,19 +5,50 @@
 
 #include <tactus/core/duration.hpp>
 #include <tactus/process/watchdog.hpp>
+#include <tactus/process/windows.hpp>
 
 namespace tactus::detail {
+
+#ifdef _WIN32
+namespace {
+
+/// Ctrl-Break counts as Ctrl-C. When the window is closed, Windows ends the program as soon as this returns, and
+/// otherwise gives it five seconds.
+BOOL WINAPI OnConsoleEvent(DWORD event) {
+    if (event != CTRL_BREAK_EVENT && event != CTRL_CLOSE_EVENT) return FALSE;
+    std::raise(event == CTRL_BREAK_EVENT ? SIGINT : SIGTERM);
+    if (event == CTRL_CLOSE_EVENT) Sleep(INFINITE);
+    return TRUE;
+}
+
+}  // namespace
+#endif
+
+void EndBySignal(int signal) {
+#ifndef _WIN32
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+#endif
+    // The first process of a container survives its own signal, and on Windows any signal gives the status 3.
+    std::_Exit(128 + signal);
+}
 
 Watchdog::Watchdog(Hooks given) : hooks(std::move(given)), signals(context, SIGINT, SIGTERM) {
 #ifdef SIGHUP
     // Under nohup it stays ignored.
     if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) signals.add(SIGHUP);
 #endif
+#ifdef _WIN32
+    SetConsoleCtrlHandler(OnConsoleEvent, TRUE);
+#endif
     AwaitSignal();
     thread = std::thread{[this] { context.run(); }};
 }
 
 Watchdog::~Watchdog() {
+#ifdef _WIN32
+    SetConsoleCtrlHandler(OnConsoleEvent, FALSE);
+#endif
     context.stop();
     thread.join();
 }
@@ -54,10 +85,7 @@ void Watchdog::EndAfter(std::chrono::nanoseconds delay) {
     deadline.async_wait([this](boost::system::error_code error) {
         if (error) return;
         hooks.lastActs();
-        std::signal(caught, SIG_DFL);
-        std::raise(caught);
-        // The first process of a container survives its own signal.
-        std::_Exit(128 + caught);
+        EndBySignal(caught);
     });
 }
 

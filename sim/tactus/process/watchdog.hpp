@@ -11,6 +11,9 @@
 
 namespace tactus::detail {
 
+/// Ends the program as that signal would have. The shell must see it, or a script would go on after Ctrl-C.
+[[noreturn]] void EndBySignal(int signal);
+
 /// Takes SIGINT, SIGTERM and SIGHUP on a thread of its own, so that they end even a game whose step never returns. The
 /// first asks the program to stop. If nothing answers in time, or a second one comes, the program is ended by force.
 class Watchdog {

@@ -1,22 +1,4 @@
-#include <tactus/terminal/terminal.hpp>
-
-#ifdef _WIN32
-
-namespace tactus::detail {
-
-void Terminal::Open(FrontEndHooks /*hooks*/) { ExpectSupport(); }
-
-void Terminal::ExpectSupport() {
-    throw InputError("this needs a POSIX terminal, such as WSL's; here, use run --screen or replay --headless");
-}
-
-void Terminal::Show(SessionView& /*view*/) {}
-
-void Terminal::PutBackForGood() {}
-
-}  // namespace tactus::detail
-
-#else
+#ifndef _WIN32
 
 #include <csignal>
 #include <cstdlib>
@@ -30,6 +12,7 @@ void Terminal::PutBackForGood() {}
 
 #include <tactus/terminal/keyboard.hpp>
 #include <tactus/terminal/screen.hpp>
+#include <tactus/terminal/terminal.hpp>
 #include <tactus/terminal/terminal_guard.hpp>
 
 namespace tactus::detail {
@@ -234,8 +217,8 @@ void Terminal::Open(FrontEndHooks hooks) {
     device->Start();
 }
 
-void Terminal::ExpectSupport() {}
-
+void Terminal::Poll() {}
+std::optional<std::chrono::nanoseconds> Terminal::PollEvery() const { return std::nullopt; }
 void Terminal::PutBackForGood() { TerminalGuard::PutBackForGood(); }
 void Terminal::Show(SessionView& view) {
     view.Draw(device->NewFrame());

@@ -17,24 +17,23 @@ struct TerminalOptions {
     std::string lastWords{};
 };
 
-/// The front end on the user's keyboard, mouse and screen. From Open to Close it has the terminal, which is put back as
-/// it was however the program ends; what is printed meanwhile appears then. Ctrl-C, Ctrl-Z and Ctrl-\ are signals, not
-/// events.
+/// The front end on the user's keyboard, mouse and screen: a POSIX terminal, or the Windows console. From Open to Close
+/// it has the terminal, which is put back as it was however the program ends; what is printed meanwhile appears then.
+/// Ctrl-C is a signal and no event, and so are Ctrl-Z and Ctrl-\ on POSIX.
 class Terminal final : public FrontEnd {
 public:
     /// Its hooks are called through the executor.
     Terminal(boost::asio::any_io_executor executor, TerminalOptions options)
         : executor(std::move(executor)), options(std::move(options)) {}
 
-    /// Throws InputError on a system where no Terminal can be opened.
-    static void ExpectSupport();
     /// For a program that is about to be ended by force. It may be called on any thread, with or without a Terminal.
     static void PutBackForGood();
 
     /// Throws InputError if there is no terminal.
     void Open(FrontEndHooks hooks) override;
-    [[nodiscard]] std::optional<std::chrono::nanoseconds> PollEvery() const override { return std::nullopt; }
-    /// Never waits: a terminal that is behind misses pictures.
+    void Poll() override;
+    [[nodiscard]] std::optional<std::chrono::nanoseconds> PollEvery() const override;
+    /// A POSIX terminal is never waited for: one that is behind misses pictures.
     void Show(SessionView& view) override;
     void Close() noexcept override { device.reset(); }
 
