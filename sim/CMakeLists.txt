@@ -26,5 +26,14 @@ target_link_libraries(tactus_sim
     PRIVATE fmt::fmt PkgConfig::tactus_utf8proc)
 tactus_use_headers(tactus_sim CLI11::CLI11)
 
-# CLI11 alone takes as long to compile as the rest of its folder, and changes far less often.
-set_source_files_properties(tactus/cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Without OpenSSL, the flags for TLS are refused. A cross build would find this machine's, unless it is told where to look.
+if(NOT CMAKE_CROSSCOMPILING OR OPENSSL_ROOT_DIR)
+    find_package(OpenSSL 1.1.1)
+endif()
+if(OPENSSL_FOUND)
+    target_link_libraries(tactus_sim PRIVATE OpenSSL::SSL)
+    set_source_files_properties(tactus/sockets/tls.cpp PROPERTIES COMPILE_DEFINITIONS TACTUS_TLS)
+endif()
+
+# CLI11 and Asio's TLS each take as long to compile as the rest of their folder, and change far less often.
+set_source_files_properties(tactus/cli/command_line.cpp tactus/sockets/tls.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

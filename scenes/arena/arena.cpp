@@ -71,7 +71,7 @@ class Arena : public GameScene {
 
     void Handle(const Event& event) {
         online = online || event.kind == Event::Kind::Join;
-        auto* painter = std::ranges::find(painters, event.player, &Painter::player);
+        auto painter = std::ranges::find(painters, event.player, &Painter::player);
         if (painter == painters.end()) {
             painter = std::ranges::find(painters, 0, &Painter::player);
             const bool wantsIn = event.kind == Event::Kind::Join || event.kind == Event::Kind::Press;

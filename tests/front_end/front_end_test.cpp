@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -28,10 +29,12 @@ struct Marker : GameObject {
 
 /// Counts the presses of Space, leaves a marker for each, and quits at Escape.
 struct Tally : Scene {
-    void Start() override {}
+    void Start() override { Emit("music", "on"); }
     void FixedUpdate() override {
         for (const Event& event : Input(anyPlayer).Events()) {
-            if (event.kind == Event::Kind::Press && event.key == Key::Space) Spawn<Marker>(++taps);
+            if (event.kind != Event::Kind::Press || event.key != Key::Space) continue;
+            Spawn<Marker>(++taps);
+            Emit("tap", taps);
         }
         if (Input(anyPlayer).Pressed(Key::Escape)) Quit();
     }
@@ -44,7 +47,7 @@ struct Tally : Scene {
     TACTUS_STATE(Tally, Scene, taps)
 };
 
-/// Takes the steps of a plan in turn. Each waits until the picture has some words, and then does something.
+/// Takes the steps of a plan in turn. Each waits until it has seen or heard some words, and then does something.
 class PlannedFrontEnd final : public FrontEnd {
 public:
     struct Step {
@@ -59,7 +62,11 @@ public:
     }
     void Poll() override {
         if (++polls > 15'000) throw std::runtime_error{"the plan is stuck at this picture:\n" + picture};
-        if (done < plan.size() && picture.find(plan[done].words) != std::string::npos) plan[done++].then();
+        if (done < plan.size() && (picture + heard).find(plan[done].words) != std::string::npos) plan[done++].then();
+    }
+    void Hear(const SceneOutput& output) override {
+        const bool isConfirmed = output.status == SceneOutput::Status::Confirmed;
+        heard += output.name + '=' + output.value + (isConfirmed ? "! " : "? ");
     }
     void Show(SessionView& view) override {
         Canvas canvas{100, 10};
@@ -85,6 +92,7 @@ public:
     std::size_t done = 0;
     FrontEndHooks hooks;
     std::string picture;
+    std::string heard;
     std::string nodes;
     std::chrono::nanoseconds instant{};
     int polls = 0;
@@ -97,6 +105,7 @@ struct ProgramRig {
         game.AddScene<Tally>("tally");
         game.AddObject<Marker>("marker");
         std::filesystem::create_directory(folder);
+        setenv("XDG_STATE_HOME", folder.c_str(), 1);
     }
     ProgramRig(const ProgramRig&) = delete;
     ProgramRig& operator=(const ProgramRig&) = delete;
@@ -182,6 +191,7 @@ BOOST_AUTO_TEST_CASE(it_plays_and_the_recording_verifies) {
                      {"Gameplay", frontEnd.Taps(Key::Escape)}};
     BOOST_TEST(Run({"play", "tally", "--record", recording}) == 0, printed);
     BOOST_TEST(frontEnd.done == 4U);
+    BOOST_TEST(frontEnd.heard == "music=on! tap=1! tap=2! ");
     BOOST_TEST(Run({"verify", recording}) == 0, printed);
     BOOST_TEST(Run({"replay", recording, "--headless"}) == 0);
     BOOST_TEST(Printed("taps = 2"));
@@ -219,11 +229,45 @@ BOOST_AUTO_TEST_CASE(it_replays_and_seeks_both_ways) {
 
 BOOST_AUTO_TEST_CASE(it_joins_a_server_and_its_keys_come_back) {
     const ChildServer server{game};
-    frontEnd.plan = {{"running", frontEnd.Taps(Key::Space)}, {"taps 1", [&] { frontEnd.hooks.leave(); }}};
+    frontEnd.plan = {{"running", frontEnd.Taps(Key::Space)},
+                     {"tap=1!", frontEnd.Taps(Key::F3)},
+                     {"round trip", [&] { frontEnd.hooks.leave(); }}};
     BOOST_TEST(Run({"join", server.address}) == 0, printed);
+    BOOST_TEST(Printed("output tap = \"1\""));
     BOOST_TEST(Printed("player 1, checked against the server: the same"));
     BOOST_TEST(frontEnd.nodes == "scene 1");
     BOOST_TEST(frontEnd.closed == 1);
+}
+
+BOOST_AUTO_TEST_CASE(it_hosts_a_game_that_another_joins) {
+    pid_t child = 0;
+    const auto invite = [&] {
+        const std::size_t start = frontEnd.picture.find("127.0.0.1:");
+        const std::string address =
+            frontEnd.picture.substr(start, frontEnd.picture.find_first_of(" \n", start) - start);
+        child = fork();
+        if (child != 0) return;
+        // The host's own sockets must close when it closes them.
+        for (int descriptor = 3; descriptor < 100; ++descriptor) close(descriptor);
+        const std::array words{"tally", "join", address.c_str(), "--headless"};
+        _exit(Main(game, words.size(), words.data()));
+    };
+    frontEnd.plan = {{"waiting for players, 1 of 2", invite},
+                     {"running", frontEnd.Taps(Key::Space)},
+                     {"tap=1!", frontEnd.Taps(Key::Escape)}};
+    BOOST_TEST(Run({"play", "tally", "--listen", "0", "--players", "2", "--name", "Kim", "--record", recording}) == 0,
+               printed);
+    int status = -1;
+    BOOST_TEST_REQUIRE(child != 0);
+    waitpid(child, &status, 0);
+    BOOST_TEST(status == 0);
+    BOOST_TEST(Run({"inspect", recording, "--inputs"}) == 0);
+    BOOST_TEST(Printed("Kim"));
+    BOOST_TEST(Printed("p2"));
+    BOOST_TEST(Run({"verify", recording}) == 0, printed);
+
+    BOOST_TEST(Run({"play", "tally", "--players", "2"}) == 2);
+    BOOST_TEST(Printed("--players needs --listen"));
 }
 
 BOOST_AUTO_TEST_CASE(it_is_closed_when_it_throws_or_sends_a_bad_event) {

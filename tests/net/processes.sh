@@ -21,7 +21,7 @@ await() {
 }
 hash_in() { sed -n 's/.*"hash":"\([0-9a-f]*\)".*/\1/p' "$1"; }
 
-export TACTUS_TOKEN=only-for-this-test
+export TACTUS_TOKEN=only-for-this-test XDG_STATE_HOME=$work/state
 touch server.log
 "$tactus" serve arena --listen 127.0.0.1:0 --players 2 --keyframe-every 0.2s --record game.tactus --json \
     >server.json 2>server.log &
@@ -36,7 +36,7 @@ join() {
     clients+=($!)
 }
 join --name Kim --inputs keys.txt
-join --name Lee --inputs keys.txt
+join --name Lee --inputs keys.txt --no-predict
 recorded() { "$tactus" inspect game.tactus --inputs >inputs.txt 2>/dev/null || true; }
 for ((tries = 0; tries < 600; ++tries)); do
     recorded
@@ -49,6 +49,13 @@ await $((3 + watchers)) ' joined' server.log
 ! TACTUS_TOKEN=the-wrong-token-here "$tactus" join "$address" --headless 2>refusal.txt || fail "a wrong token got in"
 grep -q 'token is wrong' refusal.txt
 
+# visit NAME prints the player that a short visit is given.
+visit() { "$tactus" join "$address" --headless --json --for 0.1s --name "$1" | sed 's/.*"player":\([0-9]*\),"joined.*/\1/'; }
+[[ $(visit Ann) == 4 && $(XDG_STATE_HOME=$work/elsewhere visit Ann) == 5 ]] || fail "a name alone took a seat"
+[[ $(visit Ann) == 4 ]] || fail "the secret did not give the seat back"
+[[ $(visit Kim) == 6 ]] || fail "a second Kim on this machine took the seat of the first"
+[[ $(stat -c %a state/*/seats/*.seat | sort -u) == 600 ]] || fail "others can read a secret"
+
 kill -TERM $server
 wait $server || (($? == 143)) || fail "the server did not end by its signal"
 for client in "${clients[@]}"; do wait "$client" || fail "a client failed"; done
@@ -56,6 +63,8 @@ wanted=$(hash_in server.json)
 [[ ${#wanted} == 16 ]] || fail "the server gave no hash"
 for result in client-*.json; do [[ $(hash_in "$result") == "$wanted" ]] || fail "$result is not $wanted"; done
 grep -q '"player":3,"joined_ns":[1-9]' client-2.json || fail "the third did not join late"
+grep -q '"prediction":{"round_trip_ns":[1-9][0-9]*,"lead_ns":-\?[1-9][0-9]*,"sent_events":4,' client-0.json ||
+    fail "the first did not predict"
 "$tactus" verify game.tactus --json >verified.json
 [[ $(hash_in verified.json) == "$wanted" ]] || fail "the recording ends elsewhere"
 recorded

@@ -6,13 +6,14 @@
 #include <support/probe.hpp>
 
 #include <tactus/net/guest.hpp>
+#include <tactus/net/protocol.hpp>
 #include <tactus/net/room.hpp>
 #include <tactus/replay/script.hpp>
 
 namespace tactus::test {
 
 /// Holds what is sent until the test carries it over.
-struct Pipe : detail::Link {
+struct Pipe : Link {
     void Send(std::string_view sent) override { bytes += sent; }
     [[nodiscard]] std::size_t Queued() const override { return bytes.size(); }
     void Close() override { closed = true; }
@@ -21,19 +22,19 @@ struct Pipe : detail::Link {
     bool closed = false;
 };
 
-/// A server of the probe "a" and its clients, with no socket and no clock.
+/// A server of the probe "a" and its clients, which do not predict and hear of everything at once.
 struct RoomRig : ProbeRig {
     struct Peer {
         std::shared_ptr<Pipe> up = std::make_shared<Pipe>(), down = std::make_shared<Pipe>();
-        detail::Room::Id id = 0;
+        Room::Id id = 0;
         /// Nothing for one whose bytes the test writes.
-        std::optional<detail::Guest> guest;
+        std::optional<Guest> guest;
         bool reads = true;
 
-        [[nodiscard]] std::uint64_t Hash() { return guest->Replica()->Manager().Hash(); }
+        [[nodiscard]] std::uint64_t Hash() { return guest->Confirmed()->Hash(); }
     };
 
-    void Open(detail::RoomOptions options = {.keyframeEvery = 1s}) {
+    void Open(RoomOptions options = {.keyframeEvery = 1s}) {
         a.fixedUpdate = [this](Probe& probe) {
             for (const Event& event : probe.Input(anyPlayer).Events()) {
                 probe.value = 2 * probe.value + event.player;
@@ -41,11 +42,12 @@ struct RoomRig : ProbeRig {
                     Note(std::to_string(probe.Tick()) + ':' + detail::DescribeEvent(event));
             }
         };
+
         manager.LoadScene("a");
-        room.emplace(
-            manager, std::move(options),
-            detail::RoomHooks{[this](Event event) { manager.Feed(std::move(event)); }, [this] { started = true; },
-                              [this](const std::string& line) { serverLog += line + '\n'; }});
+        options.pacing.fps = Hz(50);
+        options.log = [this](const std::string& line) { serverLog += line + '\n'; };
+        room.emplace(manager, [bits = 0U]() mutable { return ++bits; }, std::move(options));
+        room->Advance(now);
     }
 
     Peer& Connect() {
@@ -53,16 +55,17 @@ struct RoomRig : ProbeRig {
         peer.id = room->Connect(peer.down, "peer" + std::to_string(peers.size()), now);
         return peer;
     }
-    Peer& Join(detail::GuestOptions options = {}, const Game* other = nullptr) {
+    Peer& Join(GuestOptions options = {}, const Game* other = nullptr) {
         Peer& peer = Connect();
-        peer.guest.emplace(other != nullptr ? *other : game, std::move(options), peer.up, now);
+        options.predicts = false;
+        peer.guest.emplace(other != nullptr ? *other : game, peer.up, now, std::move(options));
         Carry();
         return peer;
     }
     /// One that has been let in, and then sends whatever the test says.
-    Peer& JoinByHand() {
+    Peer& JoinByHand(bool watches = false) {
         Peer& peer = Connect();
-        Say(peer, detail::MakeGreeting() + detail::Encode(detail::Hello{.game = game.Name()}));
+        Say(peer, detail::MakeGreeting() + detail::Encode(detail::Hello{.game = game.Name(), .watches = watches}));
         return peer;
     }
     void Say(Peer& peer, const std::string& bytes) { room->Receive(peer.id, bytes, now); }
@@ -76,20 +79,22 @@ struct RoomRig : ProbeRig {
                 room->Drained(peer.id);
                 if (!peer.guest) continue;
                 peer.guest->Receive(bytes);
-                while (peer.guest->Step(now)) {
-                }
+                Settle(peer);
             }
+        }
+    }
+
+    void Settle(Peer& peer) const {
+        while (peer.guest->Advance(now) == 0ns) {
         }
     }
 
     void Frames(int count) {
         for (; count > 0; --count) {
-            now += 20ms;
-            if (started) manager.RunFrame(20ms);
-            room->Publish();
-            room->Patrol(now);
+            room->Advance(now);
+            room->Advance(now += 20ms);
             for (Peer& peer : peers) {
-                if (peer.guest && peer.reads) peer.guest->Patrol(now);
+                if (peer.guest && peer.reads) Settle(peer);
             }
             Carry();
         }
@@ -102,9 +107,9 @@ struct RoomRig : ProbeRig {
     }
 
     std::chrono::nanoseconds now = 1h;
-    bool started = false;
+
     std::string serverLog;
-    std::optional<detail::Room> room;
+    std::optional<Room> room;
     std::list<Peer> peers;
 };
 

@@ -26,7 +26,7 @@ BOOST_AUTO_TEST_CASE(the_game_waits_for_its_players_and_all_end_on_the_servers_h
     BOOST_TEST(log == R"(1:join "Kim" 1:p2 join "Lee" 7:p2 press x)");
     for (Peer* peer : {&kim, &lee, &watcher}) {
         BOOST_TEST(peer->guest->IsOver());
-        BOOST_TEST((peer->guest->Replica()->GetVerdict().kind == Verdict::Kind::Same));
+        BOOST_TEST((peer->guest->GetVerdict().kind == Verdict::Kind::Same));
         BOOST_TEST(peer->Hash() == manager.Hash());
     }
 }
@@ -38,13 +38,13 @@ BOOST_AUTO_TEST_CASE(an_input_that_is_due_as_a_client_joins_applies_once) {
     TakeLog();
     first.guest->Send(Event::Press(Key::X), now);
     Peer& late = Join({.watches = true});
-    BOOST_TEST(Ms(late.guest->Replica()->Manager().Now()) == 5000);
+    BOOST_TEST(Ms(late.guest->Confirmed()->Now()) == 5000);
     for (int frame = 0; frame < 60; ++frame) {
         Frames(1);
         BOOST_TEST_REQUIRE(late.Hash() == manager.Hash());
     }
     BOOST_TEST(log == "251:press x");
-    BOOST_TEST(late.guest->Replica()->GetVerdict().frame == 60U);
+    BOOST_TEST(late.guest->GetVerdict().frame == 60U);
 }
 
 BOOST_AUTO_TEST_CASE(a_late_client_starts_from_before_a_task_that_blocks_snapshots) {
@@ -56,19 +56,60 @@ BOOST_AUTO_TEST_CASE(a_late_client_starts_from_before_a_task_that_blocks_snapsho
     Peer& late = Join();
     Frames(10);
     BOOST_TEST(late.Hash() == manager.Hash());
-    BOOST_TEST(late.guest->Replica()->GetVerdict().frame == 180U);
+    BOOST_TEST(late.guest->GetVerdict().frame == 180U);
 }
 
-BOOST_AUTO_TEST_CASE(one_who_leaves_and_comes_back_by_name_is_the_same_player) {
+BOOST_AUTO_TEST_CASE(one_who_leaves_and_comes_back_with_the_secret_is_the_same_player) {
     Open();
     Peer& kim = Join({.name = "Kim"});
     Frames(1);
     kim.guest->Leave();
     Carry();
     BOOST_TEST(Join({.name = "Lee\x1b[2J"}).guest->Seat()->player == 2);
-    BOOST_TEST(Join({.name = "Kim"}).guest->Seat()->player == 1);
+    BOOST_TEST(Join({.name = "Kim"}).guest->Seat()->player == 3);
+    BOOST_TEST(Join({.secret = kim.guest->Seat()->secret}).guest->Seat()->player == 1);
     BOOST_TEST(Logged(R"(player 1 "Kim" at peer1 left)"));
     BOOST_TEST(Logged(R"("Lee\x1b[2J")"));
+}
+
+BOOST_AUTO_TEST_CASE(a_player_whose_connection_lingers_gets_their_seat_and_a_stranger_of_that_name_does_not) {
+    Open({.mostPlayers = 1});
+    Peer& old = Join({.name = "Kim"});
+    const std::string secret = old.guest->Seat()->secret;
+    Frames(1);
+    old.reads = false;
+    Frames(100);
+    TakeLog();
+    CHECK_BAD_INPUT(Join({.name = "Kim"}), "the game is full");
+    CHECK_BAD_INPUT(Join({.name = "Kim", .secret = std::string(secret.size(), '0')}), "the game is full");
+    BOOST_TEST(!old.down->closed);
+    BOOST_TEST(Join({.name = "Kim", .secret = secret}).guest->Seat()->player == 1);
+    Frames(1);
+    BOOST_TEST(old.down->closed);
+    BOOST_TEST(log == R"(102:leave 102:join "Kim")");
+    BOOST_TEST(Logged("came back on another connection"));
+    BOOST_TEST(serverLog.find(secret) == std::string::npos);
+}
+
+BOOST_AUTO_TEST_CASE(a_lost_players_seat_is_kept_for_a_while_and_one_that_is_given_up_is_not) {
+    Open({.mostPlayers = 1, .keepSeat = 1s});
+    Peer& lost = Join({.name = "Kim"});
+    const std::string secret = lost.guest->Seat()->secret;
+    room->Disconnect(lost.id);
+    Frames(49);
+    CHECK_BAD_INPUT(Join({.name = "Kim"}), "a seat is being kept");
+    Frames(1);
+    Peer& next = Join({.name = "Lee"});
+    CHECK_BAD_INPUT(Join({.secret = secret}), "the game is full");
+    next.guest->Leave();
+    Carry();
+    BOOST_TEST(Join().guest->Seat()->player == 1);
+}
+
+BOOST_AUTO_TEST_CASE(one_who_leaves_before_the_start_leaves_no_gap_in_the_numbers) {
+    Open({.playersToStart = 2});
+    room->Disconnect(Join().id);
+    BOOST_TEST(Join().guest->Seat()->player == 1);
 }
 
 BOOST_AUTO_TEST_CASE(a_client_that_stops_reading_is_dropped_at_the_limit_and_the_other_is_untouched) {
@@ -89,28 +130,67 @@ BOOST_AUTO_TEST_CASE(a_client_that_stops_reading_is_dropped_at_the_limit_and_the
     BOOST_TEST(!good.guest->IsOver());
 }
 
-BOOST_AUTO_TEST_CASE(a_client_can_neither_act_as_another_nor_choose_its_time) {
+BOOST_AUTO_TEST_CASE(a_stamp_is_used_only_if_it_is_to_come_and_within_a_second_and_the_player_is_put_right) {
     Open();
     Join();
     Peer& second = JoinByHand();
-    Frames(2);
+    const auto stepOf = [&](std::chrono::nanoseconds stamp) {
+        Event forged = Event::Press(Key::X).From(1);
+        forged.at = stamp;
+        Say(second, Encode(forged));
+        Frames(100);
+        return TakeLog();
+    };
+    Frames(100);
     TakeLog();
-    Event forged = Event::Press(Key::X).From(1);
-    forged.at = 1h;
-    Say(second, Encode(forged));
+    BOOST_TEST(stepOf(2s) == "101:p2 press x");
+    BOOST_TEST(stepOf(5s) == "251:p2 press x");
+    BOOST_TEST(stepOf(7s + 1ns) == "301:p2 press x");
+    BOOST_TEST(stepOf(std::chrono::nanoseconds::min()) == "401:p2 press x");
+    BOOST_TEST(!second.down->closed);
+}
+
+BOOST_AUTO_TEST_CASE(ties_go_by_player_and_no_event_overtakes_one_of_its_own_player) {
+    Open();
+    Peer& first = JoinByHand();
+    Peer& second = JoinByHand();
     Frames(1);
-    BOOST_TEST(log == "3:p2 press x");
+    TakeLog();
+    const auto say = [&](Peer& peer, Key key, std::chrono::nanoseconds stamp) {
+        Event event = Event::Press(key);
+        event.at = stamp;
+        Say(peer, Encode(event));
+    };
+    say(second, Key::A, 110ms);
+    say(first, Key::B, 110ms);
+    say(first, Key::C, 30ms);
+    room->Disconnect(first.id);
+    Frames(10);
+    BOOST_TEST(log == "6:press b 6:press c 6:leave 6:p2 press a");
+}
+
+BOOST_AUTO_TEST_CASE(a_control_out_of_range_is_clamped) {
+    game.AddControl("steer", -1, 1);
+    Open();
+    a.update = [](Probe& probe) { probe.value = probe.Input().Control("steer"); };
+    Say(JoinByHand(), Encode(Event::Control("steer", 1e300)));
+    Frames(2);
+    BOOST_TEST(Top().value == 1);
 }
 
 BOOST_AUTO_TEST_CASE(each_kind_of_misbehaviour_drops_only_that_client) {
     Open();
     Peer& good = Join();
+    Event notANumber = Event::Control("steer", 0);
+    notANumber.text.assign(sizeof(double), '\xFF');
     std::string flood;
     for (int count = 0; count < 3000; ++count) flood += Encode(detail::Ping{});
     const std::vector<std::pair<std::string, std::string>> faults{
         {"\x63garbage", "no known kind"},
         {std::string{"\x01\xFF\xFF\xFF\xFF"}, "over the limit"},
         {std::string{"\x01\x01\0\0\0\x77", 6}, "ends too soon"},
+        {Encode(Event::Control("thrust", 1)), "thrust"},
+        {Encode(notANumber), "not NaN"},
         {Encode(Event::Leave()), "only the server may"},
         {Encode(detail::Welcome{}), "out of place"},
         {flood, "KiB a second"},
@@ -125,18 +205,32 @@ BOOST_AUTO_TEST_CASE(each_kind_of_misbehaviour_drops_only_that_client) {
     BOOST_TEST(Logged("does not speak the tactus protocol"));
     Connect();
     JoinByHand();
-    Frames(501);
+    Frames(505);
     BOOST_TEST(Logged("no hello within 5s"));
     BOOST_TEST(Logged("silent for 10s"));
-    BOOST_TEST(room->Clients() == 1U);
+    BOOST_TEST(room->Counts().connected == 1U);
     BOOST_TEST(good.Hash() == manager.Hash());
 }
 
-BOOST_AUTO_TEST_CASE(idle_connections_cannot_keep_a_player_out) {
+BOOST_AUTO_TEST_CASE(neither_watchers_nor_idle_connections_can_keep_a_player_out) {
     Open();
-    for (std::size_t count = 0; count < detail::limits::connections; ++count) Connect();
-    BOOST_TEST(Join().guest->Seat().has_value());
-    BOOST_TEST(room->Clients() == detail::limits::connections);
+    for (int count = 0; count < 512; ++count) BOOST_TEST_REQUIRE(!JoinByHand(true).down->closed);
+    CHECK_BAD_INPUT(Join({.watches = true}), "limit of 512 watchers");
+    for (int count = 0; count < 1000; ++count) Connect();
+    BOOST_TEST(Join().guest->Seat()->player == 1);
+    BOOST_TEST(room->Counts().connected == 896U);
+    BOOST_TEST(room->Counts().dropped == 0U);
+}
+
+BOOST_AUTO_TEST_CASE(each_side_of_two_protocols_is_told_both_versions) {
+    Open();
+    Peer& old = Connect();
+    Say(old, detail::MakeGreeting(1));
+    BOOST_TEST(Logged("it speaks version 1 of the protocol, and this program version 2"));
+    BOOST_TEST(old.down->bytes.starts_with(std::string{"tactusN\n\2\0\0\0", 12}));
+    Guest guest{game, old.up, now};
+    guest.Receive(detail::MakeGreeting(1));
+    CHECK_BAD_INPUT(guest.Advance(now), "it speaks version 1 of the protocol, and this program version 2");
 }
 
 BOOST_AUTO_TEST_CASE(a_wrong_token_game_or_version_and_a_full_game_are_refused_by_name) {
@@ -149,8 +243,7 @@ BOOST_AUTO_TEST_CASE(a_wrong_token_game_or_version_and_a_full_game_are_refused_b
     Game newer = MakeGame();
     newer.SetVersion("2");
     CHECK_BAD_INPUT(Join({.token = token}, &newer), R"(the client version "2")");
-    Say(Connect(), detail::MakeGreeting(9));
-    BOOST_TEST(Logged("version 9 of the protocol"));
+
     Join({.token = token});
     CHECK_BAD_INPUT(Join({.token = token}), "full");
     BOOST_TEST(serverLog.find("horse") == std::string::npos);
@@ -163,7 +256,7 @@ BOOST_AUTO_TEST_CASE(a_client_notices_a_server_that_differs_babbles_or_goes_sile
     Frames(10);
     a.update = [this](Probe& probe) { probe.value += &probe == &Top() ? 1 : 0; };
     Frames(45);
-    const Verdict& verdict = differing.guest->Replica()->GetVerdict();
+    const Verdict& verdict = differing.guest->GetVerdict();
     BOOST_TEST(verdict.frame == 11U);
     BOOST_TEST(verdict.fields.at(0).path == "value");
 
@@ -172,11 +265,10 @@ BOOST_AUTO_TEST_CASE(a_client_notices_a_server_that_differs_babbles_or_goes_sile
     Peer& puzzled = Join();
     Peer& lonely = Join();
     puzzled.guest->Receive(Encode(detail::StreamPart{std::string(40, '\x01')}).substr(0, 5) + std::string(40, '\xFF'));
-    while (puzzled.guest->Step(now)) {
-    }
-    lonely.guest->Patrol(now + 10s);
+    Settle(puzzled);
+    lonely.guest->Advance(now + 10s);
     for (Peer* peer : {&puzzled, &lonely}) {
-        BOOST_TEST((peer->guest->IsOver() && peer->guest->Replica()->GetVerdict().kind == Verdict::Kind::Damaged));
+        BOOST_TEST((peer->guest->IsOver() && peer->guest->GetVerdict().kind == Verdict::Kind::Damaged));
     }
 }
 

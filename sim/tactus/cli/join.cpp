@@ -1,60 +1,149 @@
+#include <cstdlib>
 
 #include <fmt/format.h>
 
 #include <tactus/cli/commands.hpp>
 #include <tactus/cli/launch.hpp>
+#include <tactus/cli/outputs.hpp>
 #include <tactus/cli/report.hpp>
 #include <tactus/cli/serve_token.hpp>
 #include <tactus/cli/showing.hpp>
+#include <tactus/files/seat_file.hpp>
+#include <tactus/files/user_folders.hpp>
 #include <tactus/session/joined_session.hpp>
 #include <tactus/sockets/caller.hpp>
+#include <tactus/sockets/tls.hpp>
 
 namespace tactus::detail {
 namespace {
 
-void Attend(Invocation& invocation, EventLoop& loop, Caller& caller, Guest& guest, const Address& address) {
-    JoinedSession session{guest, [&] { caller.GetConnection()->Read(); }};
+bool WantsTls(const Arguments& arguments) { return arguments.Has("--tls") || arguments.Has("--tls-ca"); }
+
+ChannelMaker ReadClientChannel(Invocation& invocation, const Address& address) {
+    if (!WantsTls(invocation.arguments)) return MakePlainChannel;
+    ExpectTls();
+    const std::optional<std::string> path = invocation.arguments.Text("--tls-ca");
+    return ClientTls(address.host, path ? std::optional{PemFile{invocation.ReadFile(*path), *path}} : std::nullopt);
+}
+
+JoinOptions ReadJoinOptions(Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
+    JoinOptions options{.guest = {.token = ReadToken(invocation),
+                                  .name = arguments.Text("--name").value_or(""),
+                                  .watches = arguments.Has("--watch"),
+                                  .predicts = !arguments.Has("--no-predict")},
+                        .script = ReadInputs(invocation)};
+    if ((options.guest.watches || !options.guest.predicts) && (arguments.Has("--delay") || arguments.Has("--window")))
+        throw InputError("--delay and --window are for prediction, which --no-predict and --watch turn off");
+    options.guest.delay = arguments.Time("--delay").value_or(options.guest.delay);
+    options.guest.window = arguments.Time("--window").value_or(options.guest.window);
+    options.stay = arguments.Time("--for").value_or(options.stay);
+    return options;
+}
+
+/// A player's SeatFile. One who cannot have it still plays, and is warned.
+class KeptSeat {
+public:
+    KeptSeat(const Game& game, const Address& address, const GuestOptions& options, std::vector<std::string>& warnings)
+        : warnings(warnings) {
+        if (options.watches) return;
+        Attempt([&] {
+            const auto folder =
+                UserFolder(game.Name(), std::getenv("XDG_STATE_HOME"), std::getenv("HOME"), ".local/state");
+            if (!folder) throw InputError("neither XDG_STATE_HOME nor HOME says where to keep its secret");
+            file.emplace(*folder / "seats", address.ToText(), options.name);
+        });
+    }
+
+    [[nodiscard]] std::string Secret() const { return file ? file->Secret() : ""; }
+    void Keep(const std::optional<GuestSeat>& seat) {
+        if (file && seat && !std::exchange(isKept, true)) Attempt([&] { file->Keep(seat->secret); });
+    }
+
+private:
+    void Attempt(const std::function<void()>& work) {
+        try {
+            work();
+        } catch (const InputError& error) {
+            warnings.push_back(fmt::format("coming back will not give the same seat: {}", error.what()));
+        }
+    }
+
+    std::vector<std::string>& warnings;
+    std::optional<SeatFile> file;
+    bool isKept = false;
+};
+
+void Attend(Invocation& invocation, EventLoop& loop, Caller& caller, JoinedSession& session, const Address& address) {
     Showing showing{
         invocation, loop, session, {.keyHold = invocation.arguments.Time("--key-hold").value_or(defaultKeyHold)}};
+    bool mayWantTls = !WantsTls(invocation.arguments);
     const auto received = [&](std::string_view bytes) {
-        guest.Receive(bytes);
+        mayWantTls = false;
+        session.Receive(bytes);
         showing.Wake();
     };
     const auto ended = [&](const std::string& why) {
-        session.Disconnect(why);
+        session.Disconnect(why + (mayWantTls ? "; if the server encrypts, give --tls" : ""));
         showing.Wake();
     };
     caller.Call(address, {.received = received, .drained = {}, .ended = ended});
     showing.Run();
-    if (session.UnsentEvents() > 0)
-        invocation.Warn(fmt::format("events not sent, as too late, too large or too many: {}", session.UnsentEvents()));
 }
 
-Status JoinServer(Invocation& invocation) {
-    const Arguments& arguments = invocation.arguments;
-    const Address address = arguments.Parsed("HOST:PORT", ParseAddress).value_or(Address{});
-    GuestOptions options{.token = ReadToken(invocation),
-                         .name = arguments.Text("--name").value_or(""),
-                         .watches = arguments.Has("--watch"),
-                         .script = ReadInputs(invocation)};
-    options.stay = arguments.Time("--for").value_or(options.stay);
-    if (!arguments.Has("--headless")) Showing::Expect(invocation, "join", "give --headless");
+Value StatsToValue(const GuestStats& stats) {
+    Value value = Value::Object();
+    value.Add("round_trip_ns", stats.roundTrip.count()).Add("lead_ns", stats.lead.count());
+    value.Add("sent_events", stats.sentEvents).Add("late_events", stats.lateEvents);
+    value.Add("rollbacks", stats.rollbacks).Add("frames_run_again", stats.framesRunAgain);
+    value.Add("longest_rollback", stats.longestRollback).Add("obstacle", stats.obstacle);
+    return value;
+}
 
-    EventLoop loop{invocation};
-    Caller caller{loop.Executor()};
-    Guest guest{invocation.game, std::move(options), caller.GetConnection(), SteadyNow()};
-    Attend(invocation, loop, caller, guest, address);
-    if (guest.Replica() == nullptr) return Status::Good;
-
-    const SceneManager& manager = guest.Replica()->Manager();
-    const Verdict& verdict = guest.Replica()->GetVerdict();
+Status ReportVisit(Invocation& invocation, const Guest& guest, Outputs& outputs) {
+    const SceneManager& manager = *guest.Confirmed();
+    const Verdict& verdict = guest.GetVerdict();
     WarnOfUndeclaredState(invocation, manager);
     ReportScreen(invocation, manager);
     ReportState(invocation, manager);
-    invocation.result.Add("player", guest.Seat()->player).Add("joined_ns", guest.Seat()->now.count());
-    invocation.result.Add("verdict", ToValue(verdict));
+    outputs.Report();
+    invocation.result.Add("player", guest.Seat()->player).Add("joined_ns", guest.Seat()->joinedAt.count());
+    invocation.result.Add("prediction", StatsToValue(guest.Stats())).Add("verdict", ToValue(verdict));
     invocation.Print(DescribeSeat(guest) + ", checked against the server: " + verdict.ToText());
     return StatusOf(verdict);
+}
+
+Status JoinServer(Invocation& invocation) {
+    const Address address = invocation.arguments.Parsed("HOST:PORT", ParseAddress).value_or(Address{});
+    JoinOptions options = ReadJoinOptions(invocation);
+    ChannelMaker makeChannel = ReadClientChannel(invocation, address);
+    if (!invocation.arguments.Has("--headless")) Showing::Expect(invocation, "join", "give --headless");
+
+    // These wait until the terminal is given back.
+    std::vector<std::string> warnings;
+    KeptSeat seat{invocation.game, address, options.guest, warnings};
+    Outputs outputs{invocation};
+    EventLoop loop{invocation};
+    Caller caller{loop.Executor(), std::move(makeChannel)};
+    std::optional<JoinedSession> session;
+    options.guest.secret = seat.Secret();
+    options.guest.log = [&](const std::string& line) { warnings.push_back(line); };
+    options.guest.onOutput = [&](const SceneOutput& output) {
+        if (output.status == SceneOutput::Status::Confirmed) outputs.Take(output.name, output.value);
+    };
+    options.readOn = [&] {
+        seat.Keep(session->GetGuest().Seat());
+        caller.GetConnection()->Read();
+    };
+    session.emplace(invocation.game, caller.GetConnection(), SteadyNow(), std::move(options));
+    Attend(invocation, loop, caller, *session, address);
+
+    for (const std::string& warning : warnings) invocation.Warn(warning);
+    if (session->UnsentEvents() > 0)
+        invocation.Warn(
+            fmt::format("events not sent, as too late, too large or too many: {}", session->UnsentEvents()));
+    const Guest& guest = session->GetGuest();
+    return guest.Confirmed() == nullptr ? Status::Good : ReportVisit(invocation, guest, outputs);
 }
 
 }  // namespace
@@ -65,8 +154,13 @@ Command JoinCommand() {
             "join localhost:7460 --name Kim",
             {{"HOST:PORT", "", "The server (default: " + Address{}.ToText() + ")"},
              TokenOption(),
-             {"--name", "NAME", "Shown to the others; coming back under it gives the same player"},
+             {"--tls", "", "Encrypt, and check the server's certificate"},
+             {"--tls-ca", "FILE", "As --tls, but trust only the authorities in this PEM file"},
+             {"--name", "NAME", "Shown to the others; coming back under it from this account gives the same player"},
              {"--watch", "", "Take no seat and send no input"},
+             {"--no-predict", "", "Show only what the server has confirmed, so a key takes a round trip"},
+             {"--delay", "TIME", "Apply your events this much later, and predict that much less (default: 0)"},
+             {"--window", "TIME", "Predict no further than this past what is confirmed (default: 500ms)"},
              {"--headless", "", "Use no terminal"},
              {"--inputs", "SCRIPT", "Send the events of an input script; its times count from joining"},
              {"--for", "TIME", "Leave after this much of the timeline"},

@@ -7,7 +7,16 @@ namespace tactus::detail {
 
 Outputs::Outputs(Invocation& invocation, SceneManager& manager, SavePaths saves)
     : invocation(invocation), saves(std::move(saves)) {
-    manager.OnOutput([this](const std::string& name, const std::string& value) { Take(name, value); });
+    manager.OnOutput([this, &manager](const std::string& name, const std::string& value) {
+        Take(name, value);
+        if (session != nullptr) return session->AddOutput({name, value});
+        if (manager.Now() == 0ns) opening.push_back({name, value});
+    });
+}
+
+void Outputs::PassTo(Session& listening) {
+    session = &listening;
+    for (SceneOutput& output : std::exchange(opening, {})) session->AddOutput(std::move(output));
 }
 
 void Outputs::Take(const std::string& name, const std::string& value) {

@@ -6,9 +6,11 @@
 #include <tactus/cli/launch.hpp>
 #include <tactus/cli/outputs.hpp>
 #include <tactus/cli/record_options.hpp>
+#include <tactus/cli/serving.hpp>
 #include <tactus/cli/showing.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/files/kept_recordings.hpp>
+#include <tactus/session/hosted_session.hpp>
 #include <tactus/session/live_session.hpp>
 
 namespace tactus::detail {
@@ -24,11 +26,57 @@ std::chrono::nanoseconds ProcessorTime() {
     return Ticks{std::clock()};
 }
 
+Options HostingOptions() { return Options{{"--name", "NAME", "The name of the player who hosts"}} + ServingOptions(); }
+
+std::optional<ServerOptions> ReadHosting(Invocation& invocation, Rate fps) {
+    if (!invocation.arguments.Has("--listen")) {
+        for (const Option& option : HostingOptions()) {
+            if (invocation.arguments.Has(option.names)) throw InputError(option.names + " needs --listen");
+        }
+        return std::nullopt;
+    }
+    ServerOptions options = ReadServerOptions(invocation, {.fps = fps});
+    if (options.room.mostPlayers == 0) throw InputError("--max-players must leave a seat for the player who hosts");
+    if (invocation.arguments.Text("--name").value_or("").size() > limits::nameBytes)
+        throw InputError("a name can have at most " + std::to_string(limits::nameBytes) + " bytes");
+    return options;
+}
+
+void PlayAsHost(Invocation& invocation, EventLoop& loop, SceneManager& manager, Server& server, Outputs& outputs,
+                RecordingFile& recording, const TerminalOptions& terminal) {
+    std::optional<HostedSession> session;
+    std::optional<Showing> showing;
+    const auto log = [&](const std::string& line) {
+        if (!showing) return static_cast<void>(invocation.console.err << line << std::endl);
+        session->Note(line);
+        showing->Wake();
+    };
+    const auto onFrame = [&](const FrameResult& /*frame*/) {
+        session->NoteFrame();
+        showing->Wake();
+    };
+    const auto done = [&] {
+        session->End();
+        showing->Wake();
+    };
+    server.Start({.log = log, .onFrame = onFrame, .gameOver = [&] { recording.Finish(); }, .done = done});
+    session.emplace(server.GetRoom(), manager, invocation.arguments.Text("--name").value_or(""),
+                    [&] { server.Stop(); });
+    session->Note("others can join " + server.Where().ToText());
+    invocation.result.Add("address", server.Where().ToText());
+    outputs.PassTo(*session);
+    showing.emplace(invocation, loop, *session, terminal).Run();
+    if (server.GetError()) std::rethrow_exception(server.GetError());
+
+    ReportServer(invocation, server);
+}
+
 Status Play(Invocation& invocation) {
     Launch launch = ReadLaunch(invocation);
     const SavePaths saves = ReadSaves(invocation, launch, SaveHome::DataFolder);
     const RecorderOptions recorderOptions = ReadRecorderOptions(invocation);
     const auto keyHold = invocation.arguments.Time("--key-hold").value_or(defaultKeyHold);
+    std::optional<ServerOptions> hosting = ReadHosting(invocation, launch.fps);
     const std::optional<std::string> chosenPath = invocation.ClaimOutput("--record", Output::Recording);
     Showing::Expect(invocation, "play", "use: " + invocation.program + " run " + launch.scene + " --for 10s --screen");
 
@@ -36,14 +84,22 @@ Status Play(Invocation& invocation) {
     Outputs outputs{invocation, manager, saves};
     launch.LoadInto(manager);
     EventLoop loop{invocation};
+    std::optional<Server> server;
+    if (hosting) server.emplace(loop.Executor(), manager, std::move(*hosting));
     const std::string path = chosenPath ? *chosenPath : NewRecordingPath(invocation.game);
     RecordingFile recording{manager, path, recorderOptions, invocation.Warner()};
     const std::string farewell = "recorded to " + Printable(path) + '\n';
     invocation.result.Add("recording", path);
     try {
-        LiveSession session{manager, launch.fps, ProcessorTime};
-        Showing{invocation, loop, session, {.keyHold = keyHold, .lastWords = farewell}}.Run();
-        recording.Finish();
+        const TerminalOptions terminal{.keyHold = keyHold, .lastWords = farewell};
+        if (server) {
+            PlayAsHost(invocation, loop, manager, *server, outputs, recording, terminal);
+        } else {
+            LiveSession session{manager, launch.fps, ProcessorTime};
+            outputs.PassTo(session);
+            Showing{invocation, loop, session, terminal}.Run();
+            recording.Finish();
+        }
     } catch (...) {
         invocation.console.err << farewell;
         throw;
@@ -57,12 +113,15 @@ Status Play(Invocation& invocation) {
 }  // namespace
 
 Command PlayCommand() {
-    return {"play", "Play a scene, and record it (the default command)", "play SCENE --record game.tactus",
-            LaunchOptions(false) + RecordOptions() +
-                Options{SaveOption(),
-                        {"--key-hold", "TIME",
-                         "How long one stroke holds a key, in a terminal that reports no releases (default: 150ms)"}},
-            Play};
+    return {
+        "play", "Play a scene, and record it (the default command)", "play SCENE --record game.tactus",
+        LaunchOptions(false) + RecordOptions() +
+            Options{SaveOption(),
+                    {"--key-hold", "TIME",
+                     "How long one stroke holds a key, in a terminal that reports no releases (default: 150ms)"},
+                    {"--listen", "HOST:PORT", "Also serve it, for others to `join`; beyond loopback needs a token"}} +
+            HostingOptions(),
+        Play};
 }
 
 }  // namespace tactus::detail

@@ -30,11 +30,15 @@ std::optional<std::chrono::nanoseconds> FrameGrid::NextEnd() const {
     return std::chrono::nanoseconds{std::min(After(now), until)};
 }
 
-FrameResult FrameGrid::RunNext(std::chrono::nanoseconds due) {
+std::chrono::nanoseconds FrameGrid::EndFor(std::chrono::nanoseconds due) const {
     const std::chrono::nanoseconds now = manager.Now();
     std::chrono::nanoseconds end{After(now.count())};
     if (due > end) end = std::max(end, EndOfFrames(fps, FramesBy(fps, std::min(due, now + limits::frameLength))));
-    return manager.RunFrame(std::min(end, std::chrono::nanoseconds{until}) - now, frameLimits);
+    return std::min(end, std::chrono::nanoseconds{until});
+}
+
+FrameResult FrameGrid::RunNext(std::chrono::nanoseconds due) {
+    return manager.RunFrame(EndFor(due) - manager.Now(), frameLimits);
 }
 
 }  // namespace tactus::detail

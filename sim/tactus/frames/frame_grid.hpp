@@ -27,6 +27,8 @@ public:
     [[nodiscard]] SceneManager& Manager() override { return manager; }
     [[nodiscard]] std::optional<std::chrono::nanoseconds> NextEnd() const override;
     FrameResult RunNext(std::chrono::nanoseconds due) override;
+    /// Where RunNext would end the frame, unless the budget of steps cuts it.
+    [[nodiscard]] std::chrono::nanoseconds EndFor(std::chrono::nanoseconds due) const;
 
 private:
     /// The first instant of the grid after `now`.

@@ -22,6 +22,8 @@ public:
     void SetSpeed(double wanted, Time now);
     void SetPaused(bool wanted, Time now);
 
+    /// Where the timeline should be. After a restore or a seek, the pace goes on from where that has put it.
+    Time Due(Time now);
     /// The event gets the instant of the timeline that matches `now`.
     void Feed(Event event, Time now);
     /// Runs the next frame if it is due. What cannot be caught up on is dropped, and is in the result.
@@ -36,8 +38,7 @@ public:
 
 private:
     [[nodiscard]] bool IsPaced() const { return !paused && speed != flatOut; }
-    /// Where the timeline should be. After a restore or a seek, the pace goes on from where that has put it.
-    Time Due(Time now);
+
     void Anchor(Time now, Time instant);
 
     FrameLoop frames;

@@ -1,155 +1,297 @@
+#include <deque>
+
 #include <fmt/format.h>
 
 #include <tactus/core/text.hpp>
-#include <tactus/frames/frame_loop.hpp>
 #include <tactus/net/guest.hpp>
+#include <tactus/net/lead_clock.hpp>
+#include <tactus/net/prediction.hpp>
+#include <tactus/net/protocol.hpp>
 
-namespace tactus::detail {
+namespace tactus {
+
+namespace limits = detail::limits;
+using detail::Encode;
+using detail::FormatDuration;
+using detail::FormatError;
+
 namespace {
 
-void ExpectSendable(const Game& game, const GuestOptions& options) {
-    if (options.name.size() > limits::nameBytes) {
+GuestOptions Checked(GuestOptions options) {
+    if (options.name.size() > limits::nameBytes)
         throw InputError(fmt::format("a name can have at most {} bytes", limits::nameBytes));
-    }
-    if (options.watches && options.script->Count() > 0) throw InputError("a client that watches can send no events");
-    for (std::size_t index = 0; index < options.script->Count(); ++index) {
-        const Event event = options.script->At(index);
-        const auto refuse = [&](const std::string& why) {
-            throw InputError(fmt::format("the script's event at {} {}", FormatDuration(event.at), why));
-        };
-        ExpectKnownControl(game.Controls(), event);
-        if (event.player != 1) refuse("names a player, and a client acts only as the one that the server makes it");
-        if (event.kind == Event::Kind::Join || event.kind == Event::Kind::Leave) {
-            refuse("is a join or a leave, which only the server makes");
-        }
-        if (Encode(event).size() > limits::clientMessageBytes) {
-            refuse(fmt::format("is over the limit of {} KiB for a message", limits::clientMessageBytes / 1024));
-        }
-    }
+    if (options.delay < 0ns || options.delay > limits::stampAhead)
+        throw InputError(fmt::format("the delay must be from 0 to {}", FormatDuration(limits::stampAhead)));
+    if (options.window < 0ns || options.window > limits::predictionWindow)
+        throw InputError(fmt::format("the window must be from 0 to {}", FormatDuration(limits::predictionWindow)));
+    options.predicts = options.predicts && !options.watches;
+    return options;
+}
+
+void ExpectOnTimeline(std::chrono::nanoseconds instant) {
+    if (instant < 0ns || instant > limits::timelineEnd) throw FormatError("its time is off the timeline");
 }
 
 }  // namespace
 
-Guest::Guest(const Game& game, GuestOptions given, std::shared_ptr<Link> link, Time now)
-    : game(game), options(std::move(given)), link(std::move(link)), lastHeard(now), lastSent(now) {
-    ExpectSendable(game, options);
-    this->link->Send(MakeGreeting() +
-                     Encode(Hello{options.token, game.Name(), game.Version(), options.name, options.watches}));
-}
-
-bool Guest::Step(Time now) {
-    if (over) return false;
-    std::optional<Farewell> farewell;
-    try {
-        if (std::optional<Record> record = decoder.Next()) {
-            Apply(std::move(*record));
-        } else if (std::optional<NetMessage> message = reader.Next()) {
-            if (const auto* last = std::get_if<Farewell>(&*message)) farewell = *last;
-            if (!farewell) Handle(std::move(*message));
-        } else {
-            return false;
-        }
-    } catch (const Error& error) {
-        Fail(fmt::format("the server cannot be followed: {}", error.what()));
+/// The client's side of the protocol. Its readings count from when it was made.
+class Guest::Visit {
+public:
+    Visit(const Game& game, std::shared_ptr<Link> link, Time began, GuestOptions given)
+        : began(began), game(game), options(Checked(std::move(given))), link(std::move(link)) {
+        const detail::Hello hello{options.token, game.Name(),    game.Version(),
+                                  options.name,  options.secret, options.watches};
+        this->link->Send(detail::MakeGreeting() + Encode(hello));
     }
-    if (farewell) {
+
+    Time Advance(Time now) {
+        const bool hasWorked = !over && Step(now);
+        if (!hasWorked) ExpectServer(now);
+        SendEvents(now);
+        Time wait = SendPing(now);
+        if (hasWorked) {
+            wait = 0ns;
+        } else if (IsPredicting()) {
+            wait = std::min(wait, clock->Wait(prediction->RunTo(clock->InstantAt(now))));
+        }
+        TellOutputs();
+        return wait;
+    }
+
+    bool Send(const Event& event, Time now) {
+        constexpr std::size_t mostWaiting = 1000;
+        detail::Validate(event);
+        detail::ExpectKnownControl(game.Controls(), event);
+        if (event.kind == Event::Kind::Join || event.kind == Event::Kind::Leave)
+            throw Error("a guest cannot send a join or a leave, which only the room makes");
+        if (options.watches || (!started && event.kind != Event::Kind::Resize)) return true;
+        if (!started) outbox.clear();
+        const std::size_t bytes = Encode(event).size();
+        if (bytes > limits::clientMessageBytes || outbox.size() >= mostWaiting) return false;
+        outbox.emplace_back(event, bytes);
+        SendEvents(now);
+        return true;
+    }
+
+    void Leave() {
+        if (!over && seat) link->Send(Encode(detail::Farewell{}));
+        End();
+        TellOutputs();
+    }
+
+    [[nodiscard]] const SceneManager* Confirmed() const {
+        return replica.HasBegun() ? &replica.GetReplayer().Manager() : nullptr;
+    }
+
+    [[nodiscard]] const SceneManager* Shown() const {
+        // Until the round trip is known there is no lead, and to show a picture without one would end in a jump.
+        if (!over && options.predicts && !(clock && clock->RoundTrip())) return nullptr;
+        const SceneManager* const predicted = IsPredicting() ? prediction->Shown() : nullptr;
+        return predicted != nullptr ? predicted : Confirmed();
+    }
+
+    [[nodiscard]] const Verdict& GetVerdict() const {
+        return replica.HasBegun() ? replica.GetReplayer().GetVerdict() : noVerdict;
+    }
+
+    [[nodiscard]] GuestStats Stats() const {
+        GuestStats stats{.sentEvents = sentEvents, .unsentEvents = outbox.size()};
+        if (clock) stats.roundTrip = clock->RoundTrip().value_or(0ns);
+        if (!prediction) return stats;
+        prediction->Report(stats);
+        if (clock->IsSet() && stats.obstacle.empty()) stats.lead = clock->Lead();
+        return stats;
+    }
+
+    const Time began;
+    detail::MessageReader reader{limits::serverMessageBytes};
+    std::optional<std::string> loss;
+    std::optional<GuestSeat> seat;
+    std::optional<Lobby> lobby;
+    bool over = false;
+
+private:
+    [[nodiscard]] bool IsPredicting() const {
+        return !over && prediction && clock->IsSet() && GetVerdict().kind == Verdict::Kind::Same;
+    }
+
+    /// Acts on one message or record that has come; false if there was none.
+    bool Step(Time now) {
         constexpr std::size_t longestReason = 500;
-        Fail(fmt::format("the server {} this client: {}", welcome ? "dropped" : "refused",
-                         Printable(farewell->reason.substr(0, longestReason))));
-    }
-    lastHeard = now;
-    SendWhatIsDue(now);
-    return true;
-}
-
-void Guest::Handle(NetMessage message) {
-    if (const auto* seat = std::get_if<Welcome>(&message); seat != nullptr && !welcome) {
-        if (seat->now < 0ns || seat->now > limits::timelineEnd) throw FormatError("its time is off the timeline");
-        welcome = *seat;
-    } else if (const auto* part = std::get_if<StreamPart>(&message); part != nullptr && welcome) {
-        decoder.Push(part->bytes);
-    } else if (const auto* count = std::get_if<Lobby>(&message); count != nullptr && welcome) {
-        lobby = count->present < count->needed && !started ? std::optional{*count} : std::nullopt;
-    } else if (!std::holds_alternative<Ping>(message) || !welcome) {
-        throw FormatError("a message is out of place");
-    }
-}
-
-void Guest::Apply(Record record) {
-    if (auto* header = std::get_if<RecordingHeader>(&record)) {
-        replayer.emplace(game, std::move(*header), true);
-        return;
-    }
-    if (std::holds_alternative<RecordingEnd>(record)) return Leave();
-    if (const auto* event = std::get_if<Event>(&record)) {
-        frameEventBytes += sizeof(Event) + event->name.size() + event->text.size();
-        if (frameEventBytes > limits::frameEventBytes) throw FormatError("a frame has more events than the limit");
-    }
-    const auto* const frame = std::get_if<RecordedFrame>(&record);
-    if (frame != nullptr) {
-        // An Advance can be years long.
-        if (!frame->isFrame) throw FormatError("it moves the timeline without a frame");
-        if (frame->length > 0ns) frameEventBytes = 0;
-        started = true;
-        lobby.reset();
-    }
-    replayer->Take(std::move(record));
-    // The decoder gives a keyframe first.
-    hasKeyframe = true;
-    FrameLoop{*replayer}.RunToEnd();
-    const bool hasStayed = frame != nullptr && replayer->Manager().Now() - welcome->now >= options.stay;
-    if (replayer->IsSettled() || (hasStayed && !replayer->IsSeekingFields())) Leave();
-}
-
-bool Guest::Send(const Event& event, Time now) {
-    constexpr std::size_t mostWaiting = 1000;
-    if (options.watches || (!started && event.kind != Event::Kind::Resize)) return true;
-    std::string bytes = Encode(event);
-    if (!started) outbox.clear();
-    if (bytes.size() > limits::clientMessageBytes || outbox.size() >= mostWaiting) return false;
-    outbox.push_back(std::move(bytes));
-    SendWhatIsDue(now);
-    return true;
-}
-
-void Guest::SendWhatIsDue(Time now) {
-    if (!started || over) return;
-    const Time stayed = replayer->Manager().Now() - welcome->now;
-    for (;; outbox.pop_front()) {
-        if (outbox.empty() && scripted < options.script->Count() && options.script->InstantOf(scripted) <= stayed) {
-            outbox.push_back(Encode(options.script->At(scripted++)));
+        std::string fault;
+        try {
+            if (!Follow(now)) {
+                const std::optional<detail::NetMessage> message = reader.Next();
+                if (!message) return false;
+                if (const auto* farewell = std::get_if<detail::Farewell>(&*message)) {
+                    fault = fmt::format("the server {} this client: {}", seat ? "dropped" : "refused",
+                                        detail::Printable(farewell->reason.substr(0, longestReason)));
+                } else {
+                    std::visit([&](const auto& known) { Handle(known, now); }, *message);
+                }
+            }
+        } catch (const Error& error) {
+            fault = fmt::format("the server cannot be followed: {}", error.what());
         }
-        if (outbox.empty() || link->Queued() >= limits::serverMessageBytes) return;
-        if (!allowance.Spend(outbox.front().size(), now)) return;
-        link->Send(outbox.front());
-        lastSent = now;
+        if (!fault.empty()) Fail(fault);
+        lastHeard = now;
+        return true;
     }
+
+    void Handle(const auto& /*message*/, Time /*now*/) { ExpectInPlace(false); }
+
+    void Handle(const detail::Welcome& welcome, Time /*now*/) {
+        ExpectInPlace(!seat && (welcome.player == 0) == options.watches);
+        ExpectOnTimeline(welcome.now);
+        detail::Validate(Pacing{.speed = welcome.speed, .fps = welcome.fps});
+        if (welcome.speed == flatOut) throw FormatError("it has no speed");
+        if (welcome.secret.size() > limits::secretBytes) throw FormatError("a secret is too long");
+        seat = {welcome.player, welcome.secret, welcome.now};
+        fps = welcome.fps;
+        clock.emplace(welcome.speed, options.delay);
+    }
+
+    void Handle(const Lobby& count, Time /*now*/) {
+        ExpectInPlace(seat.has_value());
+        lobby = count.present < count.needed && !started ? std::optional{count} : std::nullopt;
+    }
+
+    void Handle(const detail::StreamPart& part, Time /*now*/) {
+        ExpectInPlace(seat.has_value());
+        replica.Push(part.bytes);
+    }
+
+    void Handle(const detail::Pong& pong, Time now) {
+        ExpectInPlace(seat && pong.sent >= 0ns && pong.sent <= now);
+        ExpectOnTimeline(pong.arrived);
+        clock->NoteRoundTrip(now - pong.sent);
+        if (started) clock->NoteArrival(pong.sent, pong.arrived);
+    }
+
+    void Handle(const detail::Acknowledgement& acknowledgement, Time /*now*/) {
+        ExpectInPlace(started);
+        if (prediction) prediction->Acknowledge(acknowledgement.at);
+    }
+
+    static void ExpectInPlace(bool isInPlace) {
+        if (!isInPlace) throw FormatError("a message is out of place");
+    }
+
+    /// Acts on one record of the stream; false if there was none.
+    bool Follow(Time now) {
+        using Progress = detail::Replica::Progress;
+        const Progress progress = replica.Step();
+        if (progress == Progress::None) return false;
+        if (progress == Progress::Begun) Begin();
+        if (progress == Progress::Frame) AfterFrame(now);
+        if (replica.HasBegun() && replica.GetReplayer().IsSettled()) End();
+        return true;
+    }
+
+    void Begin() {
+        replica.GetReplayer().OnOutput([this](const std::string& name, const std::string& value) {
+            // A late guest catches up on frames that it was not there for.
+            if (seat->joinedAt == 0ns || Confirmed()->Now() > seat->joinedAt) ledger.Confirm(name, value);
+        });
+        if (options.predicts) prediction.emplace(replica, fps, options, ledger);
+    }
+
+    void AfterFrame(Time now) {
+        // A message sent a round trip ago would have arrived as the first frame left, so the game can start with a
+        // lead.
+        if (!std::exchange(started, true) && clock->RoundTrip())
+            clock->NoteArrival(now - *clock->RoundTrip(), std::max(Confirmed()->Now(), seat->joinedAt));
+        lobby.reset();
+        if (prediction && GetVerdict().kind == Verdict::Kind::Same) prediction->Confirm();
+        ledger.Expire(Confirmed()->Now());
+    }
+
+    void SendEvents(Time now) {
+        if (!started || over || (prediction && !clock->IsSet())) return;
+        for (; !outbox.empty() && HasRoom() && allowance.Spend(outbox.front().second, now); outbox.pop_front()) {
+            Event event = outbox.front().first.From(seat->player);
+            event.at = {};
+            link->Send(Encode(prediction ? prediction->Stamp(std::move(event), clock->InstantAt(now)) : event));
+            ++sentEvents;
+        }
+    }
+
+    /// Returns how long it can wait for the next call.
+    Time SendPing(Time now) {
+        if (over || !seat) return detail::patrolEvery;
+        if (now >= nextPing) {
+            if (HasRoom()) link->Send(Encode(detail::Ping{now}));
+            nextPing = now + (options.predicts ? 50ms : 1000ms);
+        }
+        return std::min<Time>(nextPing - now, detail::patrolEvery);
+    }
+
+    [[nodiscard]] bool HasRoom() const { return link->Queued() < limits::serverMessageBytes; }
+
+    void TellOutputs() {
+        while (const std::optional<SceneOutput> output = ledger.TakeNews()) {
+            if (options.onOutput) options.onOutput(*output);
+        }
+    }
+
+    void ExpectServer(Time now) {
+        if (over) return;
+        if (loss) return Fail("the connection ended before the game did: " + *loss);
+        const Time patience = seat ? limits::silence : limits::handshake;
+        if (now - lastHeard >= patience) Fail(fmt::format("the server was silent for {}", FormatDuration(patience)));
+    }
+
+    void Fail(const std::string& why) {
+        End(why);
+        if (!replica.HasBegun()) throw InputError(why);
+    }
+
+    void End(const std::string& damage = {}) {
+        if (std::exchange(over, true)) return;
+        replica.End(damage);
+        ledger.CancelAll();
+        link->Close();
+    }
+
+    const Game& game;
+    GuestOptions options;
+    std::shared_ptr<Link> link;
+    detail::OutputLedger ledger{options.window};
+    detail::Replica replica{game};
+    Verdict noVerdict;
+    /// These two are set with the seat.
+    Rate fps;
+    std::optional<detail::LeadClock> clock;
+    std::optional<detail::Prediction> prediction;
+    /// Half of what the server allows, since the network may bunch messages up.
+    detail::Allowance allowance{limits::clientBytesPerSecond / 2};
+    /// Each with the size of its message.
+    std::deque<std::pair<Event, std::size_t>> outbox;
+    std::uint64_t sentEvents = 0;
+    Time lastHeard{};
+    Time nextPing{};
+    bool started = false;
+};
+
+Guest::Guest(const Game& game, std::shared_ptr<Link> link, Time now, GuestOptions options)
+    : visit(std::make_unique<Visit>(game, std::move(link), now, std::move(options))) {}
+
+Guest::~Guest() = default;
+
+void Guest::Receive(std::string_view bytes) {
+    if (!visit->over) visit->reader.Push(bytes);
 }
 
-void Guest::Patrol(Time now) {
-    if (over) return;
-    const Time patience = welcome ? limits::silence : limits::handshake;
-    if (now - lastHeard >= patience) return Fail(fmt::format("the server was silent for {}", FormatDuration(patience)));
-    SendWhatIsDue(now);
-    if (now - lastSent < pingEvery || link->Queued() > 0) return;
-    link->Send(Encode(Ping{}));
-    lastSent = now;
-}
+void Guest::Disconnect(std::string why) { visit->loss = std::move(why); }
+Guest::Time Guest::Advance(Time now) { return visit->Advance(now - visit->began); }
+bool Guest::Send(const Event& event, Time now) { return visit->Send(event, now - visit->began); }
+void Guest::Leave() { visit->Leave(); }
+bool Guest::IsOver() const { return visit->over; }
+const SceneManager* Guest::Shown() const { return visit->Shown(); }
+const SceneManager* Guest::Confirmed() const { return visit->Confirmed(); }
+const Verdict& Guest::GetVerdict() const { return visit->GetVerdict(); }
+const std::optional<GuestSeat>& Guest::Seat() const { return visit->seat; }
+std::optional<Lobby> Guest::Waiting() const { return visit->lobby; }
+GuestStats Guest::Stats() const { return visit->Stats(); }
 
-void Guest::Disconnect(const std::string& why) {
-    if (!over) Fail("the connection ended before the game did: " + why);
-}
-
-void Guest::Fail(const std::string& why) {
-    if (hasKeyframe) replayer->End(why);
-    Leave();
-    if (!hasKeyframe) throw InputError(why);
-}
-
-void Guest::Leave() {
-    if (std::exchange(over, true)) return;
-    if (hasKeyframe) replayer->End();
-    link->Close();
-}
-
-}  // namespace tactus::detail
+}  // namespace tactus

@@ -1,82 +1,107 @@
 #pragma once
 
-#include <deque>
+#include <chrono>
+#include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
 
-#include <tactus/core/limits.hpp>
 #include <tactus/net/link.hpp>
-#include <tactus/net/protocol.hpp>
-#include <tactus/replay/decoder.hpp>
-#include <tactus/replay/replayer.hpp>
+#include <tactus/net/lobby.hpp>
+#include <tactus/net/scene_output.hpp>
+#include <tactus/replay/verdict.hpp>
+#include <tactus/scene/scene_manager.hpp>
 
-namespace tactus::detail {
+namespace tactus {
 
 struct GuestOptions {
     std::string token{};
     std::string name{};
+    /// From the GuestSeat of an earlier visit to the same room, to be that player again.
+    std::string secret{};
+    /// It takes no seat, and predicts nothing.
     bool watches = false;
-    /// Each is sent once the game has gone that far past where it was when this client joined.
-    std::shared_ptr<const EventList> script = std::make_shared<EventList>();
-    /// It leaves once the game has gone this far past there.
-    std::chrono::nanoseconds stay = limits::timelineEnd;
+    bool predicts = true;
+    /// The player's events take effect this much later, and that much less is predicted. At most 1 s.
+    std::chrono::nanoseconds delay{};
+    /// The picture waits when it is this far past what is confirmed. At most 5 s.
+    std::chrono::nanoseconds window = 500ms;
+    /// What the scene emits from the instant of joining on. It may call Send and Leave.
+    std::function<void(const SceneOutput& output)> onOutput{};
+    /// Why it does not predict, once for each cause, in a line that is safe for a terminal. It must not call the guest.
+    std::function<void(const std::string& line)> log{};
 };
 
-/// The client's side of the protocol: it runs the server's simulation from the stream, and checks it. It has no socket
-/// and no clock. If the server refuses it or fails before there is a simulation, a call throws InputError; anything
-/// later is in the verdict.
+struct GuestSeat {
+    /// 0 for a watcher.
+    int player = 0;
+    /// Whoever shows this to the room gets the seat.
+    std::string secret;
+    /// Where the room's timeline was.
+    std::chrono::nanoseconds joinedAt{};
+};
+
+struct GuestStats {
+    std::chrono::nanoseconds roundTrip{};
+    /// How far the predicted instant is ahead of the room's.
+    std::chrono::nanoseconds lead{};
+    std::uint64_t sentEvents = 0;
+    /// Those that the room did not apply at the instant that they were stamped with.
+    std::uint64_t lateEvents = 0;
+    /// Those that Send has taken, and that wait.
+    std::uint64_t unsentEvents = 0;
+    std::uint64_t rollbacks = 0;
+    std::uint64_t framesRunAgain = 0;
+    /// In frames.
+    std::uint64_t longestRollback = 0;
+    /// What in the scene keeps it from being predicted now; empty if nothing does.
+    std::string obstacle{};
+};
+
+/// A player or watcher of a Room. It replays and checks the room's simulation, and shows a prediction that has its own
+/// player's events at once. It has no socket and no clock: `now` is any steady reading.
 class Guest {
 public:
     using Time = std::chrono::nanoseconds;
 
-    /// Says hello. Throws InputError for a name or a script that no server takes.
-    Guest(const Game& game, GuestOptions given, std::shared_ptr<Link> link, Time now);
+    /// Says hello. The game must outlive it. Throws InputError for options out of range.
+    Guest(const Game& game, std::shared_ptr<Link> link, Time now, GuestOptions options = {});
+    Guest(const Guest&) = delete;
+    Guest& operator=(const Guest&) = delete;
+    ~Guest();
 
-    void Receive(std::string_view bytes) { reader.Push(bytes); }
-    /// Acts on one message or record that has come; false if there was none.
-    bool Step(Time now);
-    /// Call several times a second.
-    void Patrol(Time now);
-    /// The connection has ended, and Step has nothing left.
-    void Disconnect(const std::string& why);
-    void Leave();
+    /// Call Advance after these two. What came before the connection ended is still played.
+    void Receive(std::string_view bytes);
+    void Disconnect(std::string why);
 
+    /// Does the next piece of work, such as one frame. Returns how long after `now` to call again, which is 0 while
+    /// there is more. Throws InputError if the room refuses it or fails before there is a simulation; anything later is
+    /// in the verdict.
+    Time Advance(Time now);
     /// False, and nothing is sent, if the event is too large or too many wait. The event of a watcher, and any but a
-    /// Resize before the game starts, is passed over.
+    /// Resize before the game starts, is passed over. Throws as SceneManager::Feed does, and for a Join or a Leave.
     bool Send(const Event& event, Time now);
+    /// Gives up the seat, and closes the link.
+    void Leave();
+    [[nodiscard]] bool IsOver() const;
 
-    [[nodiscard]] bool IsOver() const { return over; }
-    /// Null until the first keyframe has come.
-    [[nodiscard]] Replayer* Replica() { return hasKeyframe ? &*replayer : nullptr; }
-    /// Nothing until the server has let it in.
-    [[nodiscard]] const std::optional<Welcome>& Seat() const { return welcome; }
+    /// The simulation to draw. It is null at first, and any Advance may make it another.
+    [[nodiscard]] const SceneManager* Shown() const;
+    /// The room's simulation, as far as it has been heard of; null at first.
+    [[nodiscard]] const SceneManager* Confirmed() const;
+    /// Whether that has had the room's hash in every frame.
+    [[nodiscard]] const Verdict& GetVerdict() const;
+    /// Nothing until the room has let it in.
+    [[nodiscard]] const std::optional<GuestSeat>& Seat() const;
     /// Nothing unless the game is waiting for players.
-    [[nodiscard]] const std::optional<Lobby>& Waiting() const { return lobby; }
-    [[nodiscard]] std::size_t UnsentEvents() const { return options.script->Count() - scripted + outbox.size(); }
+    [[nodiscard]] std::optional<Lobby> Waiting() const;
+    [[nodiscard]] GuestStats Stats() const;
 
 private:
-    void Handle(NetMessage message);
-    void Apply(Record record);
-    void SendWhatIsDue(Time now);
-    void Fail(const std::string& why);
-
-    const Game& game;
-    GuestOptions options;
-    std::shared_ptr<Link> link;
-    MessageReader reader{limits::serverMessageBytes};
-    RecordingDecoder decoder;
-    std::optional<Replayer> replayer;
-    std::optional<Welcome> welcome;
-    std::optional<Lobby> lobby;
-    /// Half of what the server allows, since the network may bunch messages up.
-    Allowance allowance{limits::clientBytesPerSecond / 2};
-    std::deque<std::string> outbox;
-    std::size_t scripted = 0;
-    std::size_t frameEventBytes = 0;
-    Time lastHeard;
-    Time lastSent;
-    bool hasKeyframe = false;
-    bool started = false;
-    bool over = false;
+    class Visit;
+    std::unique_ptr<Visit> visit;
 };
 
-}  // namespace tactus::detail
+}  // namespace tactus

@@ -10,8 +10,10 @@ constexpr std::string_view protocolMagic = "tactusN\n";
 constexpr std::size_t messageHeadBytes = 5;
 
 struct MessageWriter {
-    void operator()(const Event& event) const { WriteEventBody(writer, event); }
-    void operator()(const Ping& /*ping*/) const {}
+    void operator()(const Event& event) const {
+        Write(writer, event.at);
+        WriteEventBody(writer, event);
+    }
     void operator()(const StreamPart& part) const { writer.PutBytes(part.bytes); }
     void operator()(const Farewell& farewell) const { writer.PutBytes(farewell.reason); }
     void operator()(const auto& fields) const { Write(writer, fields); }
@@ -19,17 +21,27 @@ struct MessageWriter {
     ByteWriter& writer;
 };
 
+Event ReadStampedEvent(ByteReader& reader) {
+    std::chrono::nanoseconds at{};
+    Read(reader, at);
+    Event event = ReadEventBody(reader);
+    event.at = at;
+    return event;
+}
+
 NetMessage DecodeMessage(std::size_t kind, std::string_view body) {
     ByteReader reader{body};
     NetMessage message;
     switch (kind) {
         case 0: Read(reader, message.emplace<0>()); break;
-        case 1: message.emplace<1>(ReadEventBody(reader)); break;
-        case 2: message.emplace<2>(); break;
+        case 1: message.emplace<1>(ReadStampedEvent(reader)); break;
+        case 2: Read(reader, message.emplace<2>()); break;
         case 3: Read(reader, message.emplace<3>()); break;
         case 4: Read(reader, message.emplace<4>()); break;
         case 5: message.emplace<5>().bytes = reader.GetBytes(body.size()); break;
-        default: message.emplace<6>().reason = reader.GetBytes(body.size());
+        case 6: message.emplace<6>().reason = reader.GetBytes(body.size()); break;
+        case 7: Read(reader, message.emplace<7>()); break;
+        default: Read(reader, message.emplace<8>());
     }
     reader.ExpectEnd();
     return message;

@@ -8,55 +8,81 @@
 #include <variant>
 
 #include <tactus/input/event.hpp>
+#include <tactus/net/lobby.hpp>
+#include <tactus/time/rate.hpp>
 
 // What a server and a client say to each other. docs/servers.md gives the bytes.
 namespace tactus::detail {
 
-inline constexpr std::uint32_t protocolVersion = 1;
-/// Each side says something at least this often.
-inline constexpr std::chrono::seconds pingEvery{1};
+inline constexpr std::uint32_t protocolVersion = 2;
 
-/// How often a Room's and a Guest's Patrol is called.
+/// The longest that a Room or a Guest goes without asking for a call.
 inline constexpr std::chrono::milliseconds patrolEvery{100};
+
+namespace limits {
+inline constexpr std::size_t watchers = 512;
+/// Players, watchers and those that have sent no hello. It leaves room for some of the last, and is less than the 1024
+/// files that a process can usually open.
+inline constexpr std::size_t roomClients = 896;
+/// How far ahead of the server an event may be stamped.
+inline constexpr std::chrono::seconds stampAhead{1};
+inline constexpr std::chrono::seconds predictionWindow{5};
+inline constexpr std::size_t predictedFrames = 1024;
+inline constexpr std::size_t secretBytes = 32;
+}  // namespace limits
 
 struct Hello {
     std::string token{};
     std::string game{};
     std::string gameVersion{};
     std::string name{};
+    std::string secret{};
     bool watches = false;
 };
-BOOST_DESCRIBE_STRUCT(Hello, (), (token, game, gameVersion, name, watches))
+BOOST_DESCRIBE_STRUCT(Hello, (), (token, game, gameVersion, name, secret, watches))
 
 struct Welcome {
     /// 0 for one who watches.
     std::uint8_t player = 0;
+    std::string secret{};
     /// Where the server's timeline is.
     std::chrono::nanoseconds now{};
+    Rate fps{};
+    double speed = 1;
 };
-BOOST_DESCRIBE_STRUCT(Welcome, (), (player, now))
+BOOST_DESCRIBE_STRUCT(Welcome, (), (player, secret, now, fps, speed))
 
-/// The game starts once `present` is `needed`.
-struct Lobby {
-    std::uint8_t present = 0;
-    std::uint8_t needed = 0;
+struct Ping {
+    /// By the client's own clock.
+    std::chrono::nanoseconds sent{};
 };
-BOOST_DESCRIBE_STRUCT(Lobby, (), (present, needed))
+BOOST_DESCRIBE_STRUCT(Ping, (), (sent))
 
-struct Ping {};
+struct Pong {
+    std::chrono::nanoseconds sent{};
+    /// The instant of the timeline at which the ping reached the server.
+    std::chrono::nanoseconds arrived{};
+};
+BOOST_DESCRIBE_STRUCT(Pong, (), (sent, arrived))
+
+/// The instant that the server has given to the oldest of the client's events that had none.
+struct Acknowledgement {
+    std::chrono::nanoseconds at{};
+};
+BOOST_DESCRIBE_STRUCT(Acknowledgement, (), (at))
 
 /// The next bytes of the recording.
 struct StreamPart {
     std::string bytes;
 };
 
-/// Why the server refuses or drops a client.
+/// Why the server refuses or drops a client. From a client, it gives up the seat.
 struct Farewell {
-    std::string reason;
+    std::string reason{};
 };
 
 /// The place of each is its kind on the wire.
-using NetMessage = std::variant<Hello, Event, Ping, Welcome, Lobby, StreamPart, Farewell>;
+using NetMessage = std::variant<Hello, Event, Ping, Welcome, Lobby, StreamPart, Farewell, Pong, Acknowledgement>;
 
 /// What each side sends first.
 std::string MakeGreeting(std::uint32_t version = protocolVersion);

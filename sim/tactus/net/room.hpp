@@ -1,109 +1,92 @@
 #pragma once
 
+#include <chrono>
+#include <cstdint>
 #include <functional>
-#include <map>
 #include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
 
-#include <tactus/core/limits.hpp>
-#include <tactus/net/broadcast.hpp>
+#include <tactus/frames/pacing.hpp>
 #include <tactus/net/link.hpp>
-#include <tactus/net/protocol.hpp>
-#include <tactus/net/seats.hpp>
+#include <tactus/net/lobby.hpp>
+#include <tactus/scene/scene_manager.hpp>
 
-namespace tactus::detail {
+namespace tactus {
+
+namespace detail {
+class RoomKeeper;
+}
 
 struct RoomOptions {
-    /// Empty to let anyone in.
+    /// What a guest must know to be let in; empty to let anyone in.
     std::string token{};
+    /// No frame runs until this many players are there.
     std::size_t playersToStart = 0;
     std::size_t mostPlayers = 16;
+    /// How long nobody else can have the seat of a player whose connection is lost.
+    std::chrono::nanoseconds keepSeat = 1min;
+    /// A late guest starts from the last keyframe.
     std::chrono::nanoseconds keyframeEvery = 10s;
-};
-
-struct RoomHooks {
-    /// Stamps an event and gives it to the simulation.
-    std::function<void(Event)> feed;
-    /// Enough players have come. It may be called from the room's constructor.
-    std::function<void()> start;
-    /// A line that is safe for a terminal.
-    std::function<void(const std::string&)> log;
+    /// Its spin is not used, and its speed cannot be flatOut.
+    Pacing pacing{};
+    /// Who came, left or was dropped, in a line that is safe for a terminal. It must not call the room.
+    std::function<void(const std::string& line)> log{};
+    /// After each frame has been sent.
+    std::function<void(const FrameResult& frame)> onFrame{};
 };
 
 struct RoomCounts {
+    /// Those there now.
+    std::size_t connected = 0;
+    std::size_t players = 0;
+    /// Since the room was made.
     std::uint64_t joined = 0;
     std::uint64_t refused = 0;
     std::uint64_t dropped = 0;
 };
 
-/// The server's side of the protocol. It has no socket and no clock: `now` is any steady reading. Nothing that a client
-/// sends makes it throw, and a call about a client that has gone does nothing.
+/// The server of a network game: it runs a simulation on its players' events, and streams the recording to each Guest.
+/// It has no socket and no clock: `now` is any steady reading. Nothing that a guest sends makes it throw, and a call
+/// about a guest that has gone does nothing.
 class Room {
 public:
     using Id = std::uint64_t;
     using Time = std::chrono::nanoseconds;
 
-    /// Make it after the first LoadScene.
-    Room(SceneManager& manager, RoomOptions options, RoomHooks hooks);
+    /// Make it after the first LoadScene. The manager must outlive it, and is recorded meanwhile. `entropy` gives the
+    /// bits of the seats' secrets, which nobody must be able to guess. Throws InputError for options out of range.
+    Room(SceneManager& manager, std::function<std::uint32_t()> entropy, RoomOptions options = {});
+    Room(const Room&) = delete;
+    Room& operator=(const Room&) = delete;
+    ~Room();
 
+    /// `address` names the guest in the log.
     Id Connect(std::shared_ptr<Link> link, std::string address, Time now);
     void Receive(Id id, std::string_view bytes, Time now);
-    void Disconnect(Id id);
-    /// Call when a client's link has room again.
+    /// Call when a link has sent all that it had queued.
     void Drained(Id id);
+    void Disconnect(Id id);
 
-    /// Call after each frame.
-    void Publish();
-    /// Call several times a second.
-    void Patrol(Time now);
-    /// Ends the recording. Each link is closed once it has been given the rest.
-    /// With a `fault`, clients are told that in place of the recording's end.
+    /// Seats a player who needs no Guest, being at the server, and returns their number. Throws if there is no seat.
+    int AddLocalPlayer(const std::string& name);
+    /// An event from the server's own side, for the player that it names, at the instant that matches `now`.
+    void Feed(Event event, Time now);
+
+    /// Runs a frame if one is due. Returns how long after `now` to call again; nothing once the game has ended. Throws
+    /// what the simulation does.
+    std::optional<Time> Advance(Time now);
+    /// Ends the recording, and closes each link once it has been given the rest. With a `fault`, guests are told that
+    /// in place of the recording's end.
     void Finish(const std::string& fault = {});
 
-    [[nodiscard]] std::size_t Players() const { return seats.Taken(); }
-    [[nodiscard]] std::size_t Clients() const { return clients.size(); }
-    [[nodiscard]] const RoomCounts& Counts() const { return counts; }
+    /// Nothing once the game has started.
+    [[nodiscard]] std::optional<Lobby> Waiting() const;
+    [[nodiscard]] RoomCounts Counts() const;
 
 private:
-    struct Client {
-        std::shared_ptr<Link> link;
-        std::string address;
-        /// Until it is admitted, when it connected.
-        Time lastHeard;
-        MessageReader reader{limits::clientMessageBytes};
-        Allowance allowance{limits::clientBytesPerSecond};
-        /// Set once it is admitted.
-        std::optional<Broadcast::Cursor> cursor{};
-        /// The least that it has been behind: what it had to catch up on is not held against it.
-        std::uint64_t leastBacklog = 0;
-        int player = 0;
-        std::string name{};
-
-        [[nodiscard]] std::string Describe() const;
-    };
-
-    /// These three throw Error to have the client dismissed.
-    void Handle(Client& client, NetMessage message);
-    void ExpectFit(const Hello& hello) const;
-    void Admit(Client& client, const Hello& hello);
-
-    void UpdateLobby();
-    void SendStream(Id id);
-    void Dismiss(Id id, const std::string& reason);
-    void Remove(Id id);
-    [[nodiscard]] std::vector<Id> Ids() const;
-
-    SceneManager& manager;
-    RoomOptions options;
-    RoomHooks hooks;
-    Broadcast broadcast;
-    Seats seats;
-    std::map<Id, Client> clients;
-    Id lastId = 0;
-    Time lastPing = Time::min();
-    bool started = false;
-    bool finished = false;
-    std::string endingFault;
-    RoomCounts counts;
+    std::unique_ptr<detail::RoomKeeper> keeper;
 };
 
-}  // namespace tactus::detail
+}  // namespace tactus

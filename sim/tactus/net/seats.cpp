@@ -1,16 +1,27 @@
 #include <algorithm>
+#include <utility>
 
 #include <tactus/net/seats.hpp>
+#include <tactus/net/token.hpp>
 
 namespace tactus::detail {
 
-std::optional<int> Seats::Take(const std::string& name) {
-    auto seat = std::ranges::find_if(seats, [&](const Seat& old) { return !old.taken && old.name == name; });
-    if (seat == seats.end() && seats.size() < most) seat = seats.insert(seats.end(), Seat{});
-    if (seat == seats.end()) seat = std::ranges::find(seats, false, &Seat::taken);
-    if (seat == seats.end()) return std::nullopt;
-    *seat = {name, true};
+std::optional<int> Seats::OwnerOf(const std::string& secret) const {
+    if (secret.empty()) return std::nullopt;
+    const auto seat = std::ranges::find_if(seats, [&](const Seat& one) { return IsSameToken(secret, one.secret); });
+    return seat == seats.end() ? std::nullopt : std::optional{static_cast<int>(seat - seats.begin()) + 1};
+}
+
+std::optional<int> Seats::FindFree(Time now) const {
+    const auto seat =
+        std::ranges::min_element(seats, {}, [](const Seat& one) { return std::pair{one.taken, one.keptUntil}; });
+    if (seat == seats.end() || seat->taken || seat->keptUntil > now) return std::nullopt;
     return static_cast<int>(seat - seats.begin()) + 1;
+}
+
+void Seats::Leave(int player, Time keptUntil) {
+    At(player).taken = false;
+    At(player).keptUntil = keptUntil;
 }
 
 std::size_t Seats::Taken() const { return static_cast<std::size_t>(std::ranges::count(seats, true, &Seat::taken)); }

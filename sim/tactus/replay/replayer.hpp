@@ -45,6 +45,7 @@ public:
     [[nodiscard]] bool IsSettled() const { return settled; }
     [[nodiscard]] const Verdict& GetVerdict() const { return verdict; }
     [[nodiscard]] SceneManager& Manager() override { return manager; }
+    [[nodiscard]] const SceneManager& Manager() const { return manager; }
 
 private:
     /// The message of the SimulationError that `work` throws, if it does.

@@ -2,10 +2,14 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
-#include <utility>
+#include <tuple>
 
+#include <tactus/core/limits.hpp>
+#include <tactus/input/event_list.hpp>
 #include <tactus/net/guest.hpp>
+#include <tactus/session/overlay.hpp>
 #include <tactus/session/session.hpp>
 
 namespace tactus::detail {
@@ -13,36 +17,57 @@ namespace tactus::detail {
 /// "player 2" or "watching", for a guest that the server has let in.
 std::string DescribeSeat(const Guest& guest);
 
-/// A server's simulation, as one of its guests sees it.
+struct JoinOptions {
+    GuestOptions guest;
+    /// Each is sent once the picture has gone that far past where the game was when this client joined.
+    std::shared_ptr<const EventList> script = std::make_shared<EventList>();
+    /// It leaves once the game has gone this far past there.
+    std::chrono::nanoseconds stay = limits::timelineEnd;
+    /// Called when the guest has acted on all that it has received. Until then nothing more need be read.
+    std::function<void()> readOn = [] {};
+};
+
+/// A server's simulation, as one of its guests sees it. F3 shows how the prediction fares.
 class JoinedSession final : public Session {
 public:
-    /// `readOn` is called when the guest has acted on all that it has received. Until then nothing more need be read.
-    JoinedSession(Guest& guest, std::function<void()> readOn) : guest(guest), readOn(std::move(readOn)) {}
+    /// Throws InputError for options or a script that no server takes.
+    JoinedSession(const Game& game, std::shared_ptr<Link> link, Time now, JoinOptions given);
 
+    void Receive(std::string_view bytes) { guest.Receive(bytes); }
     /// The connection has ended. What came before that is still played.
-    void Disconnect(std::string why) { loss = std::move(why); }
+    void Disconnect(std::string why);
+    [[nodiscard]] const Guest& GetGuest() const { return guest; }
     /// Events that were too late, too large or too many.
-    [[nodiscard]] std::uint64_t UnsentEvents() const { return refusedEvents + guest.UnsentEvents(); }
+    [[nodiscard]] std::uint64_t UnsentEvents() const;
 
     std::optional<Time> Advance(Time now) override;
     void Take(const Event& event, Time now) override;
     void Leave() override { guest.Leave(); }
 
-    [[nodiscard]] bool IsReady() override { return guest.Replica() != nullptr; }
-    bool TakeChange(Time /*now*/) override { return !catchingUp && std::exchange(changed, false); }
+    [[nodiscard]] bool IsReady() override { return guest.Shown() != nullptr; }
+    bool TakeChange(Time now) override;
     /// A guest that was let in waits for its connection to close, so that its last events are sent.
-    [[nodiscard]] bool IsOver() const override { return guest.IsOver() && (loss || !guest.Seat()); }
+    [[nodiscard]] bool IsOver() const override { return guest.IsOver() && (isDisconnected || !guest.Seat()); }
     void DrawOverlay(Canvas& canvas) override;
-    [[nodiscard]] const SceneManager& Manager() override { return guest.Replica()->Manager(); }
+    [[nodiscard]] const SceneManager& Manager() override { return *guest.Shown(); }
 
 private:
-    Guest& guest;
-    std::function<void()> readOn;
-    std::optional<std::string> loss;
+    /// The picture is another whenever one of these is.
+    using Look = std::tuple<const SceneManager*, Time, std::uint64_t, std::optional<Lobby>, bool>;
+
+    GuestOptions WithHooks(GuestOptions given);
+    void FollowScript(Time now);
+    [[nodiscard]] Time Stayed(const SceneManager& manager) const { return manager.Now() - guest.Seat()->joinedAt; }
+
+    JoinOptions options;
+    Guest guest;
+    Notice notice;
+    std::optional<Look> drawn;
+    std::size_t scripted = 0;
     std::uint64_t refusedEvents = 0;
-    Time nextPatrol = Time::min();
+    bool isDisconnected = false;
     bool catchingUp = false;
-    bool changed = false;
+    bool showsClocks = false;
 };
 
 }  // namespace tactus::detail

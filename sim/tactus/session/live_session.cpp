@@ -13,8 +13,7 @@ std::optional<Session::Time> LiveSession::Advance(Time now) {
 }
 
 void LiveSession::Take(const Event& event, Time now) {
-    if (event.key != Key::F3) return frames.Feed(event, now);
-    if (event.kind == Event::Kind::Press) showsClocks = !showsClocks;
+    if (!TakeClocksKey(event, showsClocks)) frames.Feed(event, now);
 }
 
 void LiveSession::DrawOverlay(Canvas& canvas) {

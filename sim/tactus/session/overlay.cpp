@@ -13,7 +13,28 @@ std::string WhyPaused(const ClockInfo& clock) {
     return clock.paused && reasons.empty() ? "its parent or scene" : Join(reasons);
 }
 
+void DrawBanner(Canvas& canvas, int row, const std::string& text) {
+    const int left = std::max((canvas.Width() - TextWidth(text)) / 2 - 1, 0);
+    canvas.Text(left, row, ' ' + text + ' ', Style{}.With(Attributes::Reverse));
+}
+
 }  // namespace
+
+bool TakeClocksKey(const Event& event, bool& showsClocks) {
+    if (event.key == Key::F3 && event.kind == Event::Kind::Press) showsClocks = !showsClocks;
+    return event.key == Key::F3;
+}
+
+void DrawSeat(Canvas& canvas, const std::string& seat, const std::optional<Lobby>& lobby) {
+    const std::string waiting =
+        lobby ? fmt::format("waiting for players, {} of {} · ", lobby->present, lobby->needed) : "";
+    DrawBanner(canvas, 0, fmt::format("you are {} · {}ctrl-c leaves", seat, waiting));
+}
+
+void Notice::Draw(Canvas& canvas, std::chrono::nanoseconds now) {
+    if (!since) since = now;
+    if (!text.empty() && now - *since < 5s) DrawBanner(canvas, canvas.Height() - 1, text);
+}
 
 void DrawClocks(Canvas& canvas, const SceneManager& manager, const std::vector<std::string>& notes) {
     std::vector<PanelRow> rows;

@@ -1,12 +1,35 @@
 #pragma once
 
+#include <optional>
+
 #include <tactus/canvas/canvas.hpp>
+#include <tactus/net/lobby.hpp>
 #include <tactus/scene/scene_manager.hpp>
 
 namespace tactus::detail {
 
 /// Draws every clock: its rate, scale and ticks, and why it is paused. With `notes` above them, a line each.
 void DrawClocks(Canvas& canvas, const SceneManager& manager, const std::vector<std::string>& notes);
+
+/// True for F3, which no scene sees; a press of it turns `showsClocks` over.
+bool TakeClocksKey(const Event& event, bool& showsClocks);
+
+/// Tells a player of a network game who they are, and whom the game waits for.
+void DrawSeat(Canvas& canvas, const std::string& seat, const std::optional<Lobby>& lobby);
+
+/// A line that is shown at the bottom of the picture, for a few seconds of timeline.
+class Notice {
+public:
+    void Set(std::string line) {
+        text = std::move(line);
+        since.reset();
+    }
+    void Draw(Canvas& canvas, std::chrono::nanoseconds now);
+
+private:
+    std::string text;
+    std::optional<std::chrono::nanoseconds> since;
+};
 
 /// Sums up the frames of a live run, a second of timeline at a time.
 class FrameMeter {

@@ -9,8 +9,11 @@ namespace tactus::detail {
 
 void Caller::Call(const Address& address, Connection::Hooks hooks) {
     using boost::asio::ip::tcp;
-    const auto expectReached = [address](boost::system::error_code error) {
-        if (error) throw InputError(fmt::format("cannot reach {}: {}", Excerpt(address.ToText()), error.message()));
+    hooks.failed = [address](const std::string& why) {
+        throw InputError(fmt::format("cannot reach {}: {}", Excerpt(address.ToText()), why));
+    };
+    const auto expectReached = [fail = hooks.failed](boost::system::error_code error) {
+        if (error) fail(error.message());
     };
     const auto onConnected = [this, expectReached, hooks = std::move(hooks)](boost::system::error_code error,
                                                                              const tcp::endpoint& /*peer*/) {

@@ -1,5 +1,4 @@
 #include <boost/asio/post.hpp>
-#include <boost/asio/write.hpp>
 
 #include <tactus/core/limits.hpp>
 #include <tactus/sockets/connection.hpp>
@@ -8,25 +7,31 @@ namespace tactus::detail {
 
 void Connection::Start(Hooks given) {
     hooks = std::move(given);
-    started = true;
     boost::system::error_code ignored;
     socket.set_option(boost::asio::ip::tcp::no_delay{true}, ignored);
     // Left to itself, the system would keep megabytes for a peer that does not read.
     socket.set_option(boost::asio::socket_base::send_buffer_size{2 * limits::serverMessageBytes}, ignored);
-    Read();
-    Send({});
+    channel = makeChannel(socket);
+    channel->Open([this, self = shared_from_this()](const std::string& fault) {
+        if (!fault.empty()) {
+            if (!closing && !ended) hooks.failed(fault);
+            return End(fault);
+        }
+        started = true;
+        Read();
+        Send({});
+    });
 }
 
 void Connection::Read() {
     if (!started || ended || std::exchange(isReading, true)) return;
-    socket.async_read_some(boost::asio::buffer(incoming),
-                           [this, self = shared_from_this()](boost::system::error_code error, std::size_t size) {
-                               isReading = false;
-                               if (error)
-                                   return End(error == boost::asio::error::eof ? "it was closed" : error.message());
-                               if (closing || ended) return Read();
-                               hooks.received({incoming.data(), size});
-                           });
+    channel->ReadSome(boost::asio::buffer(incoming),
+                      [this, self = shared_from_this()](boost::system::error_code error, std::size_t size) {
+                          isReading = false;
+                          if (error) return End(error == boost::asio::error::eof ? "it was closed" : error.message());
+                          if (closing || ended) return Read();
+                          hooks.received({incoming.data(), size});
+                      });
 }
 
 void Connection::Send(std::string_view bytes) {
@@ -47,10 +52,10 @@ void Connection::Write() {
         return;
     }
     // A failed write ends nothing: what the peer sent before it went is still to be read, and the read will fail too.
-    boost::asio::async_write(socket, boost::asio::buffer(writing),
-                             [this, self = shared_from_this()](boost::system::error_code error, std::size_t) {
-                                 if (!error) Write();
-                             });
+    channel->WriteAll(boost::asio::buffer(writing),
+                      [this, self = shared_from_this()](boost::system::error_code error, std::size_t) {
+                          if (!error) Write();
+                      });
 }
 
 // It reads on until the peer closes too, because to close with bytes unread resets the connection and loses what was

@@ -8,6 +8,7 @@
 #include <boost/asio/steady_timer.hpp>
 
 #include <tactus/net/link.hpp>
+#include <tactus/sockets/channel.hpp>
 
 namespace tactus::detail {
 
@@ -20,11 +21,14 @@ public:
         std::function<void()> drained;
         /// The socket has been closed, by either side. Nothing is called after it.
         std::function<void(const std::string& why)> ended;
+        /// The channel could not be opened, and nothing was sent on it. It comes before `ended`.
+        std::function<void(const std::string& why)> failed{};
     };
 
-    explicit Connection(const boost::asio::any_io_executor& executor) : socket(executor), linger(executor) {}
+    Connection(const boost::asio::any_io_executor& executor, ChannelMaker makeChannel)
+        : socket(executor), makeChannel(std::move(makeChannel)), linger(executor) {}
 
-    /// Call once the socket is connected. It begins to read.
+    /// Call once the socket is connected. It opens the channel, and then begins to read and to write.
     void Start(Hooks given);
     /// Asks for more bytes; before Start it does nothing.
     void Read();
@@ -41,6 +45,8 @@ private:
     void Write();
     void End(const std::string& why);
 
+    ChannelMaker makeChannel;
+    std::unique_ptr<Channel> channel;
     boost::asio::steady_timer linger;
     Hooks hooks;
     std::array<char, 16'384> incoming{};

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <tactus/core/text.hpp>
+#include <tactus/net/protocol.hpp>
 #include <tactus/sockets/listener.hpp>
 
 namespace tactus::detail {
@@ -27,8 +28,9 @@ tcp::endpoint ChooseEndpoint(const boost::asio::any_io_executor& executor, const
     return endpoint;
 }
 
-Listener::Listener(const boost::asio::any_io_executor& executor, const tcp::endpoint& endpoint)
-    : acceptor(executor), timer(executor) {
+Listener::Listener(const boost::asio::any_io_executor& executor, const tcp::endpoint& endpoint,
+                   ChannelMaker makeChannel)
+    : acceptor(executor), timer(executor), makeChannel(std::move(makeChannel)) {
     try {
         acceptor.open(endpoint.protocol());
 #ifndef _WIN32
@@ -44,7 +46,8 @@ Listener::Listener(const boost::asio::any_io_executor& executor, const tcp::endp
 
 Address Listener::Where() const { return AddressOf(acceptor.local_endpoint()); }
 
-void Listener::Serve(Room& served) {
+void Listener::Serve(Room& served, std::function<void(const std::string&)> logLine) {
+    log = std::move(logLine);
     room = &served;
     Patrol();
 }
@@ -53,9 +56,10 @@ void Listener::Serve(Room& served) {
 void Listener::Accept() {
     if (accepting || !acceptor.is_open() || acceptedSincePatrol >= limits::connectionsPerSecond * patrolEvery / 1s)
         return;
-    if (connections.size() >= limits::connections + limits::connections / 2) return;
+    constexpr std::size_t mostClosing = 96;
+    if (connections.size() >= limits::roomClients + mostClosing) return;
     accepting = true;
-    const auto connection = std::make_shared<Connection>(acceptor.get_executor());
+    const auto connection = std::make_shared<Connection>(acceptor.get_executor(), makeChannel);
     acceptor.async_accept(connection->socket, [this, connection](boost::system::error_code error) {
         accepting = false;
         if (error || !acceptor.is_open()) return;
@@ -69,20 +73,21 @@ void Listener::Admit(const std::shared_ptr<Connection>& connection) {
     boost::system::error_code error;
     const tcp::endpoint peer = connection->socket.remote_endpoint(error);
     if (error) return;
-    const auto id = std::make_shared<Room::Id>();
-    connection->Start({.received =
-                           [this, id, from = connection.get()](std::string_view bytes) {
-                               room->Receive(*id, bytes, SteadyNow());
-                               from->Read();
-                           },
-                       .drained = [this, id] { room->Drained(*id); },
-                       .ended =
-                           [this, id](const std::string&) {
-                               room->Disconnect(*id);
-                               connections.erase(*id);
-                           }});
-    *id = room->Connect(connection, AddressOf(peer).ToText(), SteadyNow());
-    connections.emplace(*id, connection);
+    const std::string address = AddressOf(peer).ToText();
+    const Room::Id id = room->Connect(connection, address, SteadyNow());
+    connections.emplace(id, connection);
+    const auto received = [this, id, from = connection.get()](std::string_view bytes) {
+        room->Receive(id, bytes, SteadyNow());
+        from->Read();
+    };
+    const auto ended = [this, id](const std::string& /*why*/) {
+        room->Disconnect(id);
+        connections.erase(id);
+    };
+    connection->Start({.received = received,
+                       .drained = [this, id] { room->Drained(id); },
+                       .ended = ended,
+                       .failed = [this, address](const std::string& why) { log(address + " was refused: " + why); }});
 }
 
 void Listener::Patrol() {
@@ -90,7 +95,7 @@ void Listener::Patrol() {
         for (const auto& [id, connection] : connections) connection->Abandon();
         return done();
     }
-    room->Patrol(SteadyNow());
+
     acceptedSincePatrol = 0;
     Accept();
     timer.expires_after(patrolEvery);

@@ -16,13 +16,15 @@ boost::asio::ip::tcp::endpoint ChooseEndpoint(const boost::asio::any_io_executor
 class Listener {
 public:
     /// Throws InputError if it cannot listen there.
-    Listener(const boost::asio::any_io_executor& executor, const boost::asio::ip::tcp::endpoint& endpoint);
+    Listener(const boost::asio::any_io_executor& executor, const boost::asio::ip::tcp::endpoint& endpoint,
+             ChannelMaker makeChannel);
     Listener(const Listener&) = delete;
     Listener& operator=(const Listener&) = delete;
 
     /// With the port that the system chose, if 0 was asked for.
     [[nodiscard]] Address Where() const;
-    void Serve(Room& served);
+    /// `logLine` is told of clients whose channel cannot be opened.
+    void Serve(Room& served, std::function<void(const std::string&)> logLine);
     /// Finishes the room, and calls back once every client has its stream or has had its time.
     void Finish(const std::string& fault, std::function<void()> whenDone);
 
@@ -33,7 +35,9 @@ private:
 
     boost::asio::ip::tcp::acceptor acceptor;
     boost::asio::steady_timer timer;
+    ChannelMaker makeChannel;
     Room* room = nullptr;
+    std::function<void(const std::string&)> log;
     /// Also those that the room has let go of and that are still closing.
     std::map<Room::Id, std::shared_ptr<Connection>> connections;
     bool accepting = false;

@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <random>
 
 #include <fmt/format.h>
 
+#include <tactus/pacing/steady_time.hpp>
 #include <tactus/sockets/server.hpp>
 
 namespace tactus::detail {
@@ -20,39 +22,44 @@ std::string FrameLateness::ToText() const {
                        1000 * ToSeconds(Mean()), 1000 * ToSeconds(worst), ToSeconds(dropped));
 }
 
-Server::Server(const boost::asio::any_io_executor& executor, SceneManager& manager, const Address& address,
-               const Pacing& pacing, RoomOptions roomOptions)
+Server::Server(const boost::asio::any_io_executor& executor, SceneManager& manager, ServerOptions given)
     : manager(manager),
-      speed(pacing.speed),
-      options(std::move(roomOptions)),
-      runner(executor, manager, pacing),
-      listener(executor, ChooseEndpoint(executor, address, !options.token.empty())) {}
+      options(std::move(given.room)),
+      time(MakeSteadyTime(executor, {})),
+      listener(executor, ChooseEndpoint(executor, given.address, !options.token.empty()),
+               std::move(given.makeChannel)) {}
 
 void Server::Start(Hooks given) {
     hooks = std::move(given);
     hooks.log("listening on " + Where().ToText());
     if (options.playersToStart > 0) hooks.log(fmt::format("waiting for players: {} needed", options.playersToStart));
-    runner.Pause();
-    runner.Start([this](const RunResult& result) { EndGame(result); });
-    room.emplace(manager, options,
-                 RoomHooks{.feed = [this](Event event) { runner.Feed(std::move(event)); },
-                           .start = [this] { BeginGame(); },
-                           .log = hooks.log});
-    runner.OnFrame([this](const FrameResult& frame) {
-        room->Publish();
+    options.log = hooks.log;
+    options.onFrame = [this](const FrameResult& frame) {
         Measure(frame);
-    });
-    listener.Serve(*room);
+        if (hooks.onFrame) hooks.onFrame(frame);
+    };
+    room.emplace(manager, [device = std::make_shared<std::random_device>()] { return (*device)(); }, options);
+    listener.Serve(*room, hooks.log);
+    time->Wait(time->Now(), 0ns, [this] { Tick(); });
 }
 
-void Server::BeginGame() {
-    hooks.log("started");
-    began = lastLogged = SteadyNow();
-    runner.Resume();
+void Server::Tick() {
+    if (stopped) return;
+    const std::chrono::nanoseconds now = SteadyNow();
+    if (!began && !room->Waiting()) began = lastLogged = now;
+    std::optional<std::chrono::nanoseconds> wait;
+    try {
+        wait = room->Advance(now);
+    } catch (...) {
+        error = std::current_exception();
+    }
+    if (!wait) return Stop();
+    time->Wait(now, *wait, [this] { Tick(); });
 }
 
-void Server::EndGame(const RunResult& result) {
-    error = result.error;
+void Server::Stop() {
+    if (std::exchange(stopped, true)) return;
+    time->CancelWait();
     try {
         hooks.gameOver();
     } catch (const Error&) {
@@ -65,10 +72,13 @@ void Server::EndGame(const RunResult& result) {
 // Logs a line a minute, and one a second while time is being dropped.
 void Server::Measure(const FrameResult& frame) {
     const std::chrono::nanoseconds now = SteadyNow();
-    const auto due = std::chrono::duration_cast<std::chrono::nanoseconds>((manager.Now() + overall.dropped) / speed);
-    for (FrameLateness* lateness : {&overall, &recent}) lateness->Add(std::max(now - began - due, 0ns), frame.dropped);
+    const auto due =
+        std::chrono::duration_cast<std::chrono::nanoseconds>((manager.Now() + overall.dropped) / options.pacing.speed);
+    for (FrameLateness* lateness : {&overall, &recent})
+        lateness->Add(std::max(now - began.value_or(now) - due, 0ns), frame.dropped);
     if (now - lastLogged < (recent.dropped > 0ns ? 1s : 60s)) return;
-    hooks.log(fmt::format("{} connected, {} playing; {}", room->Clients(), room->Players(),
+    const RoomCounts counts = room->Counts();
+    hooks.log(fmt::format("{} connected, {} playing; {}", counts.connected, counts.players,
                           std::exchange(recent, {}).ToText()));
     lastLogged = now;
 }

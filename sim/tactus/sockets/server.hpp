@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include <tactus/pacing/runner.hpp>
+#include <tactus/pacing/time_source.hpp>
 #include <tactus/sockets/listener.hpp>
 
 namespace tactus::detail {
@@ -21,12 +21,21 @@ struct FrameLateness {
     std::chrono::nanoseconds total{}, worst{}, dropped{};
 };
 
+struct ServerOptions {
+    Address address;
+    /// The server sets its hooks.
+    RoomOptions room;
+    ChannelMaker makeChannel = MakePlainChannel;
+};
+
 /// Runs a simulation for guests that come over TCP. Do not run the executor once it is destroyed.
 class Server {
 public:
     struct Hooks {
         /// A line that is safe for a terminal.
         std::function<void(const std::string&)> log;
+        /// May be empty.
+        std::function<void(const FrameResult&)> onFrame;
         /// The game is over, and the guests have not been told yet. If this throws, they are told that it failed.
         std::function<void()> gameOver;
         /// Every guest has had its stream, or its time.
@@ -34,34 +43,33 @@ public:
     };
 
     /// Listens at once. The first scene must be loaded. Throws InputError.
-    Server(const boost::asio::any_io_executor& executor, SceneManager& manager, const Address& address,
-           const Pacing& pacing, RoomOptions roomOptions);
+    Server(const boost::asio::any_io_executor& executor, SceneManager& manager, ServerOptions given);
 
     /// With the port that the system chose, if 0 was asked for.
     [[nodiscard]] Address Where() const { return listener.Where(); }
     void Start(Hooks given);
-    void Stop() { runner.Cancel(); }
+    void Stop();
 
     /// These are for after Start. The error is what stopped the game, if anything did.
     [[nodiscard]] const std::exception_ptr& GetError() const { return error; }
-    [[nodiscard]] const RoomCounts& Counts() const { return room->Counts(); }
+    [[nodiscard]] Room& GetRoom() { return *room; }
     [[nodiscard]] const FrameLateness& Lateness() const { return overall; }
 
 private:
-    void BeginGame();
-    void EndGame(const RunResult& result);
+    void Tick();
     void Measure(const FrameResult& frame);
 
     SceneManager& manager;
-    double speed;
     RoomOptions options;
     Hooks hooks;
-    Runner runner;
+    std::shared_ptr<TimeSource> time;
     Listener listener;
     std::optional<Room> room;
     std::exception_ptr error;
-    std::chrono::nanoseconds began{}, lastLogged{};
+    std::optional<std::chrono::nanoseconds> began;
+    std::chrono::nanoseconds lastLogged{};
     FrameLateness overall, recent;
+    bool stopped = false;
 };
 
 }  // namespace tactus::detail

@@ -1,0 +1,55 @@
+#include <tactus/net/output_ledger.hpp>
+
+namespace tactus::detail {
+
+void OutputLedger::Predict(const std::string& name, const std::string& value, Time at) {
+    auto& [kind, open] = *unsettled.try_emplace({name, value}).first;
+    CancelBefore(kind, open, at - window);
+    if (open.foreseen == open.instants.size()) {
+        open.instants.emplace_back();
+        news.push_back({name, value, SceneOutput::Status::Predicted, false});
+    }
+    open.instants[open.foreseen++] = at;
+}
+
+void OutputLedger::Confirm(const std::string& name, const std::string& value) {
+    const auto found = unsettled.find({name, value});
+    news.push_back({name, value, SceneOutput::Status::Confirmed, found != unsettled.end()});
+    if (found == unsettled.end()) return;
+    Open& open = found->second;
+    open.instants.pop_front();
+    if (open.foreseen > 0) --open.foreseen;
+    if (open.instants.empty()) unsettled.erase(found);
+}
+
+void OutputLedger::Rewind() {
+    for (auto& [kind, open] : unsettled) open.foreseen = 0;
+}
+
+void OutputLedger::CancelBefore(const Kind& kind, Open& open, Time instant) {
+    while (open.foreseen < open.instants.size() && open.instants[open.foreseen] < instant) {
+        open.instants.erase(open.instants.begin() + static_cast<std::ptrdiff_t>(open.foreseen));
+        news.push_back({kind.first, kind.second, SceneOutput::Status::Cancelled, true});
+    }
+}
+
+void OutputLedger::Expire(Time confirmed) {
+    for (auto entry = unsettled.begin(); entry != unsettled.end();) {
+        CancelBefore(entry->first, entry->second, confirmed - window);
+        entry = entry->second.instants.empty() ? unsettled.erase(entry) : std::next(entry);
+    }
+}
+
+void OutputLedger::CancelAll() {
+    Rewind();
+    Expire(Time::max());
+}
+
+std::optional<SceneOutput> OutputLedger::TakeNews() {
+    if (news.empty()) return std::nullopt;
+    SceneOutput output = std::move(news.front());
+    news.pop_front();
+    return output;
+}
+
+}  // namespace tactus::detail
