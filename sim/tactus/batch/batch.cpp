@@ -1,0 +1,305 @@
+#include <algorithm>
+#include <atomic>
+#include <deque>
+
+#include <fmt/format.h>
+
+#include <tactus/batch/actions.hpp>
+#include <tactus/batch/batch.hpp>
+#include <tactus/batch/lanes.hpp>
+#include <tactus/batch/senses.hpp>
+#include <tactus/core/limits.hpp>
+#include <tactus/core/text.hpp>
+#include <tactus/engine/inspector.hpp>
+#include <tactus/frames/launch.hpp>
+
+namespace tactus {
+
+using detail::Senses;
+
+namespace {
+
+std::size_t CheckBatchSize(std::size_t count, const BatchOptions& options) {
+    namespace limits = detail::limits;
+    if (count == 0 || count > limits::batchEnvironments)
+        throw InputError(
+            fmt::format("a batch has from 1 to {} environments, not {}", limits::batchEnvironments, count));
+    if (options.repeat == 0 || options.repeat > limits::batchRepeat)
+        throw InputError(fmt::format("repeat must be from 1 to {}, not {}", limits::batchRepeat, options.repeat));
+    return count;
+}
+
+}  // namespace
+
+BatchError::BatchError(std::size_t environment, std::uint64_t seed)
+    : Error(fmt::format("environment {}, seed {}: {}", environment, seed,
+                        detail::DescribeFailure(std::current_exception()))),
+      environment(environment),
+      seed(seed) {}
+
+class Batch::Episodes {
+public:
+    Episodes(const Game& game, std::size_t size, BatchOptions given)
+        : count(CheckBatchSize(size, given)), actions(game, given), game(game), options(std::move(given)) {
+        const std::vector<std::string> keys = game.SceneKeys();
+        if (options.scene.empty() && !keys.empty()) options.scene = keys.front();
+        if (std::ranges::find(keys, options.scene) == keys.end())
+            throw InputError(detail::UnknownName("scene", options.scene, keys));
+        SceneManager example{game, options.settings};
+        detail::Launch{options.scene, options.settings}.LoadInto(example);
+        while (scratches.size() < lanes.Count()) scratches.emplace_back(options, example);
+        observationSize = scratches[0].senses.ObservationSize();
+        observations.resize(count * observationSize);
+        for (std::size_t index = 0; index < count; ++index) seeds[index] = options.settings.seed + index;
+    }
+
+    void Reset(std::span<const Restart> restarts) {
+        for (std::size_t place = 0; place < restarts.size(); ++place) {
+            if (restarts[place].environment >= count ||
+                (place > 0 && restarts[place].environment <= restarts[place - 1].environment))
+                throw InputError(fmt::format("the environments to reset must be below {}, and in rising order", count));
+        }
+        for (const Restart& restart : restarts) {
+            if (std::exchange(environments[restart.environment].needsReset, false)) --needingReset;
+        }
+        ForEach(
+            restarts.size(), [&](std::size_t place) { return restarts[place].environment; },
+            [&](Scratch& scratch, std::size_t place) {
+                Begin(scratch, restarts[place].environment, restarts[place].seed);
+            });
+    }
+
+    void Step(std::span<const double> given) {
+        ExpectEpisodes();
+        actions.Expect(given, count);
+        ForEach(count, std::identity{}, [&](Scratch& scratch, std::size_t index) {
+            HasEnded(index) ? Begin(scratch, index, std::nullopt) : Act(scratch, index, &given[index * actions.Size()]);
+        });
+    }
+
+    void Finish() {
+        Abandon();
+        for (Environment& environment : environments) EndRecording(environment);
+    }
+
+    [[nodiscard]] const SceneManager& Manager(std::size_t index) const {
+        if (index >= count) throw InputError(fmt::format("there is no environment {} in a batch of {}", index, count));
+        if (!environments[index].manager) throw Error("there is no episode before the first reset");
+        return *environments[index].manager;
+    }
+
+    const std::size_t count;
+    const detail::Actions actions;
+    std::size_t observationSize = 0;
+    std::vector<float> observations;
+    std::vector<double> rewards = std::vector<double>(count);
+    std::vector<std::uint8_t> terminated = std::vector<std::uint8_t>(count), truncated = terminated;
+    std::vector<std::uint64_t> seeds = std::vector<std::uint64_t>(count), steps = seeds;
+
+private:
+    /// What one lane works with.
+    struct alignas(64) Scratch {
+        Scratch(const BatchOptions& options, const SceneManager& example) : senses(options, example) {}
+
+        Senses senses;
+        Senses::Signals signals{};
+        /// The scene has asked to change or quit in this step, and was read before it did.
+        bool sceneHasEnded = false;
+        std::exception_ptr failure{};
+        std::size_t failedIndex = 0;
+    };
+
+    struct Environment {
+        std::optional<SceneManager> manager;
+        std::unique_ptr<Recorder> recorder;
+        /// Null except during an action.
+        Scratch* acting = nullptr;
+        double score = 0;
+        /// Gives the seeds of later episodes; nothing before the first.
+        std::optional<Rng> laterSeeds;
+        bool needsReset = true;
+    };
+
+    [[nodiscard]] bool HasEnded(std::size_t index) const { return (terminated[index] | truncated[index]) != 0; }
+    float* ObservationOf(std::size_t index) { return &observations[index * observationSize]; }
+
+    void ExpectEpisodes() const {
+        if (needingReset > 0) throw Error("there is no episode to step; reset first");
+        for (std::size_t index = 0; !options.autoreset && index < count; ++index) {
+            if (!HasEnded(index)) continue;
+            throw Error(count > 1 ? fmt::format("the episode of environment {} is over; reset it first", index)
+                                  : "the episode is over; reset first");
+        }
+    }
+
+    void Abandon() {
+        for (Environment& environment : environments) environment.needsReset = true;
+        needingReset = count;
+    }
+
+    bool IsInterrupted() {
+        if (interrupted.load(std::memory_order_relaxed)) return true;
+        if (!options.interrupted || !options.interrupted()) return false;
+        interrupted.store(true, std::memory_order_relaxed);
+        return true;
+    }
+
+    /// Calls `work` for each place below `places`, on the workers. `indexAt` gives the environment of a place.
+    template <class IndexAt, class Work>
+    void ForEach(std::size_t places, IndexAt indexAt, Work work) {
+        lanes.Run(places, [&](std::size_t lane, std::size_t first, std::size_t end) {
+            Scratch& scratch = scratches[lane];
+            for (std::size_t place = first; place < end; ++place) {
+                try {
+                    if (place == first && IsInterrupted()) return;
+                    work(scratch, place);
+                } catch (...) {
+                    NoteFailure(scratch, indexAt(place));
+                }
+            }
+        });
+        std::exception_ptr lowest;
+        std::size_t lowestIndex = count;
+        for (Scratch& scratch : scratches) {
+            if (scratch.failure && scratch.failedIndex < lowestIndex) {
+                lowestIndex = scratch.failedIndex;
+                lowest = scratch.failure;
+            }
+            scratch.failure = nullptr;
+        }
+        if (interrupted.load()) {
+            interrupted = false;
+            Abandon();
+            throw Error("the batch was interrupted");
+        }
+        if (lowest) std::rethrow_exception(lowest);
+    }
+
+    void NoteFailure(Scratch& scratch, std::size_t index) {
+        environments[index].acting = nullptr;
+        environments[index].recorder.reset();
+        rewards[index] = 0;
+        terminated[index] = 0;
+        truncated[index] = 1;
+        if (scratch.failure && scratch.failedIndex < index) return;
+        scratch.failure = std::make_exception_ptr(BatchError{index, seeds[index]});
+        scratch.failedIndex = index;
+    }
+
+    static void EndRecording(Environment& environment) {
+        if (environment.recorder) std::exchange(environment.recorder, nullptr)->Finish();
+    }
+
+    void Begin(Scratch& scratch, std::size_t index, std::optional<std::uint64_t> seed) {
+        Environment& environment = environments[index];
+        EndRecording(environment);
+        if (seed || !environment.laterSeeds) {
+            environment.laterSeeds.emplace(seeds[index] = seed.value_or(seeds[index]));
+        } else {
+            // 63 bits, so that a signed integer can hold it.
+            seeds[index] = environment.laterSeeds->Next() >> 1U;
+        }
+        steps[index] = 0;
+        rewards[index] = 0;
+        terminated[index] = truncated[index] = 0;
+        std::ranges::copy(actions.AtRest(), &inForce[index * actions.Size()]);
+
+        environment.manager ? environment.manager->Reset(seeds[index]) : Load(index);
+        if (options.record)
+            environment.recorder = std::make_unique<Recorder>(*environment.manager, options.record(index));
+        scratch.signals = {};
+        if (!scratch.senses.Read(*environment.manager, scratch.signals, ObservationOf(index)))
+            scratch.senses.RefuseMisfit();
+        environment.score = scratch.signals[Senses::Score];
+    }
+
+    void Load(std::size_t index) {
+        Settings settings = options.settings;
+        settings.seed = seeds[index];
+        SceneManager& manager = environments[index].manager.emplace(game, std::move(settings));
+        using Edge = detail::Inspector::SceneEdge;
+        detail::Inspector{manager}.WatchScenes([this, index](const std::string& /*key*/, Edge edge) {
+            Scratch* const scratch = environments[index].acting;
+            if (edge != Edge::WillChange || scratch == nullptr || std::exchange(scratch->sceneHasEnded, true)) return;
+            scratch->senses.Read(*environments[index].manager, scratch->signals, ObservationOf(index));
+        });
+        manager.LoadScene(options.scene);
+    }
+
+    void Act(Scratch& scratch, std::size_t index, const double* action) {
+        Environment& environment = environments[index];
+        SceneManager& manager = *environment.manager;
+        ++steps[index];
+        actions.Feed(manager, &inForce[index * actions.Size()], action);
+        environment.acting = &scratch;
+        scratch.sceneHasEnded = false;
+        double reward = 0;
+        bool isDone = false;
+        for (std::uint64_t left = options.repeat; left > 0 && !isDone; --left) {
+            scratch.signals = {0, environment.score, 0};
+            manager.Step();
+            isDone = scratch.sceneHasEnded || Sense(scratch, index, left == 1);
+            reward += scratch.signals[Senses::Reward];
+            reward += scratch.signals[Senses::Score] - std::exchange(environment.score, scratch.signals[Senses::Score]);
+            if (left > 1 && IsInterrupted()) break;
+        }
+        environment.acting = nullptr;
+        rewards[index] = reward;
+        terminated[index] = isDone;
+        truncated[index] = steps[index] == options.maxSteps;
+        if (HasEnded(index)) EndRecording(environment);
+    }
+
+    /// Reads the signals, and the observation too if the action is over. Gives whether the episode is done.
+    bool Sense(Scratch& scratch, std::size_t index, bool isLastStep) {
+        const SceneManager& manager = *environments[index].manager;
+        const bool fits = scratch.senses.Read(manager, scratch.signals, isLastStep ? ObservationOf(index) : nullptr);
+        const bool isDone = scratch.signals[Senses::Done] != 0 || manager.HasQuit();
+        // What is observed may be destroyed in an episode's last step.
+        if (!fits && !isDone) scratch.senses.RefuseMisfit();
+        if (isDone && !isLastStep) scratch.senses.Read(manager, scratch.signals, ObservationOf(index));
+        return isDone;
+    }
+
+    const Game& game;
+    BatchOptions options;
+    detail::Lanes lanes{options.workers, count};
+    std::deque<Scratch> scratches;
+    std::vector<double> inForce = std::vector<double>(count * actions.Size());
+    std::vector<Environment> environments{count};
+    std::size_t needingReset = count;
+    std::atomic<bool> interrupted = false;
+};
+
+Batch::Batch(const Game& game, std::size_t count, BatchOptions options)
+    : episodes(std::make_unique<Episodes>(game, count, std::move(options))) {}
+
+Batch::Batch(Batch&& other) noexcept = default;
+Batch& Batch::operator=(Batch&& other) noexcept = default;
+Batch::~Batch() = default;
+
+void Batch::Reset(std::optional<std::uint64_t> seed) {
+    std::vector<Restart> restarts(Count());
+    for (std::size_t index = 0; index < Count(); ++index)
+        restarts[index] = {index, seed ? std::optional<std::uint64_t>{*seed + index} : std::nullopt};
+    Reset(restarts);
+}
+
+void Batch::Reset(std::span<const Restart> restarts) { episodes->Reset(restarts); }
+void Batch::Step(std::span<const double> actions) { episodes->Step(actions); }
+void Batch::Finish() { episodes->Finish(); }
+
+std::size_t Batch::Count() const { return episodes->count; }
+std::size_t Batch::ObservationSize() const { return episodes->observationSize; }
+std::size_t Batch::ActionSize() const { return episodes->actions.Size(); }
+
+std::span<const float> Batch::Observations() const { return episodes->observations; }
+std::span<const double> Batch::Rewards() const { return episodes->rewards; }
+std::span<const std::uint8_t> Batch::Terminated() const { return episodes->terminated; }
+std::span<const std::uint8_t> Batch::Truncated() const { return episodes->truncated; }
+std::span<const std::uint64_t> Batch::Seeds() const { return episodes->seeds; }
+std::span<const std::uint64_t> Batch::Steps() const { return episodes->steps; }
+
+const SceneManager& Batch::Manager(std::size_t environment) const { return episodes->Manager(environment); }
+
+}  // namespace tactus

@@ -1,0 +1,118 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include <tactus/batch/senses.hpp>
+#include <tactus/core/text.hpp>
+#include <tactus/replay/columns.hpp>
+
+namespace tactus::detail {
+namespace {
+
+bool AppendNumbers(const Value& value, std::vector<double>& numbers) {
+    if (value.shape != Value::Shape::Scalar)
+        return std::ranges::all_of(value.items, [&](const Value& item) { return AppendNumbers(item, numbers); });
+    const auto append = [&]<class Scalar>(const Scalar& scalar) {
+        if constexpr (std::is_arithmetic_v<Scalar>) numbers.push_back(static_cast<double>(scalar));
+        return std::is_arithmetic_v<Scalar>;
+    };
+    return std::visit(append, value.scalar);
+}
+
+}  // namespace
+
+Senses::Senses(const BatchOptions& options, const SceneManager& example) {
+    if (!options.reward.empty()) Add(options.reward, Reward, example);
+    if (!options.score.empty()) Add(options.score, Score, example);
+    if (!options.done.empty()) Add(options.done, Done, example);
+    if (options.observe.empty())
+        throw InputError("observe needs at least one field path; the fields are: " +
+                         Printable(Join(fields.Roots(example))));
+    for (const std::string& path : options.observe) Add(path, std::nullopt, example);
+    PlanPackedReading(*example.GetCurrentScene());
+}
+
+void Senses::Add(const std::string& path, std::optional<Signal> signal, const SceneManager& example) {
+    Sense sense{NumberPath{path}, signal};
+    if (sense.path.Find(example)) {
+        sense.count = sense.path.Count();
+    } else {
+        if (path.empty()) throw InputError("a field path cannot be empty");
+        ExpectFields(example, {path});
+        if (!Decode(example, path))
+            throw InputError(fmt::format("{} holds text or nothing, where numbers are needed", Excerpt(path)));
+        sense.count = decoded.size();
+    }
+    if (sense.count == 0) throw InputError(fmt::format("{} holds no numbers when the scene starts", Excerpt(path)));
+    if (signal && sense.count != 1) {
+        throw InputError(
+            fmt::format("{} holds {} numbers, and reward, score and done each take one", Excerpt(path), sense.count));
+    }
+    if (!signal) observationSize += sense.count;
+    senses.push_back(std::move(sense));
+}
+
+void Senses::PlanPackedReading(const Scene& scene) {
+    constexpr std::size_t mostPackedBytes = 512;
+    SchemaBuilder builder;
+    const TypeId type = builder.Add(FieldVisitor::DescribeFields(builder, scene).type);
+    const Schema& schema = builder.Types();
+    if (const std::size_t bytes = FixedBytesOf(schema, type); bytes == 0 || bytes > mostPackedBytes) return;
+    for (const Sense& sense : senses) {
+        const std::optional<NumberLayout> layout = FindLayout(schema, type, sense.path.Text());
+        if (!layout) return;
+        for (NumberRun run : layout->runs) {
+            run.offset += layout->offset;
+            sense.signal ? void(packedSignals.emplace_back(*sense.signal, run)) : AppendRun(packedObservation, run);
+        }
+    }
+    packedType = &typeid(scene);
+}
+
+bool Senses::Decode(const SceneManager& manager, const std::string& path) {
+    decoded.clear();
+    const std::optional<Value> value = GatherField(fields.Read(manager, {path}), path);
+    return value && AppendNumbers(*value, decoded);
+}
+
+template <class Out>
+bool Senses::ReadOne(const SceneManager& manager, Sense& sense, Out* out) {
+    const bool isDirect = sense.path.Find(manager);
+    const std::size_t count = isDirect ? sense.path.Count() : Decode(manager, sense.path.Text()) ? decoded.size() : 0;
+    if (count != sense.count) {
+        if (misfit.empty()) {
+            misfit = fmt::format("the count of numbers at {} has changed from {} to {}, and it must stay the same",
+                                 Excerpt(sense.path.Text()), sense.count, count);
+        }
+        return false;
+    }
+    if (isDirect) {
+        sense.path.CopyTo(out);
+    } else {
+        std::ranges::transform(decoded, out, [](double number) { return static_cast<Out>(number); });
+    }
+    return true;
+}
+
+bool Senses::Read(const SceneManager& manager, Signals& signals, float* observation) {
+    if (const Scene& scene = *manager.GetCurrentScene(); &typeid(scene) == packedType) {
+        packed.Clear();
+        FieldVisitor::WriteFields(packed, scene);
+        const char* const bytes = packed.Bytes().data();
+        for (const auto& [signal, run] : packedSignals) run.CopyTo(&signals[signal], bytes);
+        if (observation == nullptr) return true;
+        for (const NumberRun& run : packedObservation) observation = run.CopyTo(observation, bytes);
+        return true;
+    }
+    misfit.clear();
+    for (Sense& sense : senses) {
+        if (sense.signal) {
+            ReadOne(manager, sense, &signals[*sense.signal]);
+        } else if (observation != nullptr) {
+            ReadOne(manager, sense, std::exchange(observation, observation + sense.count));
+        }
+    }
+    return misfit.empty();
+}
+
+}  // namespace tactus::detail

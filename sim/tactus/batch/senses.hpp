@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <typeinfo>
+#include <vector>
+
+#include <tactus/batch/batch.hpp>
+#include <tactus/batch/number_path.hpp>
+#include <tactus/engine/scene_fields.hpp>
+
+namespace tactus::detail {
+
+/// Reads what an agent is told of a simulation. One serves any number of simulations, on one thread at a time.
+class Senses {
+public:
+    /// The values at the paths of the same names.
+    enum Signal : std::uint8_t { Reward, Score, Done };
+    using Signals = std::array<double, 3>;
+
+    /// Each path must keep the count of numbers that it has in this simulation. Throws InputError.
+    Senses(const BatchOptions& options, const SceneManager& example);
+
+    [[nodiscard]] std::size_t ObservationSize() const { return observationSize; }
+
+    /// Passes over the observation if that is null. A path that has lost its count of numbers leaves its own as they
+    /// were, and the result is then false.
+    bool Read(const SceneManager& manager, Signals& signals, float* observation);
+    /// Throws InputError about the first such path of the last Read.
+    [[noreturn]] void RefuseMisfit() const { throw InputError(misfit); }
+
+private:
+    struct Sense {
+        NumberPath path;
+        /// Nothing for a part of the observation.
+        std::optional<Signal> signal;
+        std::size_t count = 0;
+    };
+
+    void Add(const std::string& path, std::optional<Signal> signal, const SceneManager& example);
+    void PlanPackedReading(const Scene& scene);
+    /// Leaves the numbers in `decoded`. False if the path leads nowhere, or to what is not a number.
+    bool Decode(const SceneManager& manager, const std::string& path);
+    template <class Out>
+    bool ReadOne(const SceneManager& manager, Sense& sense, Out* out);
+
+    std::vector<Sense> senses;
+    std::size_t observationSize = 0;
+    std::string misfit;
+
+    SceneFields fields;
+    std::vector<double> decoded;
+
+    /// A small scene of fixed size is packed whole, which is quicker than a visit for each path. Null for any other.
+    const std::type_info* packedType = nullptr;
+    ByteWriter packed;
+    std::vector<std::pair<Signal, NumberRun>> packedSignals;
+    std::vector<NumberRun> packedObservation;
+};
+
+}  // namespace tactus::detail
