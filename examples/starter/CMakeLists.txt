@@ -17,6 +17,18 @@ endif()
 add_executable(catch main.cpp)
 target_link_libraries(catch PRIVATE tactus::sim)
 
+# The game as a page for a browser, built by: path/to/tactus/run web .
+tactus_add_web(catch)
+if(EMSCRIPTEN)
+    return()
+endif()
+
+# The game as a Python module, built by: pip install .
+if(SKBUILD)
+    tactus_add_python_module(catch_game module.cpp)
+    return()
+endif()
+
 enable_testing()
 find_package(Boost 1.81 REQUIRED COMPONENTS unit_test_framework)
 add_executable(catch_test test.cpp)

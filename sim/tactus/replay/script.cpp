@@ -84,7 +84,7 @@ SplitLine SplitScriptLine(std::string_view line) {
 bool IsEventLine(const TextLine& line) {
     try {
         std::vector<Field> fields = SplitScriptLine(line.text).fields;
-        return !detail::ReadAction({fields.begin() + 1, fields.end()}).empty();
+        return !detail::ReadAction(std::vector<Field>{fields.begin() + 1, fields.end()}).empty();
     } catch (const Error&) {
         return false;
     }

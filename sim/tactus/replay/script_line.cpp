@@ -173,4 +173,17 @@ private:
 
 std::vector<Event> ReadAction(std::vector<Field> fields) { return ActionReader{std::move(fields)}.Read(); }
 
+std::vector<Event> ReadAction(std::string_view line) {
+    line = Trim(line.substr(0, line.find_last_not_of("\r\n") + 1));
+    if (line.find_first_of("\r\n") != std::string_view::npos) throw InputError("give one line at a time");
+    if (line.find_first_of("0123456789") == 0)
+        throw InputError(fmt::format("{} begins with a time; leave that out", Excerpt(line)));
+    try {
+        return ReadAction(
+            SplitFields(line, {.separators = " \t", .backslashes = true, .skipEmpty = true, .comments = true}));
+    } catch (const Error& error) {
+        throw InputError(error.what());
+    }
+}
+
 }  // namespace tactus::detail

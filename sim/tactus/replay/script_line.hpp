@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <tactus/core/fields.hpp>
@@ -10,5 +11,7 @@ namespace tactus::detail {
 
 /// The events that the fields after a line's time stand for. Throws InputError, without a place.
 std::vector<Event> ReadAction(std::vector<Field> fields);
+/// The same for one line that has no time, with spaces between its fields.
+std::vector<Event> ReadAction(std::string_view line);
 
 }  // namespace tactus::detail

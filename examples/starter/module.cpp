@@ -1,0 +1,5 @@
+#include <tactus/python.hpp>
+
+#include "game.hpp"
+
+TACTUS_PYTHON(catch_game, MakeGame)

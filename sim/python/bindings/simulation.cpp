@@ -1,0 +1,177 @@
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <tactus/core/text.hpp>
+#include <tactus/engine/inspector.hpp>
+#include <tactus/files/recording_file.hpp>
+#include <tactus/frames/launch.hpp>
+#include <tactus/replay/script_line.hpp>
+
+#include "calls.hpp"
+#include "errors.hpp"
+#include "fields.hpp"
+#include "objects.hpp"
+#include "screen.hpp"
+
+namespace tactus::python {
+namespace {
+
+using Seconds = std::chrono::duration<double>;
+
+class Simulation {
+public:
+    /// With no scene, it is there to be restored into.
+    Simulation(const std::optional<std::string>& scene, const Settings& settings) {
+        if (const std::vector<std::string> keys = TheGame().SceneKeys(); scene && std::ranges::count(keys, *scene) == 0)
+            throw InputError(detail::UnknownName("scene", *scene, keys));
+        manager.emplace(TheGame(), settings);
+        if (scene) Use([&] { detail::Launch{*scene, settings}.LoadInto(*manager); });
+    }
+
+    /// Gives what `work` does, once it is sure that nothing else is using the simulation.
+    template <class Work>
+    std::invoke_result_t<Work> Use(Work work) {
+        const Using call{inUse};
+        if (!manager) throw Error("the simulation is closed");
+        try {
+            return work();
+        } catch (const SimulationError&) {
+            RethrowFromScene(detail::Inspector{*manager}.GetSettings().seed, recordedPath);
+        }
+    }
+
+    void Step(std::uint64_t count, const std::optional<std::string>& clockName) {
+        const std::optional<Clock> clock =
+            clockName ? std::optional{Use([&] { return FindClock(*clockName); })} : std::nullopt;
+        RunInPieces([&] {
+            if (count == 0) return false;
+            clock ? manager->Step(*clock) : manager->Step();
+            return --count > 0;
+        });
+    }
+
+    void Advance(double seconds) {
+        std::chrono::nanoseconds left = Duration{Seconds{seconds}}.Nanoseconds();
+        RunInPieces([&] {
+            left -= manager->Advance(std::min<std::chrono::nanoseconds>(left, 100ms)).length;
+            return left > 0ns;
+        });
+    }
+
+    void RunFrame(double seconds) {
+        RunInPieces([&] {
+            manager->RunFrame(Seconds{seconds});
+            return false;
+        });
+    }
+
+    /// Gives a sentence for each file that had to be set aside.
+    std::vector<std::string> Record(const nb::bytes& path) {
+        Use([&] {
+            recording.emplace(*manager, ToString(path), RecorderOptions{},
+                              [this](const std::string& note) { notes.push_back(note); });
+        });
+        recordedPath = ToString(path);
+        return notes;
+    }
+
+    void Close() {
+        const Using call{inUse};
+        if (recording) recording->Finish();
+        recording.reset();
+        manager.reset();
+    }
+
+    std::optional<SceneManager> manager;
+    Fields fields;
+
+private:
+    /// Calls `piece` without the GIL, until it gives false, the simulation quits or a signal handler raises.
+    template <class Piece>
+    void RunInPieces(Piece piece) {
+        Interrupts interrupts;
+        Use([&] {
+            const nb::gil_scoped_release released;
+            while (piece() && !manager->HasQuit() && !interrupts.HaveCome()) {
+            }
+        });
+        interrupts.Pass();
+    }
+
+    [[nodiscard]] Clock FindClock(const std::string& name) const {
+        std::vector<std::string> names;
+        for (const ClockInfo& clock : manager->Clocks()) {
+            if (clock.name.empty()) continue;
+            if (clock.name == name) return clock.clock;
+            names.push_back(clock.name);
+        }
+        throw InputError(detail::UnknownName("clock", name, names));
+    }
+
+    std::vector<std::string> notes;
+    std::string recordedPath;
+    std::optional<detail::RecordingFile> recording;
+    bool inUse = false;
+};
+
+/// Makes a method of a function whose first argument is the manager.
+template <class Result, class... Arguments>
+auto OnManager(Result (*function)(SceneManager&, Arguments...)) {
+    return [function](Simulation& self, Arguments... arguments) {
+        return self.Use([&] { return function(*self.manager, arguments...); });
+    };
+}
+
+void Feed(SceneManager& manager, const std::string& line) {
+    for (Event& event : detail::ReadAction(line)) manager.Feed(std::move(event));
+}
+
+nb::object Get(Simulation& self, const std::string& path) {
+    return self.Use([&] {
+        if (std::optional<nb::object> found = self.fields.Find(*self.manager, path)) return std::move(*found);
+        throw nb::key_error(Fields::Explain(*self.manager, path).c_str());
+    });
+}
+
+nb::bytes BytesOf(const Snapshot& snapshot) {
+    const std::string bytes = snapshot.ToBytes();
+    return nb::bytes{bytes.data(), bytes.size()};
+}
+
+}  // namespace
+
+void BindSimulation(nb::module_& module) {
+    using Manager = SceneManager&;
+    nb::class_<Snapshot>(module, "Snapshot")
+        .def_static("from_bytes", [](const nb::bytes& bytes) { return Snapshot::FromBytes(ToString(bytes)); })
+        .def("to_bytes", BytesOf)
+        .def("hash", &Snapshot::Hash)
+        .def("now", [](const Snapshot& snapshot) { return detail::ToSeconds(snapshot.Now()); });
+
+    nb::class_<Simulation>(module, "Simulation")
+        .def(nb::init<const std::optional<std::string>&, const Settings&>(), nb::arg("scene").none(),
+             nb::arg("settings"))
+        .def("step", &Simulation::Step, nb::arg("count"), nb::arg("clock").none())
+        .def("advance", &Simulation::Advance)
+        .def("run_frame", &Simulation::RunFrame)
+        .def("record", &Simulation::Record)
+        .def("close", &Simulation::Close)
+        .def("get", Get)
+        .def("roots", [](Simulation& self) { return self.Use([&] { return self.fields.Roots(*self.manager); }); })
+        .def("feed", OnManager(Feed))
+        .def("save", OnManager(+[](Manager manager) { return manager.Save(); }))
+        .def("restore", OnManager(+[](Manager manager, const Snapshot& snapshot) { return manager.Restore(snapshot); }))
+        .def("hash", OnManager(+[](Manager manager) { return manager.Hash(); }))
+        .def("now", OnManager(+[](Manager manager) { return detail::ToSeconds(manager.Now()); }))
+        .def("rate", OnManager(+[](Manager manager) {
+                 return 1 / manager.Time().StepSize(manager.GetCurrentScene()->GetClock());
+             }))
+        .def("scene", OnManager(+[](Manager manager) { return ToText(manager.GetCurrentSceneKey()); }))
+        .def("has_quit", OnManager(+[](Manager manager) { return manager.HasQuit(); }))
+        .def("warnings", OnManager(+[](Manager manager) { return manager.Warnings(); }))
+        .def("text", OnManager(+[](Manager manager, bool color) { return ScreenText(manager, color); }))
+        .def("cells", OnManager(+[](Manager manager) { return ScreenCells(manager); }));
+}
+
+}  // namespace tactus::python

@@ -1,0 +1,5 @@
+#include <batch/trials.hpp>
+
+#include <tactus/python.hpp>
+
+TACTUS_PYTHON(trials, tactus::test::trials::MakeGame)
