@@ -1,4 +1,4 @@
-# For the projects that use tactus. Python and nanobind are looked for only when a module is added.
+# For the projects that use tactus. Python, NumPy and nanobind are looked for only when a module is added.
 
 # tactus_add_python_module(NAME SOURCE...) adds the target NAME, which builds the package NAME in python/ under the
 # current binary folder. One of the sources holds TACTUS_PYTHON(NAME, ...). Under scikit-build-core it is also installed.
@@ -6,7 +6,7 @@ function(tactus_add_python_module name)
     if(NOT name MATCHES "^[A-Za-z_][A-Za-z0-9_]*$")
         message(FATAL_ERROR "Python could not import a module named \"${name}\": use letters, digits and _")
     endif()
-    find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+    find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
     execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
         OUTPUT_VARIABLE nanobind_folder OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
     find_package(nanobind 2.4 CONFIG QUIET HINTS ${nanobind_folder})
@@ -34,6 +34,7 @@ function(tactus_add_python_module name)
         set_target_properties(tactus_python_bindings PROPERTIES
             UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
         target_link_libraries(tactus_python_bindings PUBLIC tactus::sim nanobind-static)
+        target_include_directories(tactus_python_bindings SYSTEM PUBLIC ${Python_NumPy_INCLUDE_DIRS})
     endif()
     target_link_libraries(${name} PRIVATE tactus_python_bindings)
 

@@ -39,7 +39,7 @@ def try_policies(weights: Array, seed: int) -> Array:
     return returns
 
 
-def learn(generations: int = 20, candidates: int = 100, episodes: int = 4) -> tuple[Array, list[float]]:
+def learn(generations: int = 15, candidates: int = 100, episodes: int = 4) -> tuple[Array, list[float]]:
     """The weights, and the mean return of each generation."""
     random = np.random.default_rng(0)
     mean, spread = np.zeros(4), np.ones(4)

@@ -20,6 +20,8 @@ class Balance : public GameScene {
     static constexpr double trackEnd = 2.4, steepest = 12 * std::numbers::pi / 180;
 
     void Start() override {
+        // Steps of the other clocks would cost an agent more than the physics does.
+        Time().PauseAll();
         SetClock(Time().AddClock("balance", Hz(50)));
         gravity = Param("gravity", 9.8);
         Rng& random = Random();
@@ -28,6 +30,8 @@ class Balance : public GameScene {
         angle = Param("angle", random.Real(-0.05, 0.05));
         spin = Param("spin", random.Real(-0.05, 0.05));
     }
+
+    void Stop() override { Time().ResumeAll(); }
 
     void FixedUpdate() override {
         const InputReader input = Input();

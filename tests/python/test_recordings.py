@@ -64,7 +64,7 @@ def test_a_scene_that_throws_is_named_and_leaves_a_recording_to_shrink(tmp_path)
 
     assert trials.trace(error.recording)["count"][-1] == 21
     assert trials.main(["shrink", error.recording, "-o", tmp_path / "short.tactus"]) == 0
-    lines = (tmp_path / "short.txt").read_text().splitlines()
+    lines = (tmp_path / "short.tactus.txt").read_text().splitlines()
     assert [line.split()[1:] for line in lines if not line.startswith("#")] == [["press", "x"]]
 
 

@@ -50,7 +50,16 @@ public:
         actions.resize(count * batch->ActionSize());
     }
 
-    nb::object Reset(const std::vector<std::pair<std::size_t, std::optional<std::uint64_t>>>& given) {
+    nb::tuple ResetOne(std::optional<std::uint64_t> seed) {
+        const Using call{inUse};
+        Run([&] { batch->Reset(seed); });
+        nb::dict info;
+        info[seedKey] = batch->Seeds()[0];
+        if (files) info["recording"] = ToPath(files->PathOf(0));
+        return nb::make_tuple(FirstObservation(), info);
+    }
+
+    nb::object ResetSome(const std::vector<std::pair<std::size_t, std::optional<std::uint64_t>>>& given) {
         const Using call{inUse};
         std::vector<Batch::Restart> restarts;
         restarts.reserve(given.size());
@@ -62,8 +71,8 @@ public:
     nb::tuple StepOne(nb::handle action) {
         const Using call{inUse};
         Step(action, {std::nullopt, controls});
-        return nb::make_tuple(CopyToArray(NumberType::Float, batch->Observations(), {batch->Observations().size()}),
-                              batch->Rewards()[0], batch->Terminated()[0] != 0, batch->Truncated()[0] != 0, nb::dict{});
+        return nb::make_tuple(FirstObservation(), batch->Rewards()[0], batch->Terminated()[0] != 0,
+                              batch->Truncated()[0] != 0, nb::dict{});
     }
 
     nb::tuple StepAll(nb::handle given) {
@@ -126,6 +135,11 @@ private:
         }
     }
 
+    [[nodiscard]] nb::object FirstObservation() const {
+        return CopyToArray(NumberType::Float, batch->Observations().first(batch->ObservationSize()),
+                           {batch->ObservationSize()});
+    }
+
     [[nodiscard]] nb::object Observations() const {
         return CopyToArray(NumberType::Float, batch->Observations(), {count, batch->ObservationSize()});
     }
@@ -142,12 +156,13 @@ private:
             isNew[index] = steps[index] == 0;
             seed[index] = all[index] * std::uint64_t{isNew[index]};
         }
-        info["seed"] = seeds.array;
-        info["_seed"] = mask.array;
+        info[seedKey] = seeds.array;
+        info[seedMaskKey] = mask.array;
         return info;
     }
 
     const std::size_t count, controls;
+    const nb::str seedKey{"seed"}, seedMaskKey{"_seed"};
     std::optional<ThreadPool> pool;
     std::optional<EpisodeFiles> files;
     std::optional<Batch> batch;
@@ -178,7 +193,8 @@ void BindEnvironments(nb::module_& module) {
     nb::class_<Environments>(module, "Environments")
         .def(nb::init<std::size_t, BatchOptions, std::size_t, const std::optional<nb::bytes>&>(), nb::arg("count"),
              nb::arg("options"), nb::arg("threads"), nb::arg("folder").none())
-        .def("reset", &Environments::Reset)
+        .def("reset_one", &Environments::ResetOne, nb::arg("seed").none())
+        .def("reset_some", &Environments::ResetSome)
         .def("step_one", &Environments::StepOne, nb::arg("action").none())
         .def("step_all", &Environments::StepAll, nb::arg("actions").none())
         .def("close", &Environments::Close)

@@ -11,7 +11,8 @@ namespace tactus::python {
 namespace {
 
 nb::object MakeException(nb::handle type, std::string_view message) {
-    return type(nb::steal(PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "backslashreplace")));
+    return type(
+        nb::steal(PyUnicode_DecodeUTF8(message.data(), static_cast<Py_ssize_t>(message.size()), "backslashreplace")));
 }
 
 void Raise(const nb::object& exception) { PyErr_SetObject(exception.type().ptr(), exception.ptr()); }

@@ -50,7 +50,7 @@ nb::object ToObject(const Value& value) {
     if (value.shape == Value::Shape::List) {
         nb::list items;
         for (const Value& item : value.items) items.append(ToObject(item));
-        return MakesArray(value) ? AsArray(items) : std::move(items);
+        return MakesArray(value) ? GivenArray{items}.array : std::move(items);
     }
     const auto convert = []<class Scalar>(const Scalar& scalar) -> nb::object {
         if constexpr (std::is_arithmetic_v<Scalar>) {

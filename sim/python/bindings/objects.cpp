@@ -2,15 +2,25 @@
 
 #include <array>
 
+#define NPY_NO_DEPRECATED_API NPY_1_7_API_VERSION
+#include <numpy/ndarrayobject.h>
+
 namespace tactus::python {
 namespace {
 
-/// These references are kept until the process ends.
-struct Numpy {
-    nb::handle empty, asArray;
-    /// In the order of NumberType.
-    std::array<nb::handle, 11> types;
-} numpy;
+/// In the order of NumberType.
+constexpr std::array numpyTypes{NPY_BOOL,   NPY_INT8,   NPY_INT16,  NPY_INT32,   NPY_INT64,  NPY_UINT8,
+                                NPY_UINT16, NPY_UINT32, NPY_UINT64, NPY_FLOAT32, NPY_FLOAT64};
+
+PyArrayObject* AsNumpy(nb::handle array) { return reinterpret_cast<PyArrayObject*>(array.ptr()); }
+
+std::optional<detail::NumberType> NumberTypeOf(const PyArrayObject* array) {
+    using enum detail::NumberType;
+    if (PyArray_ISBOOL(array)) return Bool;
+    if (PyArray_ISFLOAT(array)) return PyArray_TYPE(array) == NPY_FLOAT32 ? Float : Double;
+    if (!PyArray_ISINTEGER(array)) return std::nullopt;
+    return detail::IntegerType(PyArray_ISSIGNED(array), static_cast<std::size_t>(PyArray_ITEMSIZE(array)));
+}
 
 nb::object Checked(PyObject* made) {
     if (made == nullptr) throw nb::python_error{};
@@ -20,30 +30,31 @@ nb::object Checked(PyObject* made) {
 }  // namespace
 
 nb::object ToText(std::string_view text) {
-    return Checked(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "surrogateescape"));
+    return Checked(PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "surrogateescape"));
 }
 
 nb::object ToPath(const std::string& path) { return Checked(PyUnicode_DecodeFSDefault(path.c_str())); }
 
 void ImportNumpy() {
-    const nb::module_ module = nb::module_::import_("numpy");
-    numpy.empty = nb::object{module.attr("empty")}.release();
-    numpy.asArray = nb::object{module.attr("asarray")}.release();
-    auto type = numpy.types.begin();  // NOLINT(readability-qualified-auto)
-    for (const char* name : {"?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f4", "f8"})
-        *type++ = module.attr("dtype")(name).release();
+    if (_import_array() < 0) throw nb::python_error{};
 }
 
-nb::object AsArray(nb::handle object) { return numpy.asArray(object, nb::none(), "C"); }
+GivenArray::GivenArray(nb::handle object) {
+    const bool isReady = PyArray_Check(object.ptr()) && PyArray_ISCARRAY_RO(AsNumpy(object));
+    array = isReady ? nb::borrow(object)
+                    : Checked(PyArray_FROM_OF(object.ptr(), NPY_ARRAY_CARRAY_RO | NPY_ARRAY_NOTSWAPPED));
+    type = NumberTypeOf(AsNumpy(array));
+    // Halves and long doubles.
+    if (type == detail::NumberType::Double && PyArray_TYPE(AsNumpy(array)) != NPY_FLOAT64)
+        array = Checked(PyArray_Cast(AsNumpy(array), NPY_FLOAT64));
+    shape = {PyArray_DIMS(AsNumpy(array)), static_cast<std::size_t>(PyArray_NDIM(AsNumpy(array)))};
+    data = PyArray_BYTES(AsNumpy(array));
+}
 
 NewArray::NewArray(detail::NumberType type, std::span<const std::size_t> shape) {
-    const nb::object sides = Checked(PyTuple_New(std::ssize(shape)));
-    for (Py_ssize_t place = 0; const std::size_t side : shape)
-        PyTuple_SetItem(sides.ptr(), place++, nb::int_{side}.release().ptr());
-    array = numpy.empty(sides, numpy.types.at(static_cast<std::size_t>(type)));
-    const Buffer buffer{array, PyBUF_WRITABLE};
-    if (!buffer) throw std::bad_alloc{};
-    data = buffer->buf;
+    array = Checked(PyArray_SimpleNew(static_cast<int>(shape.size()), reinterpret_cast<const npy_intp*>(shape.data()),
+                                      numpyTypes.at(static_cast<std::size_t>(type))));
+    data = PyArray_DATA(AsNumpy(array));
 }
 
 }  // namespace tactus::python

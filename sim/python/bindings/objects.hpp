@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <cstring>
 #include <initializer_list>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,7 +12,7 @@
 
 #include "module.hpp"
 
-// Python's texts and NumPy's arrays, made without NumPy's own headers.
+// Python's texts and NumPy's arrays.
 namespace tactus::python {
 
 /// Bytes that are not UTF-8 become lone surrogates, as in Python's file names.
@@ -20,28 +22,15 @@ inline std::string ToString(const nb::bytes& bytes) { return {bytes.c_str(), byt
 
 /// Call before the rest.
 void ImportNumpy();
-/// What numpy.asarray gives, in the order of C.
-nb::object AsArray(nb::handle object);
+/// What NumPy makes of an object, with its elements one after another and in this CPU's byte order.
+struct GivenArray {
+    explicit GivenArray(nb::handle object);
 
-/// The memory of a contiguous array, for as long as this exists.
-class Buffer {
-public:
-    /// `flags` are those of PyObject_GetBuffer. If the object has no such buffer, this one is false.
-    Buffer(nb::handle object, int flags) : isGood(PyObject_GetBuffer(object.ptr(), &view, flags) == 0) {
-        if (!isGood) PyErr_Clear();
-    }
-    Buffer(const Buffer&) = delete;
-    Buffer& operator=(const Buffer&) = delete;
-    ~Buffer() {
-        if (isGood) PyBuffer_Release(&view);
-    }
-
-    explicit operator bool() const { return isGood; }
-    const Py_buffer* operator->() const { return &view; }
-
-private:
-    Py_buffer view{};
-    bool isGood;
+    nb::object array;
+    /// Nothing unless it holds real numbers.
+    std::optional<detail::NumberType> type;
+    std::span<const std::intptr_t> shape;
+    const char* data = nullptr;
 };
 
 /// An array that owns its memory, which is yet to be filled.

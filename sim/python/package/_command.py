@@ -10,6 +10,7 @@ from typing import TextIO
 
 from ._arguments import AnyPath
 
+_STOP_SECONDS = 2
 _START = "import runpy, sys; sys.path.insert(0, sys.argv.pop(1)); runpy.run_module(sys.argv.pop(1), None, '__main__')"
 
 
@@ -41,9 +42,12 @@ def main(args: Sequence[AnyPath | float] | None = None) -> int:
         try:
             printed = child.communicate()
         except KeyboardInterrupt:
-            # Ctrl-C in a terminal has reached the child too, but a notebook's interrupt has not.
-            child.send_signal(signal.SIGINT)
-            child.communicate()
+            try:
+                # Ctrl-C has reached the child too, and a second signal would end it by force.
+                child.communicate(timeout=_STOP_SECONDS)
+            except subprocess.TimeoutExpired:
+                child.send_signal(signal.SIGINT)
+                child.communicate()
             raise
     for stream, text in zip((sys.stdout, sys.stderr), printed, strict=True):
         if text:

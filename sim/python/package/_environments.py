@@ -36,7 +36,7 @@ class Env(gymnasium.Env[Observation, Any]):
     def __init__(self, scene: str | None, options: Options) -> None:
         self._batch = Batch(scene, 1, 1, False, options)
         self._native = self._batch.native
-        self._seeded_from: np.random.Generator | None = None
+        self._seeded_from = object()
         self.metadata = self._batch.metadata
         self.render_mode = options.get("render_mode")
         self.observation_space = self._batch.observation_space
@@ -46,18 +46,15 @@ class Env(gymnasium.Env[Observation, Any]):
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
         """Begins an episode. With a seed, it is `Simulation(scene, seed=seed)`, and later episodes follow from it."""
-        _expect_no_other(options)
+        if options:
+            _expect_no_other(options)
         if seed is not None:
             seed = check.whole("the seed", seed)
             super().reset(seed=seed)
-        elif self.np_random is not self._seeded_from:
+        elif self._np_random is not self._seeded_from:
             seed = int(self.np_random.integers(2**63))
-        self._seeded_from = self.np_random
-        observations = self._native.reset([(0, seed)])
-        info: Info = {"seed": self._native.seeds().item()}
-        if self._batch.is_recorded:
-            info["recording"] = self._native.recording(0)
-        return observations[0], info
+        self._seeded_from = self._np_random
+        return self._native.reset_one(seed)
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
         """Raises RuntimeError if the episode is over, or has not begun."""
@@ -155,7 +152,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         return [None if own is None else check.whole("a seed", own) for own in seed]
 
     def _reset(self, mask: NDArray[np.bool_], seeds: list[int | None]) -> tuple[Observation, Info]:
-        observations = self._native.reset([(index, seeds[index]) for index in np.flatnonzero(mask).tolist()])
+        observations = self._native.reset_some([(index, seeds[index]) for index in np.flatnonzero(mask).tolist()])
         info: Info = {"seed": self._native.seeds() * mask, "_seed": mask}
         if self._batch.is_recorded:
             self._add_recordings(info)

@@ -26,7 +26,7 @@ _FONT = """
 27221 05553 05552 05577 05225 055316 07247 32423 22222 62126 03600
 """
 _GLYPHS = {chr(ord("!") + place): rows for place, rows in enumerate(_FONT.split())}
-_GLYPHS |= {"°": "252", "·": "002", "←": "13731", "→": "46764", "↑": "27222", "↓": "22272"}
+_GLYPHS |= {"°": "252", "×": "0525", "·": "002", "←": "13731", "→": "46764", "↑": "27222", "↓": "22272"}
 _ANY_OTHER = "02772"
 
 # The row and the column of each dot of a braille character, from its lowest bit.

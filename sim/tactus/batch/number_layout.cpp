@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <bit>
 #include <string>
 
 #include <tactus/batch/number_layout.hpp>
@@ -11,8 +10,7 @@ namespace {
 NumberType NumberTypeOf(const Type& type) {
     if (type.kind == TypeKind::Bool) return NumberType::Bool;
     if (type.kind == TypeKind::Float) return type.size == 4 ? NumberType::Float : NumberType::Double;
-    const NumberType narrowest = type.kind == TypeKind::Signed ? NumberType::Int8 : NumberType::UInt8;
-    return static_cast<NumberType>(static_cast<int>(narrowest) + std::countr_zero(type.size));
+    return IntegerType(type.kind == TypeKind::Signed, type.size);
 }
 
 bool HasElements(const Type& type) { return type.kind == TypeKind::Array || type.kind == TypeKind::List; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -14,6 +15,11 @@
 namespace tactus::detail {
 
 enum class NumberType : std::uint8_t { Bool, Int8, Int16, Int32, Int64, UInt8, UInt16, UInt32, UInt64, Float, Double };
+
+constexpr NumberType IntegerType(bool isSigned, std::size_t bytes) {
+    const NumberType narrowest = isSigned ? NumberType::Int8 : NumberType::UInt8;
+    return static_cast<NumberType>(static_cast<int>(narrowest) + std::countr_zero(bytes));
+}
 
 /// Calls `visit` with a zero of that type. A Bool is a byte.
 template <class Visit>
@@ -33,17 +39,21 @@ template <class Visit>
     }
 }
 
+template <class Number, class Out>
+[[gnu::always_inline]] inline void ConvertNumbers(Out* out, const char* bytes, std::size_t count) {
+    for (std::size_t index = 0; index < count; ++index) {
+        Number number;
+        std::memcpy(&number, bytes + index * sizeof number, sizeof number);
+        out[index] = static_cast<Out>(number);
+    }
+}
+
 /// Numbers of one type that follow each other.
 struct NumberRun {
     /// Converts them, and gives the end of what it wrote.
     template <class Out>
     Out* CopyTo(Out* out, const char* bytes) const {
-        WithNumberType(type, [&](auto number) {
-            for (std::size_t index = 0; index < count; ++index) {
-                std::memcpy(&number, bytes + offset + index * sizeof number, sizeof number);
-                out[index] = static_cast<Out>(number);
-            }
-        });
+        WithNumberType(type, [&]<class Number>(Number) { ConvertNumbers<Number>(out, bytes + offset, count); });
         return out + count;
     }
 

@@ -66,17 +66,19 @@ private:
             return;
         }
         // A loop of a known length is unrolled, and most values are one number or a small vector.
-        const auto copy = [&, total = values, apart = stride](auto length) {
+        const auto copy = [out, start, total = values, apart = stride](auto length) {
             for (std::size_t value = 0; value < total; ++value) {
-                for (std::size_t index = 0; index < length; ++index) {
-                    Number number;
-                    std::memcpy(&number, start + value * apart + index * sizeof number, sizeof number);
-                    *out++ = static_cast<Out>(number);
+                Out* const to = out + value * length;
+                if constexpr (std::is_same_v<Number, Out>) {
+                    std::memcpy(to, start + value * apart, length * sizeof(Number));
+                } else {
+                    ConvertNumbers<Number>(to, start + value * apart, length);
                 }
             }
         };
         if (count == 1) return copy(std::integral_constant<std::size_t, 1>{});
         if (count == 2) return copy(std::integral_constant<std::size_t, 2>{});
+        if (count == 3) return copy(std::integral_constant<std::size_t, 3>{});
         copy(count);
     }
 

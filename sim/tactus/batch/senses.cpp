@@ -99,7 +99,11 @@ bool Senses::Read(const SceneManager& manager, Signals& signals, float* observat
         packed.Clear();
         FieldVisitor::WriteFields(packed, scene);
         const char* const bytes = packed.Bytes().data();
-        for (const auto& [signal, run] : packedSignals) run.CopyTo(&signals[signal], bytes);
+        for (const auto& [signal, run] : packedSignals) {
+            WithNumberType(run.type, [&, &out = signals[signal], at = bytes + run.offset]<class Number>(Number) {
+                ConvertNumbers<Number>(&out, at, 1);
+            });
+        }
         if (observation == nullptr) return true;
         for (const NumberRun& run : packedObservation) observation = run.CopyTo(observation, bytes);
         return true;
