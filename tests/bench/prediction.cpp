@@ -76,7 +76,7 @@ void MeasureKeys(Table& table) {
     const std::uint64_t onTime = keys - pitch.peer.guest->Stats().lateEvents;
     table.Add({"frames until a player's own key shows, at worst", fmt::format("{} keys", keys), "",
                static_cast<double>(mostFrames), AtMost(1)});
-    table.Add({"share of keys applied at their stamp, with 20 ms of jitter", fmt::format("{} of {}", onTime, keys), "",
+    table.Add({"keys applied at their stamp, in 20 ms of jitter", fmt::format("{} of {}", onTime, keys), "",
                static_cast<double>(onTime) / keys, AtLeast(0.99)});
 }
 
@@ -92,7 +92,7 @@ void MeasureFrames(Table& table) {
                frames;
     };
     table.CompareTrials(
-        "a frame of 1,000 objects predicted rightly, against a recorded one", AtMost(2), 15,
+        "a rightly predicted frame, against a recorded one", AtMost(2), 15,
         [&] {
             online.guestSeconds = 0;
             online.model.Run(frames * frame);
@@ -100,7 +100,7 @@ void MeasureFrames(Table& table) {
         },
         [&] { return secondsForEach(recorded); });
 
-    // A rollback runs 12 frames again, and the one that is due with it.
+    // A rollback is timed with the new frame that follows it.
     Pitch plain{objects};
     const int other = online.model.room.AddLocalPlayer("other");
     table.CompareTrials(
@@ -115,7 +115,8 @@ void MeasureFrames(Table& table) {
         },
         [&] {
             const tactus::GuestStats stats = online.peer.guest->Stats();
-            return secondsForEach(plain) * static_cast<double>(stats.longestRollback + 1);
+            return secondsForEach(plain) *
+                   (1 + static_cast<double>(stats.framesRunAgain) / static_cast<double>(stats.rollbacks));
         });
 }
 
