@@ -80,12 +80,12 @@ struct PredictionRig : ProbeRig, Observer {
     std::optional<NetworkModel> model;
 };
 
-struct Forgetful : Scene {
+struct HalfDeclared : Scene {
     void Start() override {}
     void FixedUpdate() override { shown = ++hidden; }
 
     int shown = 0, hidden = 0;
-    TACTUS_STATE(Forgetful, Scene, shown)
+    TACTUS_STATE(HalfDeclared, Scene, shown)
 };
 
 struct Undeclared : Scene {
@@ -389,9 +389,9 @@ BOOST_AUTO_TEST_CASE(while_the_state_cannot_be_saved_the_confirmed_one_is_shown_
 }
 
 BOOST_AUTO_TEST_CASE(state_that_is_not_declared_ends_the_prediction_and_is_no_desync) {
-    for (const auto& [scene, words] : {std::pair{"forgetful", "ran differently"}, {"undeclared", "TACTUS_STATE"}}) {
+    for (const auto& [scene, words] : {std::pair{"half", "ran differently"}, {"undeclared", "TACTUS_STATE"}}) {
         PredictionRig rig;
-        rig.game.AddScene<Forgetful>("forgetful");
+        rig.game.AddScene<HalfDeclared>("half");
         rig.game.AddScene<Undeclared>("undeclared");
         Peer& kim = rig.Open({}, scene).Join({200ms});
         rig.model->Run(2s);

@@ -49,12 +49,18 @@ await $((3 + watchers)) ' joined' server.log
 ! TACTUS_TOKEN=the-wrong-token-here "$tactus" join "$address" --headless 2>refusal.txt || fail "a wrong token got in"
 grep -q 'token is wrong' refusal.txt
 
-# visit NAME prints the player that a short visit is given.
-visit() { "$tactus" join "$address" --headless --json --for 0.1s --name "$1" | sed 's/.*"player":\([0-9]*\),"joined.*/\1/'; }
+# visit NAME [OPTION...] prints the player that a short visit is given.
+visit() { "$tactus" join "$address" --headless --json --for 0.1s --name "$@" | sed 's/.*"player":\([0-9]*\),"joined.*/\1/'; }
 [[ $(visit Ann) == 4 && $(XDG_STATE_HOME=$work/elsewhere visit Ann) == 5 ]] || fail "a name alone took a seat"
 [[ $(visit Ann) == 4 ]] || fail "the secret did not give the seat back"
 [[ $(visit Kim) == 6 ]] || fail "a second Kim on this machine took the seat of the first"
-[[ $(stat -c %a state/*/seats/*.seat | sort -u) == 600 ]] || fail "others can read a secret"
+"$tactus" join "$address" --headless --name Joy --seat-file joy.seat >lingered.txt &
+lingering=$!
+until [[ -s joy.seat ]]; do kill -0 $lingering && sleep 0.05 || fail "no secret was kept"; done
+[[ $(visit Joy --seat-file joy.seat) == 7 ]] || fail "the secret did not take the seat from its old connection"
+! wait $lingering && grep -q 'came back on another connection' lingered.txt || fail "the old connection was not told"
+[[ $(stat -c %a joy.seat state/*/seats/*.seat | sort -u) == 600 ]] || fail "others can read a secret"
+! visit Joy --seat-file keys.txt >refusal.txt 2>&1 && grep -q tap keys.txt || fail "another file was taken for a secret"
 
 kill -TERM $server
 wait $server || (($? == 143)) || fail "the server did not end by its signal"

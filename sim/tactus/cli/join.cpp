@@ -35,22 +35,26 @@ JoinOptions ReadJoinOptions(Invocation& invocation) {
                         .script = ReadInputs(invocation)};
     if ((options.guest.watches || !options.guest.predicts) && (arguments.Has("--delay") || arguments.Has("--window")))
         throw InputError("--delay and --window are for prediction, which --no-predict and --watch turn off");
+    if (options.guest.watches && arguments.Has("--seat-file")) throw InputError("a client that watches has no seat");
     options.guest.delay = arguments.Time("--delay").value_or(options.guest.delay);
     options.guest.window = arguments.Time("--window").value_or(options.guest.window);
     options.stay = arguments.Time("--for").value_or(options.stay);
     return options;
 }
 
-/// A player's SeatFile. One who cannot have it still plays, and is warned.
+/// A player's SeatFile. One who has named none, and cannot have the usual one, still plays and is warned.
 class KeptSeat {
 public:
-    KeptSeat(const Game& game, const Address& address, const GuestOptions& options, std::vector<std::string>& warnings)
+    KeptSeat(Invocation& invocation, const Address& address, const GuestOptions& options,
+             std::vector<std::string>& warnings)
         : warnings(warnings) {
-        if (options.watches) return;
+        if (const std::optional<std::string> path = invocation.ClaimOutput("--seat-file")) file.emplace(*path);
+        if (file || options.watches) return;
         Attempt([&] {
             const auto folder =
-                UserFolder(game.Name(), std::getenv("XDG_STATE_HOME"), std::getenv("HOME"), ".local/state");
-            if (!folder) throw InputError("neither XDG_STATE_HOME nor HOME says where to keep its secret");
+                UserFolder(invocation.game.Name(), std::getenv("XDG_STATE_HOME"), std::getenv("HOME"), ".local/state");
+            if (!folder)
+                throw InputError("neither XDG_STATE_HOME nor HOME says where to keep its secret; give --seat-file");
             file.emplace(*folder / "seats", address.ToText(), options.name);
         });
     }
@@ -121,7 +125,7 @@ Status JoinServer(Invocation& invocation) {
 
     // These wait until the terminal is given back.
     std::vector<std::string> warnings;
-    KeptSeat seat{invocation.game, address, options.guest, warnings};
+    KeptSeat seat{invocation, address, options.guest, warnings};
     Outputs outputs{invocation};
     EventLoop loop{invocation};
     Caller caller{loop.Executor(), std::move(makeChannel)};
@@ -157,6 +161,7 @@ Command JoinCommand() {
              {"--tls", "", "Encrypt, and check the server's certificate"},
              {"--tls-ca", "FILE", "As --tls, but trust only the authorities in this PEM file"},
              {"--name", "NAME", "Shown to the others; coming back under it from this account gives the same player"},
+             {"--seat-file", "FILE", "Keep the seat's secret here; whoever joins with this file takes that seat over"},
              {"--watch", "", "Take no seat and send no input"},
              {"--no-predict", "", "Show only what the server has confirmed, so a key takes a round trip"},
              {"--delay", "TIME", "Apply your events this much later, and predict that much less (default: 0)"},

@@ -47,7 +47,7 @@ void PlayAsHost(Invocation& invocation, EventLoop& loop, SceneManager& manager, 
     std::optional<HostedSession> session;
     std::optional<Showing> showing;
     const auto log = [&](const std::string& line) {
-        if (!showing) return static_cast<void>(invocation.console.err << line << std::endl);
+        if (!showing) return static_cast<void>(invocation.console.err << line << '\n' << std::flush);
         session->Note(line);
         showing->Wake();
     };

@@ -8,11 +8,14 @@
 
 namespace tactus::detail {
 
-/// Keeps the secret of a seat from one `join` to the next: a file, for its owner only, for each server and name. One
-/// that a running program holds is passed over, so that two players on one machine do not take each other's seat.
+/// Keeps the secret of a seat from one `join` to the next, in a file for its owner only.
 class SeatFile {
 public:
-    /// Also removes files that have not been used for a month. Throws InputError.
+    /// Throws InputError if the file is there, and holds anything but a secret.
+    explicit SeatFile(const std::string& chosen);
+    /// The folder's file for that server and name. One that a running program holds is passed over, so that two players
+    /// on one machine do not take each other's seat. It also removes those that have not been used for 30 days. Throws
+    /// InputError.
     SeatFile(const std::filesystem::path& folder, const std::string& server, const std::string& name);
     SeatFile(const SeatFile&) = delete;
     SeatFile& operator=(const SeatFile&) = delete;
@@ -25,6 +28,7 @@ public:
 
 private:
     std::filesystem::path path;
+    /// Open only for one of the folder's.
     std::optional<OutputFile> file;
     std::string secret;
 };

@@ -27,8 +27,8 @@ Room::Room(SceneManager& manager, std::function<std::uint32_t()> entropy, RoomOp
 
 Room::~Room() = default;
 
-Room::Id Room::Connect(std::shared_ptr<Link> link, std::string address, Time now) {
-    return keeper->Connect(std::move(link), std::move(address), now);
+Room::Id Room::Connect(std::shared_ptr<Link> link, const std::string& address, Time now) {
+    return keeper->Connect(std::move(link), address, now);
 }
 
 void Room::Receive(Id id, std::string_view bytes, Time now) { keeper->Receive(id, bytes, now); }

@@ -63,7 +63,7 @@ public:
     ~Room();
 
     /// `address` names the guest in the log.
-    Id Connect(std::shared_ptr<Link> link, std::string address, Time now);
+    Id Connect(std::shared_ptr<Link> link, const std::string& address, Time now);
     void Receive(Id id, std::string_view bytes, Time now);
     /// Call when a link has sent all that it had queued.
     void Drained(Id id);

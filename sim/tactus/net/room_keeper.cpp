@@ -40,7 +40,7 @@ RoomCounts RoomKeeper::Counts() const {
     return {clients.size(), seats.Taken(), counts.joined, counts.refused, counts.dropped};
 }
 
-RoomKeeper::Id RoomKeeper::Connect(std::shared_ptr<Link> link, std::string address, Time now) {
+RoomKeeper::Id RoomKeeper::Connect(std::shared_ptr<Link> link, const std::string& address, Time now) {
     latest = now;
     link->Send(MakeGreeting());
     clients.emplace(++lastId, Client{std::move(link), Printable(address), now});

@@ -20,7 +20,7 @@ public:
 
     RoomKeeper(SceneManager& manager, std::function<std::uint32_t()> entropy, RoomOptions given);
 
-    Id Connect(std::shared_ptr<Link> link, std::string address, Time now);
+    Id Connect(std::shared_ptr<Link> link, const std::string& address, Time now);
     void Receive(Id id, std::string_view bytes, Time now);
     void Drained(Id id);
     void Disconnect(Id id);
