@@ -23,7 +23,9 @@ Status Replay(Invocation& invocation) {
     const std::optional<std::string> recordPath = invocation.ClaimOutput("--record", Output::Recording);
     Player player{invocation.game, file, options};
     if (arguments.Has("--from")) SeekTo(invocation, player, "--from");
-    TraceOption trace{invocation};
+    const bool hasViewer =
+        Showing::IsPossible(invocation) && !arguments.Has("--headless") && !invocation.json && !recordPath;
+    TraceOption trace{invocation, hasViewer};
     SceneManager& manager = player.Manager();
 
     trace.Begin(manager);
@@ -31,8 +33,9 @@ Status Replay(Invocation& invocation) {
     if (recordPath && !manager.HasFailed())
         recording.emplace(manager, *recordPath, recorderOptions, invocation.Warner());
     EventLoop loop{invocation};
-    if (Showing::IsPossible(invocation) && !arguments.Has("--headless") && !invocation.json && !recordPath) {
+    if (hasViewer) {
         ReplaySession session{player, speed};
+        session.View().chosenFields = arguments.List("--fields");
         Showing{invocation, loop, session}.Run();
     } else {
         Runner runner{loop.Executor(), player, {.speed = speed}};

@@ -13,8 +13,8 @@ class TraceOption {
 public:
     static Options CommandOptions();
 
-    /// Reads the options and claims the file.
-    explicit TraceOption(Invocation& invocation);
+    /// Reads the options and claims the file. With a viewer, --fields has a use without a trace.
+    explicit TraceOption(Invocation& invocation, bool hasViewer = false);
 
     /// Call once the scene is loaded. The manager must outlive this.
     void Begin(SceneManager& manager);

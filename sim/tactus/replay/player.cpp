@@ -191,6 +191,10 @@ std::optional<Player::Span> Player::GetSpan() {
     return Span{index->keyframes.front().place.now, index->end};
 }
 
+void Player::OnOutput(std::function<void(const std::string&, const std::string&)> handler) {
+    reel->replayer.OnOutput(std::move(handler));
+}
+
 const Verdict& Player::GetVerdict() const { return reel->replayer.GetVerdict(); }
 
 SceneManager& Player::Manager() { return reel->replayer.Manager(); }

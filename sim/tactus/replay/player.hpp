@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <istream>
 #include <memory>
 
@@ -43,6 +44,9 @@ public:
     };
     /// The part of the timeline that the recording covers; nothing if the stream cannot seek.
     [[nodiscard]] std::optional<Span> GetSpan();
+
+    /// As SceneManager::OnOutput. Before the first frame, the handler also gets what loading the scene emitted.
+    void OnOutput(std::function<void(const std::string& name, const std::string& value)> handler);
 
     [[nodiscard]] const Verdict& GetVerdict() const;
     [[nodiscard]] SceneManager& Manager() override;

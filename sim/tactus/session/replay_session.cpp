@@ -10,6 +10,11 @@ constexpr std::chrono::milliseconds leastBetweenPictures{12};
 
 }  // namespace
 
+ReplaySession::ReplaySession(Player& player, double speed) : player(player), view(player), frames(player, speed) {
+    view.speed = speed;
+    player.OnOutput([this](const std::string& name, const std::string& value) { AddOutput({name, value}); });
+}
+
 std::optional<Session::Time> ReplaySession::Advance(Time now) {
     frames.SetPaused(view.paused || suspended || hasLeft, now);
     if (frames.RunIfDue(now)) changed = true;
@@ -59,10 +64,8 @@ void ReplaySession::TakeKey(Key key, Time now) {
     switch (key) {
         case Key::Q:
         case Key::Escape: return Leave();
-        case Key::Space: view.paused = !view.paused || !frames.HasFramesLeft(); return;
-        case Key::Period:
-            view.paused = true;
-            return frames.RunAtOnce([](const FrameResult& /*frame*/) { return false; });
+        case Key::Space: return SetPaused(!view.paused);
+        case Key::Period: return StepOn();
         case Key::Comma: view.paused = true; return Seek(instant - 1ns);
         case Key::Left: return Seek(instant - leap);
         case Key::Right: return Seek(instant + leap);
@@ -84,8 +87,17 @@ void ReplaySession::TakeKey(Key key, Time now) {
 void ReplaySession::ChangeSpeed(double factor, Time now) {
     constexpr double slowest = 1.0 / 64, fastest = 256;
     const double wanted = std::min(view.speed, 2 * fastest) * factor;
-    view.speed = wanted > fastest ? flatOut : std::max(wanted, std::min(view.speed, slowest));
-    frames.SetSpeed(view.speed, now);
+    SetSpeed(wanted > fastest ? flatOut : std::max(wanted, std::min(view.speed, slowest)), now);
+}
+
+void ReplaySession::SetSpeed(double speed, Time now) {
+    frames.SetSpeed(speed, now);
+    view.speed = speed;
+}
+
+void ReplaySession::StepOn() {
+    view.paused = true;
+    frames.RunAtOnce([](const FrameResult& /*frame*/) { return false; });
 }
 
 void ReplaySession::Seek(Time instant) {

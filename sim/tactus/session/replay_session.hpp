@@ -10,9 +10,9 @@ namespace tactus::detail {
 /// have only watched, at its end.
 class ReplaySession final : public Session {
 public:
-    ReplaySession(Player& player, double speed) : player(player), view(player), frames(player, speed) {
-        view.speed = speed;
-    }
+    /// It takes the player's output handler.
+    ReplaySession(Player& player, double speed);
+    ~ReplaySession() override { player.OnOutput({}); }
 
     std::optional<Time> Advance(Time now) override;
     void Take(const Event& event, Time now) override;
@@ -25,10 +25,18 @@ public:
     void DrawOverlay(Canvas& canvas) override { view.Draw(canvas); }
     [[nodiscard]] const SceneManager& Manager() override { return player.Manager(); }
 
+    /// For a front end that has controls of its own. A replay that is at its end stays paused.
+    void SetPaused(bool paused) { view.paused = paused || !frames.HasFramesLeft(); }
+    /// Throws InputError unless it is valid in a Pacing.
+    void SetSpeed(double speed, Time now);
+    /// Runs one frame, and pauses.
+    void StepOn();
+    void Seek(Time instant);
+    [[nodiscard]] ReplayView& View() { return view; }
+
 private:
     void TakeKey(Key key, Time now);
     void ChangeSpeed(double factor, Time now);
-    void Seek(Time instant);
 
     Player& player;
     ReplayView view;

@@ -6,6 +6,7 @@
 #include <tactus/core/text.hpp>
 #include <tactus/engine/inspector.hpp>
 #include <tactus/frames/pacing.hpp>
+#include <tactus/replay/columns.hpp>
 #include <tactus/session/overlay.hpp>
 #include <tactus/session/panel.hpp>
 #include <tactus/session/replay_view.hpp>
@@ -47,12 +48,21 @@ void ReplayView::Draw(Canvas& canvas) {
 }
 
 void ReplayView::DrawFields(Canvas& canvas) {
+    std::vector<std::string> paths = chosenFields;
+    if (paths.empty()) {
+        paths = fields.Roots(player.Manager());
+        std::ranges::stable_partition(paths, [](const std::string& path) { return !path.starts_with("objects."); });
+    }
+    const auto scalars = ChooseScalars(fields.Read(player.Manager(), paths), paths);
+    firstField = std::clamp(firstField, 0, std::max(static_cast<int>(scalars.size()) - (canvas.Height() - 2), 0));
     std::vector<PanelRow> rows;
-    ForEachScalar(fields.Read(player.Manager()), "",
-                  [&](const std::string& path, const Value& value) { rows.push_back({{path, ToText(value)}}); });
-    firstField = std::clamp(firstField, 0, std::max(static_cast<int>(rows.size()) - (canvas.Height() - 2), 0));
-    rows.erase(rows.begin(), rows.begin() + std::min<std::ptrdiff_t>(firstField, std::ssize(rows)));
-    if (rows.empty()) rows.push_back({{"it declares no fields"}, look::faint});
+    for (auto index = static_cast<std::size_t>(firstField); index < scalars.size(); ++index) {
+        // Rows past the screen are only counted.
+        const auto& [path, value] = scalars[index];
+        rows.push_back(std::ssize(rows) > canvas.Height() ? PanelRow{} : PanelRow{{path, ToText(value)}});
+    }
+    if (rows.empty())
+        rows.push_back({{chosenFields.empty() ? "it declares no fields" : "it has none of --fields now"}, look::faint});
     DrawPanel(canvas, fmt::format("{}, frame {}", player.Manager().GetCurrentSceneKey(), player.GetVerdict().frame),
               rows);
 }

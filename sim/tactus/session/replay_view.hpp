@@ -27,6 +27,8 @@ public:
     void Toggle(Panel other) { panel = panel == other ? Panel::None : other; }
     /// Call after a seek.
     void ForgetEvents() { recent.clear(); }
+    /// The names of the keys that are held, or were pressed a moment ago.
+    [[nodiscard]] std::vector<std::string> KeysDown();
 
     /// These two go by where the bar was last drawn.
     [[nodiscard]] bool IsOnBar(Point point) const { return showsBar && bar.Contains(point); }
@@ -35,6 +37,8 @@ public:
     double speed = 1;
     bool paused = false;
     bool showsBar = true;
+    /// The paths that the panel of fields shows; if there are none, the scene's fields, the services and the objects.
+    std::vector<std::string> chosenFields;
     /// How far the panel of fields is scrolled.
     int firstField = 0;
     /// Shown in place of the help.
@@ -47,7 +51,6 @@ private:
     void DrawFields(Canvas& canvas);
     void DrawTimeline(Canvas& canvas, int y);
     void DrawInputAndHelp(Canvas& canvas, int y);
-    [[nodiscard]] std::vector<std::string> KeysDown();
 
     Player& player;
     std::optional<Player::Span> span;
