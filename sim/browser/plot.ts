@@ -1,0 +1,129 @@
+import { asClock, byId, make, messageOf, setText, themeColor, watchSize } from "./dom.js";
+import type { Engine } from "./engine.js";
+import type { Outline } from "./protocol.js";
+import uPlot from "./uplot.js";
+
+/** How often a curve that is still being read is drawn, in milliseconds. */
+const drawEvery = 150;
+
+function asLabel(value: number): string {
+    const size = Math.abs(value);
+    return size !== 0 && (size >= 1e7 || size < 1e-3) ? value.toExponential(2) : String(Number(value.toPrecision(7)));
+}
+
+/** One number over the whole run. A click goes to that moment; a drag zooms in, and a double click out. */
+export class Plot {
+    private readonly closing = new AbortController();
+    private readonly times: number[] = [];
+    private readonly values: (number | null)[] = [];
+    private readonly reading = make("span", "reading");
+    private readonly progress = Object.assign(make("progress", ""), { value: 0, ariaLabel: "Read so far" });
+    private readonly head = make("div", "head");
+    private readonly figure: HTMLElement;
+    private readonly chart: uPlot;
+    private now = 0;
+
+    constructor(
+        path: string,
+        readonly color: string,
+        private readonly outline: Outline,
+        hooks: { open: (closing: AbortSignal) => Promise<Engine>; seek: (seconds: number) => void; remove: () => void },
+    ) {
+        const remove = Object.assign(make("button", "close", "×"), {
+            ariaLabel: `Remove ${path}`,
+            onclick: hooks.remove,
+        });
+        const area = make("div", "area");
+        const caption = make("figcaption", "", make("strong", "", path), this.reading, this.progress, remove);
+        this.figure = make("figure", "", caption, area);
+        this.figure.style.setProperty("--curve", color);
+        byId("plots").append(this.figure);
+
+        this.chart = new uPlot(this.options(), [[], []], area);
+        const { over } = this.chart;
+        over.append(this.head);
+        // uPlot swallows the click that ends a drag.
+        over.onclick = (event) =>
+            hooks.seek(this.chart.posToVal(event.clientX - over.getBoundingClientRect().left, "x"));
+        watchSize(area, this.closing.signal, () =>
+            this.chart.setSize({ width: area.clientWidth, height: area.clientHeight }),
+        );
+        this.read(hooks.open(this.closing.signal), path).catch((error) => this.progress.replaceWith(messageOf(error)));
+    }
+
+    show(now: number): void {
+        this.now = now;
+        this.head.style.left = `${this.chart.valToPos(now, "x")}px`;
+        // While the mouse is over the plot, the reading is the one under it.
+        const hovered = this.chart.cursor.idx;
+        const index = hovered ?? this.chart.valToIdx(now);
+        const [time, value] = [this.times[index], this.values[index]];
+        const isRead = time !== undefined && (hovered != null || now <= (this.times.at(-1) ?? 0));
+        setText(this.reading, isRead ? `${value == null ? "none" : asLabel(value)} at ${asClock(time)}` : "");
+    }
+
+    close(): void {
+        this.closing.abort();
+        this.chart.destroy();
+        this.figure.remove();
+    }
+
+    private options(): uPlot.Options {
+        const lines = { stroke: themeColor("line"), width: 1 };
+        const axis = {
+            stroke: themeColor("muted"),
+            font: `11px ${themeColor("mono")}`,
+            grid: lines,
+            ticks: { show: false },
+        };
+        const shortClock = (seconds: number): string => asClock(seconds).replace(/\.00$/, "");
+        const steps = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800];
+        const hours = [1, 2, 5, 10, 20, 50, 100, 1000].map((count) => 3600 * count);
+        const { start, end } = this.outline;
+        const isWhole = (least: number | null, most: number) =>
+            least === null || (least === this.times[0] && most === this.times.at(-1));
+        const redraw = [(): void => this.chart && this.show(this.now)];
+        return {
+            width: 0,
+            height: 0,
+            padding: [8, 28, 0, 0],
+            legend: { show: false },
+            cursor: { y: false, drag: { dist: 5 } },
+            scales: {
+                x: { time: false, range: (_, least, most) => (isWhole(least, most) ? [start, end] : [least, most]) },
+            },
+            axes: [
+                {
+                    ...axis,
+                    size: 22,
+                    gap: 4,
+                    space: 80,
+                    incrs: [...steps, ...hours],
+                    values: (_, ticks) => ticks.map(shortClock),
+                },
+                { ...axis, size: 68, space: 22, values: (_, ticks) => ticks.map(asLabel) },
+            ],
+            series: [{}, { stroke: this.color, width: 1.5, fill: `${this.color}18`, points: { show: false } }],
+            hooks: { draw: redraw, setCursor: redraw },
+        };
+    }
+
+    private async read(opening: Promise<Engine>, path: string): Promise<void> {
+        const engine = await opening;
+        const { start, end } = this.outline;
+        for (let drawnAt = 0; ;) {
+            const { now, isDone, bytes } = await engine.ask("plot", path);
+            new Float64Array(bytes.buffer).forEach((number, index) => {
+                index % 2 === 0 ? this.times.push(number) : this.values.push(Number.isNaN(number) ? null : number);
+            });
+            this.progress.value = (now - start) / (end - start) || 0;
+            if (isDone || performance.now() - drawnAt > drawEvery) {
+                this.chart.setData([this.times.slice(), this.values.slice()]);
+                drawnAt = performance.now();
+            }
+            if (isDone) break;
+        }
+        engine.close();
+        this.progress.replaceWith(this.values.some((value) => value !== null) ? "" : "No frame has a number there.");
+    }
+}

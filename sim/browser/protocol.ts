@@ -1,0 +1,109 @@
+// What the page asks of tactus::detail::Page, and what it gets. Times are seconds of the timeline.
+
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+export interface GameFacts {
+    name: string;
+    scenes: { key: string; description: string }[];
+    saves: string[];
+}
+
+/** A reply with these two has a picture as its bytes. */
+export interface PictureFacts {
+    columns?: number;
+    rows?: number;
+}
+
+export interface PlayFacts extends PictureFacts {
+    now: number;
+    isOver: boolean;
+    failure?: string;
+    warning: string;
+    saves: Record<string, string>;
+}
+
+export interface Mark {
+    at: number;
+    action: string;
+    count: number;
+}
+
+export interface Outline {
+    scene: string;
+    start: number;
+    end: number;
+    frames: number;
+    marks: Mark[];
+}
+
+export interface ReplayFacts extends PictureFacts {
+    now: number;
+    /** The same, exactly: "1.25s". */
+    moment: string;
+    frame: number;
+    isPaused: boolean;
+    keys: string[];
+    note: string;
+    /** From 0 to 1, while a long seek is under way. */
+    sought?: number;
+}
+
+export interface Verdict {
+    kind: "same" | "differs" | "failed" | "damaged";
+    headline: string;
+    summary: string;
+    fieldsAt: string;
+    fields: string[];
+    notes: string[];
+}
+
+export interface Row {
+    id: string;
+    depth: number;
+    name: string;
+    text: string;
+    isOpen?: boolean;
+    path?: string;
+}
+
+/** The facts in the reply to each verb. A comment gives the argument, where there is one. */
+export interface Replies {
+    describe: GameFacts;
+    /** A scene's key. */
+    preview: PictureFacts;
+
+    /** A save, before `play`: its name, "=", and what `show` gave. */
+    supply: object;
+    /** A scene's key. The three below may then follow. */
+    play: object;
+    /** An action of an input script. */
+    input: object;
+    show: PlayFacts;
+    stop: object;
+
+    /** A recording. Then one of `check`, `plot` and `watch` may follow. */
+    open: object;
+    check: { now: number; verdict?: Verdict };
+    /** A row's path. The bytes are pairs of doubles. */
+    plot: { now: number; isDone: boolean };
+    /** All below may then follow. */
+    watch: Outline;
+    replay: ReplayFacts;
+    /** A time with its unit. */
+    seek: object;
+    /** "back" or "on". */
+    step: object;
+    /** A number, or "max". */
+    speed: object;
+    pause: object;
+    run: object;
+    state: { rows: Row[] };
+    /** A row's id. */
+    toggle: object;
+    /** These two also serve `play`. */
+    suspend: object;
+    resume: object;
+}
+
+export type ToWorker = { code: WebAssembly.Module } | { verb: string; argument: string | Bytes };
+export type FromWorker = { json: string; bytes: Bytes } | { recorded: Bytes } | { crash: string };

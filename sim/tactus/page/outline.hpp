@@ -1,0 +1,41 @@
+#pragma once
+
+#include <chrono>
+#include <istream>
+#include <string>
+#include <vector>
+
+#include <tactus/replay/player.hpp>
+
+namespace tactus::detail {
+
+/// What can be told of a recording without running it, as far as it is good.
+struct Outline {
+    /// The inputs in one short stretch of the timeline. Releases, repeats and moves of the mouse are left out.
+    struct Mark {
+        /// The end of the frame in which the first arrives, and what that one is.
+        std::chrono::nanoseconds at{};
+        std::string action;
+        std::uint64_t count = 0;
+    };
+    struct Stop {
+        std::chrono::nanoseconds at{};
+        bool canBeRestored = false;
+    };
+
+    static constexpr int mostMarks = 4000;
+
+    /// Reads the stream to its end. Throws as RecordingReader's constructor does.
+    Outline(std::istream& stream, Player::Span span);
+
+    /// The keyframes that a seek from one instant to another has to run through, and then its goal.
+    [[nodiscard]] std::vector<std::chrono::nanoseconds> Route(std::chrono::nanoseconds from,
+                                                              std::chrono::nanoseconds to) const;
+
+    std::string scene;
+    std::uint64_t frames = 0;
+    std::vector<Mark> marks;
+    std::vector<Stop> keyframes;
+};
+
+}  // namespace tactus::detail

@@ -1,0 +1,100 @@
+#include <algorithm>
+#include <utility>
+
+#include <tactus/core/text.hpp>
+#include <tactus/engine/inspector.hpp>
+#include <tactus/page/page_replay.hpp>
+
+namespace tactus::detail {
+namespace {
+
+Player::Span SpanOf(Player& player) {
+    if (const std::optional<Player::Span> span = player.GetSpan()) return *span;
+    const std::vector<std::string>& notes = player.GetVerdict().notes;
+    throw InputError(notes.empty() ? "the recording ends before its first keyframe" : notes.back());
+}
+
+/// Leaves the stream where the player had it.
+Outline OutlineOf(std::istream& stream, Player::Span span) {
+    stream.clear();
+    const std::istream::pos_type position = stream.tellg();
+    Outline outline{stream.seekg(0), span};
+    stream.clear();
+    stream.seekg(position);
+    return outline;
+}
+
+}  // namespace
+
+PageReplay::PageReplay(Player& player, std::istream& stream, PageClock clock)
+    : player(player), clock(std::move(clock)), span(SpanOf(player)), outline(OutlineOf(stream, span)) {
+    session.SetPaused(true);
+}
+
+Value PageReplay::Describe() const {
+    Value marks = Value::List();
+    for (const Outline::Mark& mark : outline.marks)
+        marks.Append(Value::Object().Add("at", ToSeconds(mark.at)).Add("action", mark.action).Add("count", mark.count));
+    Value facts = Value::Object();
+    facts.Add("scene", Printable(outline.scene)).Add("start", ToSeconds(span.start)).Add("end", ToSeconds(span.end));
+    facts.Add("frames", outline.frames).Add("marks", std::move(marks));
+    return facts;
+}
+
+void PageReplay::Seek(std::chrono::nanoseconds instant) {
+    route = outline.Route(player.GetVerdict().now, std::clamp(instant, span.start, span.end));
+    reached = 0;
+    note.clear();
+}
+
+void PageReplay::SetPaused(bool paused) {
+    if (!paused && !player.NextEnd() && reached == route.size()) session.Seek(span.start);
+    session.SetPaused(paused);
+}
+
+void PageReplay::Step(bool isBack) {
+    if (reached < route.size()) SeekOn(clock() + pageSlice);
+    if (reached < route.size()) return;
+    session.SetPaused(true);
+    isBack ? Seek(player.GetVerdict().now - 1ns) : session.StepOn();
+}
+
+void PageReplay::SeekOn(std::chrono::nanoseconds until) {
+    do {
+        session.Seek(route[reached++]);
+        if (note.empty()) note = Printable(session.View().note);
+    } while (reached < route.size() && clock() < until);
+}
+
+PageReply PageReplay::Draw() {
+    Canvas canvas = CanvasFor(Inspector{player.Manager()}.ScreenSize());
+    try {
+        player.Manager().Render(canvas);
+    } catch (...) {
+        note = Printable(DescribeFailure(std::current_exception()));
+    }
+
+    return PictureOf(canvas);
+}
+
+PageReply PageReplay::Show() {
+    const std::chrono::nanoseconds until = clock() + pageSlice;
+    if (reached < route.size()) SeekOn(until);
+    const bool isSeeking = reached < route.size();
+    for (auto now = clock(); !isSeeking && session.Advance(now) == 0ns && now < until;) now = clock();
+
+    session.TakeOutputs();
+
+    const Verdict& verdict = player.GetVerdict();
+    PageReply reply;
+    if (!isSeeking && std::exchange(drawnFrame, verdict.frame) != verdict.frame) reply = Draw();
+    if (const auto shown = player.Manager().Now(); shown != verdict.now)
+        note = "this frame differs, so the replay has run on to the keyframe at " + FormatDuration(shown);
+    reply.facts.Add("now", ToSeconds(verdict.now)).Add("moment", FormatDuration(verdict.now));
+    reply.facts.Add("frame", verdict.frame).Add("isPaused", session.View().paused);
+    reply.facts.Add("keys", Value::ListOf(session.View().KeysDown())).Add("note", note);
+    if (isSeeking) reply.facts.Add("sought", static_cast<double>(reached) / static_cast<double>(route.size()));
+    return reply;
+}
+
+}  // namespace tactus::detail

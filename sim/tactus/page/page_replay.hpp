@@ -1,0 +1,49 @@
+#pragma once
+
+#include <istream>
+#include <vector>
+
+#include <tactus/page/outline.hpp>
+#include <tactus/page/reply.hpp>
+#include <tactus/session/replay_session.hpp>
+
+namespace tactus::detail {
+
+/// A recording that is watched in the browser page, which has controls of its own. It begins paused.
+class PageReplay {
+public:
+    /// The player reads `stream`, which must be able to seek.
+    PageReplay(Player& player, std::istream& stream, PageClock clock);
+
+    /// Its length, and the marks for its timeline.
+    [[nodiscard]] Value Describe() const;
+
+    /// Show does the work, a slice at a time. To play on from the end is to start again.
+    void Seek(std::chrono::nanoseconds instant);
+    void SetPaused(bool paused);
+    void SetSpeed(double speed) { session.SetSpeed(speed, clock()); }
+    void SetSuspended(bool away) { session.SetSuspended(away, clock()); }
+    /// By one frame. It does nothing while a long seek is under way.
+    void Step(bool isBack);
+
+    /// Goes on with a seek, or runs the frames that are due. Gives the picture if that has changed.
+    PageReply Show();
+
+private:
+    void SeekOn(std::chrono::nanoseconds until);
+    PageReply Draw();
+
+    Player& player;
+    PageClock clock;
+    Player::Span span;
+    Outline outline;
+    ReplaySession session{player, 1};
+    /// The instants that the present seek goes through, and how many of them it has reached.
+    std::vector<std::chrono::nanoseconds> route;
+    std::size_t reached = 0;
+    /// Why the last seek was slow, or why the picture is not that of the frame.
+    std::string note;
+    std::optional<std::uint64_t> drawnFrame;
+};
+
+}  // namespace tactus::detail

@@ -1,0 +1,149 @@
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include <tactus/core/text.hpp>
+#include <tactus/engine/inspector.hpp>
+#include <tactus/page/state_tree.hpp>
+#include <tactus/replay/columns.hpp>
+#include <tactus/scene/game_object.hpp>
+
+namespace tactus::detail {
+namespace {
+
+Value ReadClocks(const SceneManager& manager) {
+    Value clocks = Value::Object();
+    for (const ClockInfo& clock : manager.Clocks()) {
+        Value facts = Value::Object();
+        facts.Add("ticks", clock.ticks).Add("hertz", clock.rate.Hertz()).Add("scale", clock.scale);
+        facts.Add("paused", clock.paused);
+        if (!clock.holds.empty()) facts.Add("holds", Value::ListOf(clock.holds));
+        clocks.Add(Inspector{manager}.LabelOf(clock.clock), std::move(facts));
+    }
+    return clocks;
+}
+
+std::optional<double> AsPlottable(const Value& value) {
+    const auto convert = []<class T>(const T& scalar) -> std::optional<double> {
+        if constexpr (std::is_arithmetic_v<T>) return static_cast<double>(scalar);
+        return std::nullopt;
+    };
+    return std::visit(convert, value.scalar);
+}
+
+/// A scalar, a few scalars on one line, or else how many items there are.
+std::string RowText(const Value& value) {
+    if (const auto* text = std::get_if<std::string>(&value.scalar)) return Excerpt(*text);
+    const bool isFew = value.items.size() <= 4 && std::ranges::all_of(value.items, [](const Value& item) {
+                           return AsPlottable(item).has_value();
+                       });
+    if (isFew) return ToText(value);
+    const char* const unit = value.shape == Value::Shape::Object ? "field" : "item";
+    return fmt::format("{} {}{}", value.items.size(), unit, value.items.size() == 1 ? "" : "s");
+}
+
+}  // namespace
+
+/// Writes the rows of one reading of the state.
+class StateTree::Writer {
+public:
+    Writer(StateTree& tree, const SceneManager& manager) : tree(tree), manager(manager) {}
+
+    Value WriteAll() {
+        const Value scene = tree.fields.Read(manager);
+        const auto begin = [&](const std::string& name, const std::string& text) {
+            root = name;
+            canPlot = name == "scene" || scene.Find(name) == nullptr;
+            const bool isOpen = !tree.toggled.contains(root);
+            AddRow(root, 0, name, text).Add("isOpen", isOpen);
+            return isOpen;
+        };
+        if (begin("scene", Quote(manager.GetCurrentSceneKey()))) WriteItems(scene, "", 1);
+        if (begin("objects", "")) WriteObjects(tree.fields.ReadObjects(manager));
+        if (begin("services", "")) WriteItems(tree.fields.ReadServices(manager), root, 1);
+        if (begin("clocks", "")) WriteItems(ReadClocks(manager), root, 1);
+        return std::move(rows);
+    }
+
+private:
+    Value& AddRow(const std::string& id, int depth, const std::string& name, const std::string& text) {
+        rows.Append(Value::Object().Add("id", id).Add("depth", depth).Add("name", Printable(name)).Add("text", text));
+        return rows.items.back();
+    }
+
+    /// Quoted, since the key of a map may be any bytes, and the id must come back the same.
+    [[nodiscard]] std::string IdOf(const std::string& path) const { return root + Quote(path); }
+
+    /// True if the row is a branch that is open.
+    bool WriteRow(const Value& value, const std::string& name, const std::string& path, int depth) {
+        Value& row = AddRow(IdOf(path), depth, name, RowText(value));
+        if (canPlot && AsPlottable(value) && IsUtf8(path)) row.Add("path", path);
+        if (value.items.empty()) return false;
+        const bool isOpen = tree.toggled.contains(IdOf(path));
+        row.Add("isOpen", isOpen);
+        return isOpen;
+    }
+
+    template <class WriteItem>
+    void WriteSome(std::size_t count, const std::string& path, int depth, WriteItem writeItem) {
+        for (std::size_t item = 0; item < count; ++item) {
+            if (item > 0 && item % itemsAtOnce == 0) {
+                const std::string id = IdOf(path) + std::to_string(item);
+                if (!tree.toggled.contains(id)) {
+                    AddRow(id, depth, "…", fmt::format("{} more", count - item)).Add("isOpen", false);
+                    return;
+                }
+            }
+            writeItem(item);
+        }
+    }
+
+    void WriteItems(const Value& value, const std::string& path, int depth) {
+        WriteSome(value.items.size(), path, depth, [&](std::size_t item) {
+            const std::string itemPath = value.PathTo(item, path);
+            if (WriteRow(value.items[item], value.PathTo(item, ""), itemPath, depth))
+                WriteItems(value.items[item], itemPath, depth + 1);
+        });
+    }
+
+    /// An object goes by its id, so that its row and its plot stay with it as older ones end.
+    void WriteObjects(const Value& classes) {
+        for (std::size_t key = 0; key < classes.items.size(); ++key) {
+            const Value& objects = classes.items[key];
+            const std::string path = classes.PathTo(key, root);
+            if (objects.items.empty() || !WriteRow(objects, classes.names[key], path, 1)) continue;
+            // The "id" that was read may be a field of the object's own.
+            std::vector<const Stateful*> nodes;
+            SceneFields::FindNodes(manager, path, nodes);
+            WriteSome(nodes.size(), path, 2, [&](std::size_t item) {
+                const std::uint64_t id = static_cast<const GameObject*>(nodes[item])->Id();
+                const std::string byId = fmt::format("objects[{}]", id);
+                if (WriteRow(objects.items[item], fmt::format("#{}", id), byId, 2))
+                    WriteItems(objects.items[item], byId, 3);
+            });
+        }
+    }
+
+    StateTree& tree;
+    const SceneManager& manager;
+    Value rows = Value::List();
+    std::string root;
+    /// False under a root whose paths lead to the scene's own field of that name.
+    bool canPlot = true;
+};
+
+void StateTree::Toggle(const std::string& id) {
+    if (toggled.erase(id) == 0) toggled.insert(id);
+}
+
+Value StateTree::Rows(const SceneManager& manager) { return Writer{*this, manager}.WriteAll(); }
+
+std::optional<double> StateTree::NumberAt(const SceneManager& manager, const std::string& path) {
+    Value state = fields.Read(manager, {path});
+    if (LeadsTo("clocks", path) && state.Find("clocks") == nullptr) state.Add("clocks", ReadClocks(manager));
+    const Value* const found = FindField(state, path);
+    return found != nullptr ? AsPlottable(*found) : std::nullopt;
+}
+
+}  // namespace tactus::detail

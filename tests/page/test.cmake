@@ -1,0 +1,1 @@
+tactus_add_test(page tactus::session)
