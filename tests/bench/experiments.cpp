@@ -33,26 +33,29 @@ void CompareControls(Table& table) {
         manager->Time().Pause(tactus::Clock::UI);
         manager->Time().Pause(tactus::Clock::Background);
     }
-    table.Compare(
-        "a step with a changed control, against an empty one", AtMost(6),
-        [&](std::int64_t times) {
-            for (; times > 0; --times) {
-                steered.manager.Feed(tactus::Event::Control("steer", static_cast<double>(times % 2)));
-                steered.manager.Advance(frame);
-            }
-        },
-        [&](std::int64_t times) {
-            for (; times > 0; --times) empty.manager.Advance(frame);
-        });
+    const auto secondsEach = [](const auto& step) {
+        constexpr int steps = 100'000;
+        const double start = ProcessorSeconds();
+        for (int index = 0; index < steps; ++index) step(index);
+        return (ProcessorSeconds() - start) / steps;
+    };
+    const auto changing = [&](int index) {
+        steered.manager.Feed(tactus::Event::Control("steer", index % 2));
+        steered.manager.Advance(frame);
+    };
+    table.CompareTrials(
+        "what a changed control adds, against an empty step", AtMost(5), 31,
+        [&] { return secondsEach(changing) - secondsEach([&](int /*index*/) { steered.manager.Advance(frame); }); },
+        [&] { return secondsEach([&](int /*index*/) { empty.manager.Advance(frame); }); });
 }
 
-void Experiments(Table& table) {
+void Tracing(Table& table) {
     Stage<Swarm> traced, plain;
     const tactus::detail::Tracer tracer{traced.manager, [](std::string_view /*text*/) {}, {"mean"}, 0ns};
     table.Compare("tracing one field beside 100,000, against no trace", AtMost(1.2), traced.Frames(), plain.Frames());
+}
 
-    CompareControls(table);
-
+void CompareResets(Table& table) {
     Stage<Empty> stage;
     table.Compare(
         "Reset of an empty scene, against a new one (speed)", AtLeast(4),
@@ -65,7 +68,9 @@ void Experiments(Table& table) {
         });
 }
 
-const Group experimentsGroup("experiments", Experiments);
+const Group tracingGroup("tracing", Tracing);
+const Group controlsGroup("controls", CompareControls);
+const Group resetsGroup("resets", CompareResets);
 
 }  // namespace
 }  // namespace bench

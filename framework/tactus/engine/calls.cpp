@@ -21,11 +21,6 @@ void Calls::ExpectOutside(const char* call) const {
     if (activity != Activity::Idle) throw Error(fmt::format("{} cannot be called from inside a callback", call));
 }
 
-void Calls::ExpectHost(const char* call) const {
-    gate.ExpectThread();
-    if (activity != Activity::Host) ExpectOutside(call);
-}
-
 void Calls::RefuseToRun(const char* call) const {
     ExpectOutside(call);
     ThrowIfFailed();

@@ -85,7 +85,10 @@ public:
     /// Throws if `call` comes from a callback, an observer or the output handler.
     void ExpectOutside(const char* call) const;
     /// Throws if it comes from a node's callback.
-    void ExpectHost(const char* call) const;
+    void ExpectHost(const char* call) const {
+        gate.ExpectThread();
+        if (activity > Activity::Host) ExpectOutside(call);
+    }
     /// As ExpectOutside, and also throws if the simulation cannot go on.
     void ExpectRunnable(const char* call) const {
         gate.ExpectThread();

@@ -30,6 +30,14 @@ void Changer::Request(SceneChange change) {
     if (calls.Doing() == Activity::Idle) RunForHost([] {});
 }
 
+void Changer::Reopen() {
+    world.calls.GetGate().Admit();
+    RunForHost([&] {
+        world.calls.Enter(Activity::Change);
+        world.scenes.Begin(*openingScene, OpeningParams());
+    });
+}
+
 void Changer::ChangeNodesForHost(const std::function<void()>& work) {
     Calls& calls = world.calls;
     calls.ExpectChangeable("the simulation");

@@ -53,6 +53,8 @@ public:
     /// The first scene that the host loaded; null before it has.
     [[nodiscard]] const SceneType* OpeningScene() const { return openingScene; }
     [[nodiscard]] Params OpeningParams() const { return openingParams ? *openingParams : Params{}; }
+    /// Loads that scene again, as the host would, in a simulation that has none.
+    void Reopen();
 
 private:
     void ChangeNodesForHost(const std::function<void()>& work);

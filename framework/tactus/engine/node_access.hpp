@@ -18,7 +18,7 @@ struct NodeAccess {
     static void Reset(Scene& scene) { scene.Reset(); }
 
     static NodeRecord& Node(const GameNode& node) { return const_cast<NodeRecord&>(node.tactusNode); }
-    static ObjectRecord& Object(const GameObject& object) { return const_cast<ObjectRecord&>(object.tactusObject); }
+    static ObjectRecord& Object(const GameObject& object) { return *object.tactusObject; }
 };
 
 /// The records are the engine's own, so it may change them through a const node.

@@ -30,7 +30,7 @@ InputReader NodeInput::ReaderFor(const GameNode& node, int player, bool countsAs
             read = log.End().lasting;
     }
     return log.ReaderFor(player,
-                         {home.id, record.id, home.blocks.use_count() > 1 ? blockedHorizon : record.inputHorizon});
+                         {home.id, record.id, home.blocks.use_count() > 1 ? blockedHorizon : InputHorizonOf(node)});
 }
 
 void NodeInput::FollowClock(const GameNode& node, Clock before, bool runsInThisStep) {

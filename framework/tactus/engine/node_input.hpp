@@ -17,7 +17,7 @@ public:
     /// With `countsAsRead`, what an inactive object reads is not kept for it.
     [[nodiscard]] InputReader ReaderFor(const GameNode& node, int player, bool countsAsRead);
     /// From now on the node sees no key that has already arrived.
-    void HideEarlierKeys(const GameNode& node) const { NodeOf(node).inputHorizon = log.Horizon(); }
+    void HideEarlierKeys(const GameNode& node) const { InputHorizonOf(node) = log.Horizon(); }
 
     /// A node that was reading has just changed its clock. `runsInThisStep` if that clock's running step is still to
     /// call it.

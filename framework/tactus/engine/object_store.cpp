@@ -5,7 +5,6 @@
 
 #include <tactus/core/digest.hpp>
 #include <tactus/core/limits.hpp>
-#include <tactus/core/prefetch.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/engine/object_store.hpp>
 
@@ -48,7 +47,8 @@ std::string ObjectStore::NameOf(const GameObject& object) const {
 
 GameObject& ObjectStore::Join(OwnedObject object, std::uint64_t id, StackedScene& scene) {
     ObjectOf(*object).kind = FindKind(object);
-    NodeOf(*object).Join(host, calls.Caller(), scene, id | objectBit);
+    NodeOf(*object).home = &scene;
+    NodeOf(*object).id = id | objectBit;
     scene.Members(clocks);
     Table()->entries.push_back({id, object.get()});
     return *object.release();
@@ -108,7 +108,7 @@ void ObjectStore::NoteActivity(GameObject& object) {
 }
 
 void ObjectStore::SetFindable(const GameObject& object, std::size_t place, bool isFindable) {
-    const SceneRecord* const scene = NodeOf(object).home;
+    const NodeHome* const scene = NodeOf(object).home;
     const std::uint32_t kind = ObjectOf(object).kind;
     auto group =
         std::ranges::find_if(table->groups, [&](const auto& one) { return one.scene == scene && one.kind == kind; });
@@ -226,15 +226,7 @@ void ObjectStore::ForEachListed(ObjectList& list, Visit visit) {
     NodeId& caller = calls.Caller().node;
     NodeInput& walk = input;
     walk.BeginWalk();
-    constexpr std::ptrdiff_t lookAhead = 16;
-    const std::span objects{list.Objects()};
-    for (auto place = objects.begin(); place != objects.end(); ++place) {
-        if (objects.end() - place > lookAhead && place[lookAhead] != nullptr) {
-            Prefetch(place[lookAhead]);
-            Prefetch(&place[lookAhead]->transform);
-            PrefetchDerived(place[lookAhead]);
-        }
-        GameObject* const object = *place;
+    for (GameObject* const object : list.Objects()) {
         if (object == nullptr) continue;
         caller = NodeOf(*object).id;
         walk.WalkTo(object);

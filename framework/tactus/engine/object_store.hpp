@@ -37,8 +37,8 @@ BOOST_DESCRIBE_STRUCT(ObjectsState, (), (made, objects))
 /// Owns the objects of a simulation, and starts, orders and ends them.
 class ObjectStore {
 public:
-    ObjectStore(const Game& game, NodeHost& host, Calls& calls, Clocks& clocks, NodeInput& input)
-        : game(game), host(host), calls(calls), clocks(clocks), input(input) {}
+    ObjectStore(const Game& game, Calls& calls, Clocks& clocks, NodeInput& input)
+        : game(game), calls(calls), clocks(clocks), input(input) {}
     ObjectStore(const ObjectStore&) = delete;
     ObjectStore& operator=(const ObjectStore&) = delete;
 
@@ -141,7 +141,7 @@ private:
     void Touch() { ++version; }
 
     const Game& game;
-    NodeHost& host;
+
     Calls& calls;
     Clocks& clocks;
     NodeInput& input;

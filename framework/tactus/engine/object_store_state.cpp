@@ -17,7 +17,7 @@ void ObjectStore::Save(ObjectsState& state) const {
         if (object == nullptr) continue;
         const NodeRecord& node = NodeOf(*object);
         const ObjectRecord& record = ObjectOf(*object);
-        state.objects.push_back({id, KindOf(*object).digest, node.home->id, node.clock, node.inputHorizon,
+        state.objects.push_back({id, KindOf(*object).digest, node.home->id, node.clock, record.inputHorizon,
                                  record.executionOrder, record.drawOrder, record.active});
     }
 }
@@ -94,8 +94,8 @@ void ObjectStore::Load(const ObjectsState& state, std::span<const std::string_vi
         GameObject& object =
             Join(keep ? std::move(*candidate++) : game.FindObject(keys[index]).make(table->pools), stored.id, *scene);
         NodeOf(object).clock = stored.clock;
-        NodeOf(object).inputHorizon = stored.inputHorizon;
-        ObjectOf(object) = {.listedClock = {},
+        ObjectOf(object) = {.inputHorizon = stored.inputHorizon,
+                            .listedClock = {},
                             .executionOrder = stored.executionOrder,
                             .drawOrder = stored.drawOrder,
                             .kind = ObjectOf(object).kind,

@@ -1,6 +1,4 @@
-#include <algorithm>
-
-#include <boost/container/small_vector.hpp>
+#include <array>
 
 #include <tactus/core/digest.hpp>
 #include <tactus/engine/random_streams.hpp>
@@ -17,11 +15,13 @@ void RandomStreams::Restart(std::size_t clocks) {
 }
 
 Rng RandomStreams::Make(std::string_view prefix, std::string_view name) const {
-    boost::container::small_vector<char, 64> bytes(sizeof seed + prefix.size() + name.size(),
-                                                   boost::container::default_init);
+    // Only a long name of the game's own needs the heap.
+    std::array<char, 64> bytes;
+    const std::size_t size = sizeof seed + prefix.size() + name.size();
+    if (size > bytes.size()) return Rng{Digest(ToBytes(seed).append(prefix).append(name))};
     RawWriter{bytes.data()}.Put(seed);
-    std::ranges::copy(name, std::ranges::copy(prefix, bytes.data() + sizeof seed).out);
-    return Rng{Digest({bytes.data(), bytes.size()})};
+    name.copy(bytes.data() + sizeof seed + prefix.copy(bytes.data() + sizeof seed, prefix.size()), name.size());
+    return Rng{Digest({bytes.data(), size})};
 }
 
 void RandomStreams::AddClock(std::uint32_t slot, const std::string& label) {

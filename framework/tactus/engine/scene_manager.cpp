@@ -36,10 +36,8 @@ FrameResult SceneManager::Step(std::uint64_t count) { return simulation->stepper
 FrameResult SceneManager::Step(Clock clock, std::uint64_t count) { return simulation->stepper.Step(clock, count); }
 
 void SceneManager::Reset(std::uint64_t seed) {
-    const detail::SceneType* const first = simulation->changer.OpeningScene();
-    if (first == nullptr) throw Error("Reset needs a manager that has loaded a scene");
-    Params params = simulation->changer.OpeningParams();
-    simulation->snapshots.Restart(seed, [&] { LoadScene(first->key, std::move(params)); });
+    if (simulation->changer.OpeningScene() == nullptr) throw Error("Reset needs a manager that has loaded a scene");
+    simulation->snapshots.Restart(seed, [this] { simulation->changer.Reopen(); });
 }
 
 void SceneManager::Render(Canvas& canvas) const {

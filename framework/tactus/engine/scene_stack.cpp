@@ -66,7 +66,7 @@ void SceneStack::Apply(SceneChange change) {
         case SceneChange::Kind::Pop:
             EndTop();
             SetCovered(*scenes.back(), false);
-            NodeOf(*top).inputHorizon = input.Horizon();
+            scenes.back()->inputHorizon = input.Horizon();
             break;
         case SceneChange::Kind::Quit:
             SetQuit(true);
@@ -111,10 +111,14 @@ void SceneStack::NoteTop() {
 }
 
 void SceneStack::Add(const SceneType& type, NodeId id, Params params) {
-    auto stacked = std::make_unique<StackedScene>(StackedScene{{&type, id, std::move(params)}});
+    auto stacked = std::make_unique<StackedScene>();
+    static_cast<NodeHome&>(*stacked) = {&calls.Caller(), &host, id};
+    stacked->type = &type;
+    stacked->params = std::move(params);
     calls.NameScene(*stacked);
     stacked->scene = Make(type);
-    NodeOf(*stacked->scene).Join(host, calls.Caller(), *stacked, id);
+    NodeOf(*stacked->scene).home = stacked.get();
+    NodeOf(*stacked->scene).id = id;
     scenes.push_back(std::move(stacked));
     NoteTop();
 }
@@ -122,7 +126,7 @@ void SceneStack::Add(const SceneType& type, NodeId id, Params params) {
 void SceneStack::Begin(const SceneType& type, Params params) {
     Add(type, ++nodesMade, std::move(params));
     if (onEdge) onEdge(type.key, Edge::Begins);
-    NodeOf(*top).inputHorizon = input.Horizon();
+    scenes.back()->inputHorizon = input.Horizon();
     topIsStarting = true;
     calls.NameCallback("Awake");
     (top->*NodeAccess::awake)();
@@ -167,7 +171,7 @@ void SceneStack::RemoveTop() {
         FieldVisitor::ReadFields(constructed, *top);
         node.jobs.CancelAll();
         node.clock = same.constructedClock;
-        node.Leave();
+        node.home = nullptr;
         same.spare = std::move(stacked.scene);
     }
     stacked.scene.reset();
@@ -190,7 +194,7 @@ void SceneStack::Save(StackState& state) const {
         stored->id = stacked->id;
         stored->params = stacked->params;
         stored->clock = stacked->scene->GetClock();
-        stored->inputHorizon = NodeOf(*stacked->scene).inputHorizon;
+        stored->inputHorizon = stacked->inputHorizon;
         ++stored;
     }
 }
@@ -219,7 +223,7 @@ void SceneStack::Load(const StackState& state, bool reuse) {
         stacked.params = stored.params;
         stacked.covered = index + 1 < state.scenes.size();
         NodeOf(*stacked.scene).clock = stored.clock;
-        NodeOf(*stacked.scene).inputHorizon = stored.inputHorizon;
+        stacked.inputHorizon = stored.inputHorizon;
         if (stacked.members) stacked.members->scheduler.SetCovered(stacked.covered);
     }
     nodesMade = state.nodesMade;

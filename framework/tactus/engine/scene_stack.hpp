@@ -54,6 +54,8 @@ public:
     const SceneType* Check(const SceneChange& change) const;
     /// No method of a node may be running.
     void Apply(SceneChange change);
+    /// Puts a scene on the stack, and calls its Awake and Start.
+    void Begin(const SceneType& type, Params params);
     /// From the top down, without Stop, and also those that Game::KeepScene has kept.
     void DestroyScenes();
     /// The same, and it then numbers scenes from 1 again.
@@ -91,7 +93,7 @@ private:
     void Add(const SceneType& type, NodeId id, Params params);
     void RemoveTop();
     void NoteTop();
-    void Begin(const SceneType& type, Params params);
+
     void SetCovered(StackedScene& stacked, bool covered);
     void StopScene(StackedScene& stacked);
     void EndTop();

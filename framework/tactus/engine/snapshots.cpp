@@ -99,7 +99,8 @@ void Snapshots::Restart(const Settings& settings, const std::function<void()>& o
 
 void Snapshots::Restart(std::uint64_t seed, const std::function<void()>& open) {
     AdmitRestore();
-    AdoptSettings(world.supplies.Shared(), seed);
+    world.supplies.SetSeed(seed);
+    world.random.SetSeed(seed);
     Overwrite(true, [&] {
         world.Restart();
         changer.DropDeferredWork();

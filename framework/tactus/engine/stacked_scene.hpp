@@ -39,11 +39,18 @@ struct StackedScene : SceneRecord {
     std::unique_ptr<SceneMembers> members{};
     /// Each InputBlock shares this, so input is blocked while it has other owners.
     std::shared_ptr<const NodeId> blocks{};
+    /// The scene sees no key from before this many events had arrived.
+    std::uint64_t inputHorizon = 0;
     /// Another scene lies over it.
     bool covered = false;
 };
 
 inline StackedScene& HomeOf(const NodeRecord& node) { return static_cast<StackedScene&>(*node.home); }
 inline StackedScene& HomeOf(const GameNode& node) { return HomeOf(NodeOf(node)); }
+
+inline std::uint64_t& InputHorizonOf(const GameNode& node) {
+    return NodeOf(node).IsObject() ? ObjectOf(static_cast<const GameObject&>(node)).inputHorizon
+                                   : HomeOf(node).inputHorizon;
+}
 
 }  // namespace tactus::detail

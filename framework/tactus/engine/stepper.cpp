@@ -92,7 +92,6 @@ namespace tactus::detail {
         } else {
             RunUntil(AfterSteps(end, lastStep), lastStep);
         }
-
         frame.length = std::chrono::nanoseconds{timeline.Now() - start};
         frame.steps = timeline.Steps() - firstStep;
         if (!reachedLastTick && !parts.scenes.HasQuit()) [[likely]]
@@ -172,9 +171,10 @@ void Stepper::RunUntil(Instant end, std::uint64_t lastStep) {
             if (world.scenes.HasQuit() || timeline.Now() < stop || timeline.IsDueBy(stop)) continue;
         }
         timeline.MoveTo(stop);
-        DeliverEvents();
+        if (world.pending.NextInstant() <= stop) DeliverEvents();
+        changer.Settle();
         if (stop == end || world.scenes.HasQuit()) return;
-        Sample();
+        if (world.watchers.HasObservers()) Sample();
     }
 }
 
@@ -205,13 +205,17 @@ void Stepper::UpdateWithMembers(Scene& scene, SceneMembers& members) {
 
 void Stepper::DeliverEvents() {
     while (world.pending.NextInstant() <= world.Now()) {
+        if (!world.watchers.HasObservers()) {
+            world.pending.PopInto([&](Event&& event) { world.input.Deliver(std::move(event)); });
+            continue;
+        }
+        // An observer may feed or save, so the event must first be out of the queue.
         Event event = world.pending.Pop();
         world.pending.BeginArrival(event);
         world.watchers.Notify([&](Observer& observer) { observer.OnEvent(event); });
         world.pending.EndArrival();
         world.input.Deliver(std::move(event));
     }
-    changer.Settle();
 }
 
 void Stepper::Sample() {

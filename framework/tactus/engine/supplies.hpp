@@ -18,6 +18,7 @@ public:
     Supplies(std::shared_ptr<const Settings> defaults, Settings given);
 
     [[nodiscard]] std::uint64_t Seed() const { return seed; }
+    void SetSeed(std::uint64_t newSeed) { seed = newSeed; }
     [[nodiscard]] const std::map<std::string, Rate>& Rates() const { return shared->rates; }
     [[nodiscard]] Settings All() const;
     /// All but the seed.

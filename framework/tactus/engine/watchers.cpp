@@ -41,14 +41,6 @@ void Watchers::Without(const std::function<void()>& work) {
     swap();
 }
 
-std::chrono::nanoseconds Watchers::NextSample() const {
-    auto next = std::chrono::nanoseconds::max();
-    for (const Observer* observer : observers) {
-        if (observer != nullptr) next = std::min(next, observer->NextSample());
-    }
-    return next;
-}
-
 void Watchers::Emit(std::string name, std::string value) {
     if (!calls.IsInside()) throw Error("Emit can be called only from a callback other than Render");
     if (!onOutput) return;

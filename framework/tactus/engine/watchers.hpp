@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <functional>
@@ -43,7 +44,13 @@ public:
             calls.ThrowIfFailed();
         });
     }
-    [[nodiscard]] std::chrono::nanoseconds NextSample() const;
+    [[nodiscard]] std::chrono::nanoseconds NextSample() const {
+        auto next = std::chrono::nanoseconds::max();
+        for (const Observer* observer : observers) {
+            if (observer != nullptr) next = std::min(next, observer->NextSample());
+        }
+        return next;
+    }
 
     void Emit(std::string name, std::string value);
     void DeliverOutputs();

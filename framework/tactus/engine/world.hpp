@@ -41,7 +41,7 @@ struct World {
     Clocks clocks{calls, input, random, supplies.Rates()};
     NodeInput nodeInput{input, clocks.GetTimeline()};
     ServiceStore services{game, calls, clocks};
-    ObjectStore objects{game, host, calls, clocks, nodeInput};
+    ObjectStore objects{game, calls, clocks, nodeInput};
     SceneStack scenes{game, host, calls, clocks, input, objects};
 };
 

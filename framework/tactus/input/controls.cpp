@@ -13,39 +13,59 @@ using ControlKey = std::pair<std::string_view, int>;
 
 ControlKey KeyOfControl(const SetControl& control) { return {control.name, control.player}; }
 
-}  // namespace
+/// Names are short, and calling memcmp would take longer than comparing them.
+bool IsSameName(std::string_view one, std::string_view other) {
+    return one.size() == other.size() && std::mismatch(one.begin(), one.end(), other.begin()).first == one.end();
+}
 
-const ControlRange& FindControl(const std::vector<ControlRange>& declared, std::string_view name) {
-    const auto found = std::ranges::find(declared, name, &ControlRange::name);
-    if (found != declared.end()) return *found;
+/// Among a few, comparing for equality is faster than a binary search. Gives the end if there is none.
+auto FindSet(auto& values, std::string_view name, int player) {
+    constexpr std::size_t few = 8;
+    auto place = values.size() <= few ? values.begin()
+                                      : std::ranges::lower_bound(values, ControlKey{name, player}, {}, KeyOfControl);
+    const auto last = place + std::min<std::ptrdiff_t>(few, values.end() - place);
+    while (place != last && !((place->player == player || player == anyPlayer) && IsSameName(place->name, name)))
+        ++place;
+    return place != last ? place : values.end();
+}
+
+[[noreturn]] void RefuseControl(const std::vector<ControlRange>& declared, std::string_view name) {
     std::vector<std::string> names(declared.size());
     std::ranges::transform(declared, names.begin(), &ControlRange::name);
     throw InputError(UnknownName("control", name, names));
 }
 
-void ExpectKnownControl(const std::vector<ControlRange>& declared, const Event& event) {
-    if (event.kind == Event::Kind::Control) FindControl(declared, event.name);
+}  // namespace
+
+const ControlRange& FindControl(const std::vector<ControlRange>& declared, std::string_view name) {
+    for (const ControlRange& range : declared) {
+        if (IsSameName(range.name, name)) return range;
+    }
+    RefuseControl(declared, name);
+}
+
+SetControl& Controls::PlaceOf(const std::string& name, int player) {
+    if (const auto known = FindSet(values, name, player); known != values.end()) [[likely]]
+        return *known;
+    return *values.insert(std::ranges::lower_bound(values, ControlKey{name, player}, {}, KeyOfControl), {name, player});
 }
 
 void Controls::Track(const Event& event) {
     if (LosesKeys(event))
         std::erase_if(values, [&](const SetControl& control) { return control.player == event.player; });
     if (event.kind != Event::Kind::Control) return;
-    const ControlKey key{event.name, event.player};
-    auto place = std::ranges::lower_bound(values, key, {}, KeyOfControl);
-    if (place == values.end() || KeyOfControl(*place) != key) place = values.insert(place, {event.name, event.player});
-    place->value = FindControl(*declared, event.name).Clamp(event.Value());
+    PlaceOf(event.name, event.player).value = FindControl(*declared, event.name).Clamp(event.Value());
 }
 
 double Controls::ValueOf(std::string_view name, int player, bool isHidden) const {
     const ControlRange& range = FindControl(*declared, name);
     double value = range.Rest();
     if (isHidden) return value;
-    for (auto place = std::ranges::lower_bound(values, ControlKey{name, player}, {}, KeyOfControl);
-         place != values.end() && place->name == name && (player == anyPlayer || place->player == player); ++place) {
+    for (auto place = FindSet(values, name, player); place != values.end();) {
         // The range may have changed since a snapshot was saved.
         const double own = range.Clamp(place->value);
         if (std::abs(own) > std::abs(value)) value = own;
+        if (player != anyPlayer || ++place == values.end() || place->name != name) break;
     }
     return value;
 }

@@ -22,7 +22,9 @@ struct ControlRange {
 /// Throws InputError, which lists the names, if there is none of this one.
 const ControlRange& FindControl(const std::vector<ControlRange>& declared, std::string_view name);
 /// The same check, if the event sets a control.
-void ExpectKnownControl(const std::vector<ControlRange>& declared, const Event& event);
+inline void ExpectKnownControl(const std::vector<ControlRange>& declared, const Event& event) {
+    if (event.kind == Event::Kind::Control) FindControl(declared, event.name);
+}
 
 struct SetControl {
     std::string name;
@@ -53,6 +55,8 @@ public:
 
 private:
     void ExpectOrder() const;
+    /// Adds it if it has not been set.
+    SetControl& PlaceOf(const std::string& name, int player);
 
     const std::vector<ControlRange>* declared;
     std::vector<SetControl> values;

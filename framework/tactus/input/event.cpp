@@ -64,9 +64,12 @@ bool SetsOnlyItsOwnFields(const Event& event) {
            (HasText(event) || event.text.empty());
 }
 
+[[noreturn]] void RefuseOutside(const char* what, int value, int least, int most) {
+    throw Error(fmt::format("{} must be from {} to {}, not {}", what, least, most, value));
+}
+
 void ExpectWithin(const char* what, int value, int least, int most) {
-    if (value < least || value > most)
-        throw Error(fmt::format("{} must be from {} to {}, not {}", what, least, most, value));
+    if (value < least || value > most) RefuseOutside(what, value, least, most);
 }
 
 }  // namespace
@@ -78,12 +81,15 @@ void Validate(const Event& event) {
     if (!Has(Modifiers::Shift | Modifiers::Alt | Modifiers::Ctrl, event.modifiers))
         throw Error("a key event has an unknown modifier");
     ExpectWithin("a player's number", event.player, 1, limits::players);
-    for (const int coordinate : {event.position.x, event.position.y}) {
-        ExpectWithin("the mouse's position", coordinate, -limits::coordinate, limits::coordinate);
+    if (HasPosition(event)) {
+        for (const int coordinate : {event.position.x, event.position.y})
+            ExpectWithin("the mouse's position", coordinate, -limits::coordinate, limits::coordinate);
+        ExpectWithin("a turn of the wheel", event.notches, -limits::coordinate, limits::coordinate);
     }
-    for (const int side : {event.size.width, event.size.height})
-        ExpectWithin("the screen's size", side, 0, limits::coordinate);
-    ExpectWithin("a turn of the wheel", event.notches, -limits::coordinate, limits::coordinate);
+    if (event.kind == Event::Kind::Resize) {
+        for (const int side : {event.size.width, event.size.height})
+            ExpectWithin("the screen's size", side, 0, limits::coordinate);
+    }
     if (event.kind == Event::Kind::Message && event.name.empty()) throw Error("a message needs a name");
     if (event.kind == Event::Kind::Control && (event.text.size() != sizeof(double) || std::isnan(event.Value())))
         throw Error("a control's value must be a number, and not NaN");

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <vector>
 
+#include <boost/circular_buffer.hpp>
+
 #include <tactus/input/event.hpp>
 #include <tactus/state/containers.hpp>
 
@@ -27,8 +29,8 @@ public:
     [[nodiscard]] std::size_t Count() const { return entries.size(); }
     /// 1 is the newest.
     [[nodiscard]] Item Back(std::uint64_t steps) const {
-        const Entry& entry = entries[entries.size() - steps];
-        return {events[entry.event], entry.order};
+        const Entry& entry = entries[entries.size() - static_cast<std::size_t>(steps)];
+        return {events[static_cast<std::size_t>(entry.event - dropped)], entry.order};
     }
 
     void Add(Event&& event, std::uint64_t order);
@@ -41,11 +43,13 @@ public:
 private:
     struct Entry {
         std::uint64_t order;
-        std::size_t event;
+        /// Counted from the first that `events` ever had.
+        std::uint64_t event;
     };
 
     std::vector<Entry> entries;
-    std::vector<Event> events;
+    boost::circular_buffer<Event> events;
+    std::uint64_t dropped = 0;
 };
 
 }  // namespace tactus::detail

@@ -28,26 +28,15 @@ void EventQueue::Follow(std::shared_ptr<const EventList> list, Instant earliest)
     next = NextInScript();
 }
 
-Instant EventQueue::NextInScript() const {
-    return LeftInScript() == 0 ? neverDue : std::max(script->InstantOf(scriptIndex).count(), scriptStart);
-}
-
 Event EventQueue::PopFromScript() {
     Event event = script->At(scriptIndex++);
     event.at = std::chrono::nanoseconds{next};
     return event;
 }
 
-Event EventQueue::PopFromHeap() {
-    if (heap.size() > 1) std::ranges::pop_heap(heap, ComesLater);
-    Event event = std::move(heap.back().event);
-    heap.pop_back();
-    return event;
-}
-
 Event EventQueue::Pop() {
-    Event event = NextInScript() == next ? PopFromScript() : PopFromHeap();
-    next = std::min(NextInScript(), heap.empty() ? neverDue : heap.front().event.at.count());
+    Event event;
+    PopInto([&](Event&& first) { event = std::move(first); });
     return event;
 }
 

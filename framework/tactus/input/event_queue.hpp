@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -20,6 +21,18 @@ public:
 
     [[nodiscard]] Instant NextInstant() const { return next; }
     Event Pop();
+    /// The same, but `take` gets the event where it lies, and must leave the queue alone.
+    template <class Take>
+    void PopInto(Take take) {
+        if (NextInScript() == next) {
+            take(PopFromScript());
+        } else {
+            if (heap.size() > 1) std::ranges::pop_heap(heap, ComesLater);
+            take(std::move(heap.back().event));
+            heap.pop_back();
+        }
+        next = std::min(NextInScript(), heap.empty() ? neverDue : heap.front().event.at.count());
+    }
     /// Between these two, Save counts an event that was popped as still waiting: observers see it before any node can.
     void BeginArrival(const Event& event) { arriving = &event; }
     void EndArrival() { arriving = nullptr; }
@@ -37,9 +50,10 @@ private:
     };
     static bool ComesLater(const Entry& left, const Entry& right);
     [[nodiscard]] std::size_t LeftInScript() const { return script ? script->Count() - scriptIndex : 0; }
-    [[nodiscard]] Instant NextInScript() const;
+    [[nodiscard]] Instant NextInScript() const {
+        return LeftInScript() == 0 ? neverDue : std::max(script->InstantOf(scriptIndex).count(), scriptStart);
+    }
     Event PopFromScript();
-    Event PopFromHeap();
 
     Instant next = neverDue;
     std::vector<Entry> heap;

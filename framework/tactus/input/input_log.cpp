@@ -9,6 +9,24 @@
 
 namespace tactus::detail {
 
+namespace {
+
+/// The same bytes as Write gives, with one check for room.
+void WriteInOnePiece(ByteWriter& writer, const Event& event) {
+    const auto numbers = std::tie(event.kind, event.key, event.modifiers, event.player, event.at, event.position,
+                                  event.size, event.notches);
+    const auto sizeOf = []<class... Numbers>(const Numbers&... /*each*/) { return sizeOfAll<Numbers...>; };
+    RawWriter raw =
+        writer.Extend(std::apply(sizeOf, numbers) + 2 * sizeof(std::uint32_t) + event.name.size() + event.text.size());
+    std::apply([&](const auto&... number) { (Write(raw, number), ...); }, numbers);
+    for (const std::string* text : {&event.name, &event.text}) {
+        raw.Put(static_cast<std::uint32_t>(text->size()));
+        raw.at = std::copy_n(text->data(), text->size(), raw.at);
+    }
+}
+
+}  // namespace
+
 void InputLog::Restart(std::size_t clocks) {
     state.digest = state.passing = state.lasting = 0;
     state.readers.assign(clocks, {.exists = true});
@@ -25,7 +43,7 @@ void InputLog::Restart(std::size_t clocks) {
 void InputLog::Deliver(Event&& event) {
     if (passing.Count() + lasting.Count() >= trimAt) Trim();
     digestBytes.Clear();
-    Write(digestBytes, event);
+    WriteInOnePiece(digestBytes, event);
     state.digest = Digest(digestBytes.Bytes(), state.digest);
     Track(event);
     controls.Track(event);
@@ -38,6 +56,7 @@ void InputLog::Deliver(Event&& event) {
 void InputLog::Track(const Event& event) {
     const auto number = static_cast<std::size_t>(event.player);
     if (state.players.size() < number) state.players.resize(number);
+    if (event.kind >= Event::Kind::Message) return;
     PlayerState& player = state.players[number - 1];
     if (HasPosition(event)) player.mouse = event.position;
     const auto place = std::ranges::lower_bound(player.held, event.key);
@@ -53,9 +72,12 @@ void InputLog::BeginBatch(Clock clock) {
     batchClock = clock;
     batchStart = {reader.passing, reader.lasting};
     ++batches;
-    const auto [first, last] = UncoveredPlaces(clock);
-    batchPlaces.assign(first, last);
-    places.erase(first, last);
+    batchPlaces.clear();
+    if (!places.empty()) {
+        const auto [first, last] = UncoveredPlaces(clock);
+        batchPlaces.assign(first, last);
+        places.erase(first, last);
+    }
     hasBatch = batchStart != End() || !batchPlaces.empty();
     if (reader.lasting != state.lasting) {
         for (const NodeId scene : covered) places.try_emplace({clock, scene}, batchStart);

@@ -19,20 +19,20 @@ detail::Job& SetUpJob(const detail::JobRef& job, Clock clock, detail::JobGroup* 
 }  // namespace
 
 detail::NodeHost& detail::NodeRecord::Host() const {
-    if (host == nullptr) [[unlikely]] {
+    if (home == nullptr) [[unlikely]] {
         throw Error("a node cannot reach its simulation from its constructor; do this in Awake or Start");
     }
-    return *host;
+    return *home->host;
 }
 
 detail::SceneRecord& detail::NodeRecord::Home() const {
     static_cast<void>(Host());
-    return *home;
+    return static_cast<SceneRecord&>(*home);
 }
 
 void GameNode::SetClock(Clock clock) {
     // A constructor may choose one of the clocks that always exist.
-    if (tactusNode.host == nullptr && clock >= Clock::Gameplay && clock <= Clock::Background) {
+    if (tactusNode.home == nullptr && clock >= Clock::Gameplay && clock <= Clock::Background) {
         tactusNode.clock = clock;
     } else {
         tactusNode.Host().SetClock(*this, clock);
@@ -42,8 +42,10 @@ void GameNode::SetClock(Clock clock) {
 ITimeService& GameNode::Time() { return tactusNode.Host().Time(&tactusNode); }
 const ITimeService& GameNode::Time() const { return tactusNode.Host().Time(nullptr); }
 
+double GameNode::TactusAskForDt() const { return Time().DeltaTime(GetClock()); }
+
 std::chrono::nanoseconds GameNode::Elapsed() const {
-    if (tactusNode.caller->stepping == GetClock()) return tactusNode.host->StepLength();
+    if (tactusNode.IsStepping()) return tactusNode.Host().StepLength();
     return Duration{std::chrono::duration<double>{Dt()}}.Nanoseconds();
 }
 
@@ -103,7 +105,7 @@ const GameNode* GameNode::HomeScene() const { return tactusNode.Home().scene.get
 
 void GameNode::RefuseScene(const std::type_info& wanted) const {
     throw Error(fmt::format("this node is in the scene {}, which is not a {}",
-                            detail::Quote(tactusNode.home->type->key), boost::core::demangle(wanted.name())));
+                            detail::Quote(tactusNode.Home().type->key), boost::core::demangle(wanted.name())));
 }
 
 const std::string& GameNode::KeyOfScene(const std::type_info& type) const {

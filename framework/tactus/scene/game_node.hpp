@@ -48,7 +48,9 @@ public:
     [[nodiscard]] const ITimeService& Time() const;
     /// DeltaTime of this node's clock.
     [[nodiscard]] double Dt() const {
-        return tactusNode.caller->stepping == GetClock() ? tactusNode.caller->step : Time().DeltaTime(GetClock());
+        if (tactusNode.IsStepping()) [[likely]]
+            return tactusNode.home->caller->step;
+        return TactusAskForDt();
     }
     /// Dt() in whole nanoseconds, for timers and tweens. Those of a clock's steps add up to its time exactly.
     [[nodiscard]] std::chrono::nanoseconds Elapsed() const;
@@ -231,6 +233,7 @@ private:
     [[nodiscard]] const std::string* FindParam(std::string_view key) const;
     [[nodiscard]] const std::string& KeyOfScene(const std::type_info& type) const;
 
+    [[nodiscard]] double TactusAskForDt() const;
     void TactusRunLoop(const detail::Loop& loop) const;
     [[nodiscard]] detail::ObjectPools& TactusPools() const;
     std::uint64_t SpawnObject(detail::OwnedObject object);

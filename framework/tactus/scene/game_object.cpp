@@ -23,11 +23,15 @@ void ChangeSetting(GameObject& object, detail::NodeHost* host, Value& setting, V
 }  // namespace
 
 void GameObject::Destroy() { tactusNode.Host().Destroy(*this); }
-void GameObject::SetActive(bool isActive) { ChangeSetting(*this, tactusNode.host, tactusObject.active, isActive); }
-void GameObject::SetExecutionOrder(int order) {
-    ChangeSetting(*this, tactusNode.host, tactusObject.executionOrder, order);
+void GameObject::SetActive(bool isActive) {
+    ChangeSetting(*this, tactusNode.FindHost(), tactusObject->active, isActive);
 }
-void GameObject::SetDrawOrder(int order) { ChangeSetting(*this, tactusNode.host, tactusObject.drawOrder, order); }
+void GameObject::SetExecutionOrder(int order) {
+    ChangeSetting(*this, tactusNode.FindHost(), tactusObject->executionOrder, order);
+}
+void GameObject::SetDrawOrder(int order) {
+    ChangeSetting(*this, tactusNode.FindHost(), tactusObject->drawOrder, order);
+}
 
 namespace detail {
 

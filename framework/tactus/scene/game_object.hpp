@@ -32,16 +32,16 @@ public:
     /// Like a paused clock, it sees no key from meanwhile, and the other events once it is active again.
     /// Deactivating takes effect at once; after activating, it runs from the next step or Update.
     void SetActive(bool isActive);
-    [[nodiscard]] bool IsActive() const { return tactusObject.active; }
+    [[nodiscard]] bool IsActive() const { return tactusObject->active; }
 
     /// Lower orders run first, and among equals the older object. The default is 0. It counts from the next step.
     void SetExecutionOrder(int order);
-    [[nodiscard]] int GetExecutionOrder() const { return tactusObject.executionOrder; }
+    [[nodiscard]] int GetExecutionOrder() const { return tactusObject->executionOrder; }
 
     /// Higher orders are drawn over lower ones, and among equals the younger object. The scene is drawn just before
     /// the objects of order 0, which is the default.
     void SetDrawOrder(int order);
-    [[nodiscard]] int GetDrawOrder() const { return tactusObject.drawOrder; }
+    [[nodiscard]] int GetDrawOrder() const { return tactusObject->drawOrder; }
 
 protected:
     GameObject() = default;
@@ -51,7 +51,7 @@ private:
 
     TACTUS_STATE(GameObject, GameNode, transform)
 
-    detail::ObjectRecord tactusObject;
+    std::unique_ptr<detail::ObjectRecord> tactusObject = std::make_unique<detail::ObjectRecord>();
 
 public:
     /// Last, so that it lies beside the fields of the derived class.

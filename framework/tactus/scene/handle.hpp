@@ -16,7 +16,7 @@ class GameObject;
 
 namespace detail {
 
-struct SceneRecord;
+struct NodeHome;
 
 /// The objects of a simulation, in order of id. Handles share it, so one that outlives the simulation reads as empty.
 struct ObjectTable {
@@ -37,7 +37,7 @@ struct ObjectTable {
 
     /// The places of one scene's active objects of one class, for FindAll.
     struct Group {
-        const SceneRecord* scene = nullptr;
+        const NodeHome* scene = nullptr;
         std::uint32_t kind = 0;
         IndexSet places{};
     };

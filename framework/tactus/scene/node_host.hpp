@@ -12,9 +12,8 @@
 namespace tactus::detail {
 
 /// What the nodes of a loaded scene may know of it.
-struct SceneRecord {
+struct SceneRecord : NodeHome {
     const SceneType* type = nullptr;
-    std::uint64_t id = 0;
     Params params{};
     std::unique_ptr<Scene> scene{};
 };

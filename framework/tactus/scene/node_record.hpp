@@ -14,38 +14,35 @@ struct SceneRecord;
 
 /// Set in the id of an object, so that objects and scenes are numbered apart.
 inline constexpr std::uint64_t objectBit = std::uint64_t{1} << 63U;
-/// What a node sees until it joins a simulation.
-inline constexpr TimeCaller noCaller{};
+/// What the nodes of one scene share, so that each need not hold it.
+struct NodeHome {
+    const TimeCaller* caller = nullptr;
+    NodeHost* host = nullptr;
+    /// The scene's.
+    std::uint64_t id = 0;
+};
 
-/// The fields that every step reads come first, to share a cache line with the node's vtable.
+/// It is small because a step over many objects takes as long as their bytes take to read.
 struct NodeRecord {
     [[nodiscard]] bool IsObject() const { return (id & objectBit) != 0; }
-    void Join(NodeHost& simulation, const TimeCaller& itsCaller, SceneRecord& scene, std::uint64_t newId) {
-        host = &simulation;
-        caller = &itsCaller;
-        home = &scene;
-        id = newId;
-    }
-    void Leave() {
-        host = nullptr;
-        caller = &noCaller;
-        home = nullptr;
-    }
-    /// These throw if the node has not joined a simulation yet.
+    /// Null if the node has not joined a simulation yet.
+    [[nodiscard]] NodeHost* FindHost() const { return home != nullptr ? home->host : nullptr; }
+    /// These throw then.
     [[nodiscard]] NodeHost& Host() const;
     [[nodiscard]] SceneRecord& Home() const;
+    /// True in a step of the node's clock, under the usual time service.
+    [[nodiscard]] bool IsStepping() const { return home != nullptr && home->caller->stepping == clock; }
 
-    const TimeCaller* caller = &noCaller;
+    NodeHome* home = nullptr;
     Clock clock = Clock::Gameplay;
     std::uint64_t id = 0;
-    NodeHost* host = nullptr;
-    SceneRecord* home = nullptr;
-    /// The node sees no key from before this many events had arrived.
-    std::uint64_t inputHorizon = 0;
     JobList jobs;
 };
 
+/// What no step reads of an object. It lies apart from it.
 struct ObjectRecord {
+    /// The object sees no key from before this many events had arrived.
+    std::uint64_t inputHorizon = 0;
     /// Where the object stands in its scene's lists, which lags behind its settings until the running callback ends.
     /// The empty clock if it is in no list.
     Clock listedClock;

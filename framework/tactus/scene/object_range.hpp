@@ -13,7 +13,7 @@ struct ObjectSearch {
     GameObject* Next();
 
     const ObjectTable* table = nullptr;
-    const SceneRecord* scene = nullptr;
+    const NodeHome* scene = nullptr;
     bool (*isWanted)(const GameObject&) = nullptr;
     /// A place in the table as it was at `epoch`. The ids find that place again once entries have moved.
     std::size_t index = 0;

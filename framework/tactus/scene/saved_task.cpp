@@ -34,7 +34,7 @@ bool SavedTask::IsDeclared() const {
 bool SavedTask::AdmitChange(const char* what) const {
     if (ownerIsState && static_cast<StateBase*>(owner)->machine == nullptr)
         throw Error(fmt::format("{} cannot be used from its state's constructor; do this in Enter", what));
-    NodeHost* const host = Node().tactusNode.host;
+    NodeHost* const host = Node().tactusNode.FindHost();
     if (host == nullptr) {
         throw Error(fmt::format(
             "{} cannot be used before its node has started, as from a constructor; do this in Start", what));
@@ -53,27 +53,26 @@ void SavedTask::Use(SavedJob& job, Clock jobClock, CallSite site) {
     job.origin = site;
 }
 
-void SavedTask::Schedule(SavedJob& job, std::chrono::nanoseconds period, std::uint64_t firings, CallSite site) {
+template <class Hand>
+void SavedTask::HandOver(SavedJob& job, Clock jobClock, CallSite site, Hand hand) {
     NodeRecord& node = Node().tactusNode;
-    Use(job, ChosenClock(), site);
+    Use(job, jobClock, site);
     try {
-        node.host->Schedule(node, job, period, firings);
+        hand(node.Host(), node);
     } catch (...) {
         if (job.scheduler == nullptr) TakeBack(job);
         throw;
     }
 }
 
+void SavedTask::Schedule(SavedJob& job, std::chrono::nanoseconds period, std::uint64_t firings, CallSite site) {
+    HandOver(job, ChosenClock(), site,
+             [&](NodeHost& host, NodeRecord& node) { host.Schedule(node, job, period, firings); });
+}
+
 void SavedTask::Begin(SavedJob& job, Clock jobClock, CallSite site) {
-    NodeRecord& node = Node().tactusNode;
     const JobRef held{&job};
-    Use(job, jobClock, site);
-    try {
-        node.host->StartCoroutine(node, job);
-    } catch (...) {
-        if (job.scheduler == nullptr) TakeBack(job);
-        throw;
-    }
+    HandOver(job, jobClock, site, [&](NodeHost& host, NodeRecord& node) { host.StartCoroutine(node, job); });
 }
 
 void SavedTask::Readopt(SavedJob& job, Clock jobClock, std::uint32_t rank) {

@@ -69,6 +69,9 @@ private:
 
     [[nodiscard]] SavedJob& JobAt(std::size_t slot) const { return static_cast<SavedJob&>(*jobs[slot].Get()); }
     void Use(SavedJob& job, Clock jobClock, CallSite site);
+    /// Uses the job, and takes it back if `hand` throws before a scheduler has it.
+    template <class Hand>
+    void HandOver(SavedJob& job, Clock jobClock, CallSite site, Hand hand);
 
     Stateful* owner;
     std::optional<Clock> clock;

@@ -41,7 +41,7 @@ void MachineBase::Request(std::unique_ptr<StateBase> state) {
     Run([&] { next = std::move(state); });
 }
 
-bool MachineBase::HasEnded() const { return owner.tactusNode.IsObject() && owner.tactusNode.host->HasEnded(owner); }
+bool MachineBase::HasEnded() const { return owner.tactusNode.IsObject() && owner.tactusNode.Host().HasEnded(owner); }
 
 void MachineBase::OnIdle() {
     if (!next || changing) return;

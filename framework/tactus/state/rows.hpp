@@ -40,7 +40,7 @@ bool MayHoldNan(std::span<const Element> row) {
 /// In pieces that the cache still holds after their search for a NaN, so that memory is read once.
 template <class Element>
 void WriteRow(ByteWriter& writer, std::span<const Element> row) {
-    constexpr std::size_t inPiece = 8192 / sizeof(Element) + 1;
+    constexpr std::size_t inPiece = 65'536 / sizeof(Element) + 1;
     writer.ExpectRow(row.size_bytes());
     for (std::size_t done = 0; done < row.size(); done += inPiece) {
         const std::span piece = row.subspan(done, std::min(inPiece, row.size() - done));

@@ -31,11 +31,14 @@ void JobList::Cancel(const JobGroup& group) {
 void Job::End(Stage how) {
     if (!IsActive()) return;
     stage = how;
+    order = 0;
     const JobRef self = std::exchange(*link, std::move(next));
     if (link->Get() != nullptr) (*link)->link = link;
     scheduler->NoteEnded(*this);
-    for (const JobRef& waiter : std::exchange(waiters, {})) {
-        if (waiter->IsActive()) waiter->scheduler->Wake(*waiter.Get());
+    if (const auto waiting = std::move(waiters)) {
+        for (const JobRef& waiter : *waiting) {
+            if (waiter->IsActive()) waiter->scheduler->Wake(*waiter.Get());
+        }
     }
     if (!running) Release();
 }

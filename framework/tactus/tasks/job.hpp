@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <source_location>
 #include <utility>
@@ -108,7 +109,7 @@ public:
     std::uint64_t periodSteps = 0;
     std::uint64_t periodRest = 0;
     std::uint64_t owner = 0;
-    /// Of creation. A job that is used again gets a new one.
+    /// Of creation, from 1; 0 once it has ended. A job that is used again gets a new one.
     std::uint64_t order = 0;
     JobGroup* group = nullptr;
 
@@ -116,7 +117,8 @@ public:
     /// The clock it waits on unless told another.
     Clock clock;
     std::source_location origin;
-    std::vector<JobRef> waiters;
+    /// The coroutines that wait for it to end; null if none ever has.
+    std::unique_ptr<std::vector<JobRef>> waiters;
 
 private:
     friend class JobList;
@@ -160,6 +162,20 @@ private:
     void Release() override { callback.reset(); }
 
     std::optional<Callback> callback;
+};
+
+/// One that holds nothing to release needs no flag for whether it has been, and so fits two cache lines.
+template <class Callback>
+    requires std::is_trivially_destructible_v<Callback>
+class CallbackJob<Callback> final : public Job {
+public:
+    explicit CallbackJob(Callback&& callback) : callback(std::move(callback)) {}
+
+private:
+    void Call() override { callback(); }
+    void Release() override {}
+
+    Callback callback;
 };
 
 template <class Callback>

@@ -124,14 +124,17 @@ void Scheduler::QueueAt(Lane& lane, Job& job, UInt128 time, std::uint64_t firstS
 
 [[gnu::always_inline]] inline void Scheduler::QueueAgain(Lane& lane, Firing&& firing) {
     Job& job = *firing.job.Get();
-    if (firing.early >= lane.unitsInStep && exact) [[unlikely]] {
-        const UInt128 time = lane.EndOf(firing.step + job.periodSteps) + job.periodRest - firing.early;
-        return QueueAt(lane, job, time, firing.step);
+    if ((firing.early | job.periodRest) != 0) {
+        if (firing.early >= lane.unitsInStep && exact) [[unlikely]] {
+            const UInt128 time = lane.EndOf(firing.step + job.periodSteps) + job.periodRest - firing.early;
+            return QueueAt(lane, job, time, firing.step);
+        }
+        const bool carries = job.periodRest > firing.early + lane.slack;
+        firing.step += carries ? 1 : 0;
+        firing.early += carries ? lane.unitsInStep : 0;
+        firing.early -= std::min(firing.early, job.periodRest);
     }
-    const bool carries = job.periodRest > firing.early + lane.slack;
-    firing.step += job.periodSteps + (carries ? 1 : 0);
-    firing.early += carries ? lane.unitsInStep : 0;
-    firing.early -= std::min(firing.early, job.periodRest);
+    firing.step += job.periodSteps;
     Queue(lane, std::move(firing));
 }
 
@@ -202,12 +205,12 @@ void Scheduler::EndTiming(const Job& job, UInt128 start, std::chrono::nanosecond
 
 [[gnu::always_inline]] inline void Scheduler::Fire(Lane& lane, Firing&& firing) {
     Job& job = *firing.job.Get();
-    if (!job.IsActive() || job.order != firing.order) return;
+    if (job.order != firing.order) return;
     caller.node = job.owner;
     runningJob = &job;
     runningEarly = firing.early;
     job.Run();
-    if (job.firings == 0 || !job.IsActive() || job.order != firing.order) return;
+    if (job.order != firing.order || job.firings == 0) return;
     if (--job.firings == 0) return job.End(Job::Stage::Finished);
     QueueAgain(lane, std::move(firing));
 }
@@ -228,15 +231,18 @@ void Scheduler::RunDue(Lane& lane) {
         Fire(lane, std::move(firing));
     };
     constexpr std::ptrdiff_t lookAhead = 24;
-    for (auto firing = due.begin(); firing != due.end(); ++firing) {
-        if (due.end() - firing > lookAhead) {
+    const bool hasSaved = activeSaved > 0;
+    for (auto firing = due.begin(), end = due.end(); firing != end; ++firing) {
+        if (end - firing > lookAhead) {
             Prefetch(firing[lookAhead].job.Get());
-            Prefetch(&firing[lookAhead].job->order);
+            Prefetch(&firing[lookAhead].job->group);
             PrefetchDerived(firing[lookAhead].job.Get());
-            if (const Job* const nearer = firing[lookAhead / 2].job.Get(); nearer->isSaved)
-                Prefetch(static_cast<const SavedJob*>(nearer)->task);
+            if (hasSaved && firing[lookAhead / 2].job->isSaved)
+                Prefetch(static_cast<const SavedJob*>(firing[lookAhead / 2].job.Get())->task);
         }
-        while (!dueAgain.empty() && RunsBefore(dueAgain.front(), *firing)) fireAgain();
+        if (!dueAgain.empty()) [[unlikely]] {
+            while (!dueAgain.empty() && RunsBefore(dueAgain.front(), *firing)) fireAgain();
+        }
         Fire(lane, std::move(*firing));
     }
     while (!dueAgain.empty()) fireAgain();

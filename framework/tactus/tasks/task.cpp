@@ -53,11 +53,13 @@ void TaskHandle::Cancel() const {
 void TaskHandle::await_suspend(detail::TaskFrame waiter) const {
     detail::CoroutineJob* const waiting = waiter.promise().job;
     if (waiting == job.Get()) throw Error("a coroutine cannot wait for itself");
+    if (!job->waiters) job->waiters = std::make_unique<std::vector<detail::JobRef>>();
+    std::vector<detail::JobRef>& waiters = *job->waiters;
     // Before the list grows, so that waiters which were cancelled do not pile up behind a long task.
-    if (job->waiters.size() == job->waiters.capacity()) {
-        std::erase_if(job->waiters, [](const detail::JobRef& other) { return !other->IsActive(); });
+    if (waiters.size() == waiters.capacity()) {
+        std::erase_if(waiters, [](const detail::JobRef& other) { return !other->IsActive(); });
     }
-    job->waiters.emplace_back(waiting);
+    waiters.emplace_back(waiting);
     waiting->ready = false;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -20,7 +21,7 @@ public:
 
     /// The item's step must be after Now().
     [[gnu::always_inline]] void Insert(Item&& item) {
-        if (++count > ring.size() && ring.size() < mostBuckets) [[unlikely]]
+        if (++count > roomy) [[unlikely]]
             Grow();
         Place(std::move(item));
     }
@@ -48,7 +49,8 @@ public:
     [[nodiscard]] bool Any(Predicate predicate) const {
         // The free places of a chunk hold items that were moved from, or never were.
         const auto hasOne = [&](const Chunk& chunk) { return std::ranges::any_of(chunk.items, predicate); };
-        return std::ranges::any_of(distant, predicate) || std::ranges::any_of(chunks, hasOne);
+        return std::ranges::any_of(distant, predicate) ||
+               std::ranges::any_of(blocks, [&](const auto& block) { return std::ranges::any_of(block, hasOne); });
     }
 
     /// Drops every item, and keeps the memory.
@@ -69,32 +71,33 @@ public:
 private:
     static constexpr std::size_t mostBuckets = 1024;
     static constexpr std::uint32_t chunkItems = 16;
-    static constexpr std::uint32_t noChunk = ~std::uint32_t{0};
 
     /// Buckets share these, and the one freed last is used first. So the memory follows the number of items, wherever
     /// they crowd, and an item that is put back goes where the cache is warm.
     struct Chunk {
         std::array<Item, chunkItems> items{};
-        std::uint32_t next = noChunk;
+        Chunk* next = nullptr;
     };
-
     struct Bucket {
-        std::uint32_t first = noChunk;
-        std::uint32_t last = noChunk;
-        std::uint32_t inLast = chunkItems;
+        /// The free places of its last chunk.
+        Item* free = nullptr;
+        Item* end = nullptr;
+        Chunk* first = nullptr;
+        Chunk* last = nullptr;
     };
 
     static bool IsLater(const Item& left, const Item& right) { return left.step > right.step; }
 
-    Bucket& BucketOf(std::uint64_t step) { return ring[step & (ring.size() - 1)]; }
+    Bucket& BucketOf(std::uint64_t step) { return ring[static_cast<std::size_t>(step & lastBucket)]; }
 
     [[gnu::always_inline]] void Place(Item&& item) {
-        if (item.step - now > ring.size()) [[unlikely]]
+        if (item.step - now - 1 > lastBucket) [[unlikely]]
             return PlaceBeyondRing(std::move(item));
         Bucket& bucket = BucketOf(item.step);
-        if (bucket.inLast == chunkItems) [[unlikely]]
+        if (bucket.free == bucket.end) [[unlikely]]
             Extend(bucket);
-        chunks[bucket.last].items[bucket.inLast++] = std::move(item);
+        // A free place holds nothing that must be destroyed, which an assignment would test for.
+        std::construct_at(bucket.free++, std::move(item));
     }
 
     [[gnu::noinline]] void PlaceBeyondRing(Item item) {
@@ -103,24 +106,25 @@ private:
     }
 
     [[gnu::noinline]] void Extend(Bucket& bucket) {
-        if (spare == noChunk) {
-            spare = static_cast<std::uint32_t>(chunks.size());
-            chunks.emplace_back();
+        if (spare == nullptr) {
+            std::vector<Chunk>& block = blocks.emplace_back(1 + std::min<std::size_t>(count / chunkItems / 4, 1024));
+            for (auto chunk = block.rbegin(); chunk != block.rend(); ++chunk)
+                chunk->next = std::exchange(spare, &*chunk);
         }
-        const std::uint32_t added = std::exchange(spare, chunks[spare].next);
-        (bucket.first == noChunk ? bucket.first : chunks[bucket.last].next) = added;
-        chunks[added].next = noChunk;
-        bucket.last = added;
-        bucket.inLast = 0;
+        Chunk* const added = std::exchange(spare, spare->next);
+        (bucket.first == nullptr ? bucket.first : bucket.last->next) = added;
+        added->next = nullptr;
+        bucket = {added->items.data(), added->items.data() + chunkItems, bucket.first, added};
     }
 
     void Drain(Bucket& bucket, std::vector<Item>& items) {
-        if (bucket.first == noChunk) return;
-        for (std::uint32_t index = bucket.first; index != noChunk; index = chunks[index].next) {
-            const auto first = std::make_move_iterator(chunks[index].items.begin());
-            items.insert(items.end(), first, first + (index == bucket.last ? bucket.inLast : chunkItems));
+        if (bucket.first == nullptr) return;
+        for (Chunk* chunk = bucket.first; chunk != nullptr; chunk = chunk->next) {
+            Item* const first = chunk->items.data();
+            items.insert(items.end(), std::make_move_iterator(first),
+                         std::make_move_iterator(chunk == bucket.last ? bucket.free : first + chunkItems));
         }
-        chunks[bucket.last].next = std::exchange(spare, bucket.first);
+        bucket.last->next = std::exchange(spare, bucket.first);
         bucket = {};
     }
 
@@ -129,6 +133,8 @@ private:
         std::vector<Item> items;
         TakeAll(items);
         ring.resize(4 * ring.size());
+        lastBucket = ring.size() - 1;
+        roomy = ring.size() < mostBuckets ? ring.size() : ~std::size_t{0};
         for (Item& item : items) Place(std::move(item));
         count = held;
     }
@@ -137,9 +143,13 @@ private:
     std::size_t count = 0;
     /// Its size is a power of two.
     std::vector<Bucket> ring = std::vector<Bucket>(4);
-    std::vector<Chunk> chunks;
+    std::uint64_t lastBucket = ring.size() - 1;
+    /// The ring grows once there are more items than this.
+    std::size_t roomy = ring.size();
+    /// Chunks are made many at a time, so that those of a crowded bucket lie in order.
+    std::vector<std::vector<Chunk>> blocks;
     /// The first of a list of chunks that no bucket has.
-    std::uint32_t spare = noChunk;
+    Chunk* spare = nullptr;
     std::vector<Item> distant;
     /// Kept for its memory.
     std::vector<Item> sifted;

@@ -60,14 +60,15 @@ private:
     static constexpr UInt128 none = ~UInt128{0};
 
     void AddToRow(UInt128 key) {
-        for (UInt128& held : row) {
-            if (key < held) std::swap(key, held);
+        for (UInt128* held = row.data(); key != none; ++held) {
+            if (key < *held) std::swap(key, *held);
         }
     }
 
     void RemoveFromRow(std::uint32_t slot) {
-        const auto hasSlot = [slot](UInt128 key) { return key != none && SlotOf(key) == slot; };
-        std::fill(std::remove_if(row.begin(), row.end(), hasSlot), row.end(), none);
+        UInt128* place = row.data();
+        while (*place != none && SlotOf(*place) != slot) ++place;
+        for (; *place != none; ++place) place[0] = place[1];
     }
 
     WinnerTree<slotBits> tree;

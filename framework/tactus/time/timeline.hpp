@@ -141,8 +141,9 @@ public:
     /// In millionths of a nanosecond.
     [[nodiscard]] std::uint64_t GainInLastFrame(const ClockRecord& clock) const;
 
-    /// These take the place of the rates that clocks are added with, by name. It keeps a reference.
-    void SetRates(const std::map<std::string, Rate>& byName) { rates = &byName; }
+    /// These take the place of the rates that clocks are added with, by name. It keeps a reference. If there are
+    /// clocks already, Load or Restart must follow.
+    void SetRates(const std::map<std::string, Rate>& byName);
     /// While it is plain, scales, pauses and holds have no effect.
     void SetPlain(bool isPlain);
     [[nodiscard]] bool IsPlain() const { return plain; }

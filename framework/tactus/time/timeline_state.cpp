@@ -1,3 +1,4 @@
+#include <span>
 #include <utility>
 
 #include <tactus/core/limits.hpp>
@@ -75,6 +76,13 @@ void Timeline::Load(const TimelineState& state, const LastFrameState& lastFrame,
     }
 }
 
+void Timeline::SetRates(const std::map<std::string, Rate>& byName) {
+    if (std::exchange(rates, &byName) == &byName) return;
+    for (ClockRecord& clock : std::span{records}.first(std::min(fixedClocks, records.size()))) {
+        if (const auto given = byName.find(clock.name); given != byName.end()) clock.rate = given->second;
+    }
+}
+
 void Timeline::Restart() {
     now = frameStart = frameEnd = 0;
     if (std::exchange(clocksAdded, fixedClocks) != fixedClocks) {
@@ -86,7 +94,6 @@ void Timeline::Restart() {
     if (holdsTaken != 0) LoadHolds({});
     queue.Clear();
     for (ClockRecord& clock : records) {
-        if (const auto given = rates->find(clock.name); given != rates->end()) clock.rate = given->second;
         clock.scale = unitScale;
         clock.pauses = 0;
         clock.ticks = 0;

@@ -9,6 +9,7 @@
 #include <tactus/analysis/random_input.hpp>
 #include <tactus/analysis/trial.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/files/native_path.hpp>
 #include <tactus/files/recording_file.hpp>
 #include <tactus/frames/pacing.hpp>
 #include <tactus/math/sort.hpp>
@@ -209,7 +210,7 @@ std::ostream& operator<<(std::ostream& out, const CheckReport& report) { return 
 
 CheckReport Check(const Game& game, const std::string& scene, const CheckOptions& options) {
     const auto keep = [&](const std::string& name, std::string_view bytes) {
-        std::string path = (std::filesystem::path{options.folder} / name).string();
+        std::string path = (detail::NativePath(options.folder) / detail::NativePath(name)).string();
         detail::RecordingOutput{path, [](const std::string& /*sentence*/) {}}.Write(bytes);
         return path;
     };

@@ -7,6 +7,7 @@
 #include <tactus/cli/launch.hpp>
 #include <tactus/cli/patience.hpp>
 #include <tactus/cli/progress.hpp>
+#include <tactus/files/native_path.hpp>
 #include <tactus/files/recording_file.hpp>
 
 namespace tactus::detail {
@@ -25,7 +26,7 @@ CheckOptions ReadCheckOptions(Invocation& invocation, const Launch& launch) {
     options.length = arguments.Time("--for").value_or(options.length);
     options.runs = static_cast<int>(arguments.Count("--runs", 1, 1'000'000).value_or(options.runs));
     options.folder = arguments.Text("--out").value_or("");
-    if (!options.folder.empty() && !std::filesystem::is_directory(options.folder)) {
+    if (!options.folder.empty() && !std::filesystem::is_directory(NativePath(options.folder))) {
         throw InputError("--out: there is no folder " + options.folder);
     }
     return options;
@@ -46,7 +47,7 @@ Status CheckScene(Invocation& invocation) {
     const Launch launch = ReadLaunch(invocation);
     const CheckOptions options = ReadCheckOptions(invocation, launch);
     const auto keep = [&](const std::string& name, std::string_view bytes) {
-        std::string path = (std::filesystem::path{options.folder} / name).string();
+        std::string path = (NativePath(options.folder) / NativePath(name)).string();
         invocation.ClaimOutput(path, "a finding", Output::Recording);
         RecordingOutput{path, invocation.Warner()}.Write(bytes);
         return path;

@@ -6,6 +6,7 @@
 
 #include <tactus/cli/save_files.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/files/native_path.hpp>
 #include <tactus/files/user_folders.hpp>
 
 namespace tactus::detail {
@@ -17,7 +18,7 @@ std::string PathInDataFolder(const Game& game, const std::string& name) {
         throw InputError(fmt::format(
             "neither XDG_DATA_HOME nor HOME says where to keep the save; name it with --save {}=FILE", name));
     }
-    return (*folder / name).string();
+    return (*folder / NativePath(name)).string();
 }
 
 }  // namespace
@@ -46,7 +47,7 @@ SavePaths ReadSaves(Invocation& invocation, Launch& launch, SaveHome home) {
     for (const auto& [name, path] : paths) {
         invocation.ClaimOutput(path, "the save " + Quote(name));
         std::error_code ignored;
-        const std::filesystem::file_status status = std::filesystem::status(path, ignored);
+        const std::filesystem::file_status status = std::filesystem::status(NativePath(path), ignored);
         if (status.type() == std::filesystem::file_type::not_found) continue;
         if (exists(status) && !is_regular_file(status))
             throw InputError(fmt::format("cannot keep a save in {}: it is not a plain file", Quote(path)));

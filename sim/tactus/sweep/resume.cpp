@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <tactus/core/text.hpp>
+#include <tactus/files/native_path.hpp>
 #include <tactus/files/reading.hpp>
 #include <tactus/sweep/resume.hpp>
 
@@ -50,9 +51,9 @@ std::uint64_t ReadEarlierRows(const std::string& path, const SweepRuns& runs, Sh
 std::uint64_t ResumeSweep(const std::string& path, const SweepRuns& runs, Shard shard, SweepSummary& summary) {
     namespace fs = std::filesystem;
     std::error_code error;
-    if (!fs::is_regular_file(path, error)) return 0;
+    if (!fs::is_regular_file(NativePath(path), error)) return 0;
     const std::string& header = runs.Layout().HeaderLine();
-    if (fs::file_size(path, error) <= header.size() && header.starts_with(ReadWhole(path))) return 0;
+    if (fs::file_size(NativePath(path), error) <= header.size() && header.starts_with(ReadWhole(path))) return 0;
 
     try {
         return ReadEarlierRows(path, runs, shard, summary);

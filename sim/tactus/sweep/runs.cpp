@@ -6,6 +6,7 @@
 #include <tactus/core/text.hpp>
 #include <tactus/engine/playback.hpp>
 #include <tactus/engine/scene_fields.hpp>
+#include <tactus/files/native_path.hpp>
 #include <tactus/files/recording_file.hpp>
 #include <tactus/files/trace_file.hpp>
 #include <tactus/frames/frame_grid.hpp>
@@ -65,7 +66,7 @@ SweepRuns::SweepRuns(const Game& game, SweepSpec spec, const std::atomic<bool>& 
       plan(std::move(spec.plan)),
       variedClocks(std::move(spec.variedClocks)),
       failsOnNan(spec.failsOnNan),
-      traceFolder(spec.traceFolder),
+      traceFolder(NativePath(spec.traceFolder)),
       traceEvery(spec.traceEvery),
       chosenFields(std::move(spec.fields)),
       fields(ChooseFields(chosenFields)),
@@ -195,7 +196,7 @@ bool SweepRuns::Record(std::uint64_t run, const std::string& path,
         return false;
     }
     std::error_code ignored;
-    std::filesystem::create_directory(std::filesystem::path{path}.parent_path(), ignored);
+    std::filesystem::create_directory(NativePath(path).parent_path(), ignored);
     RecordingFile recording{manager, path, {}, warn};
     try {
         Simulate(manager);

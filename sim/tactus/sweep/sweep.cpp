@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <tactus/files/native_path.hpp>
 #include <tactus/sweep/pool.hpp>
 #include <tactus/sweep/resume.hpp>
 #include <tactus/sweep/sweep.hpp>
@@ -18,7 +19,7 @@ Sweep::Sweep(const SweepRuns& runs, SweepOutput given, std::atomic<bool>& stop)
 }
 
 std::filesystem::path Sweep::RecordingFolder() const {
-    return std::filesystem::path{output.path}.replace_extension().string() + "-failed";
+    return NativePath(output.path).replace_extension() += "-failed";
 }
 
 void Sweep::Run(std::size_t threads, const Warn& warn) {
