@@ -32,6 +32,7 @@ tactus_add_example(own_front_end RUN play race --record ${CMAKE_CURRENT_BINARY_D
     EXPECT " ms: [0-9]+ m [0-9]+ m [0-9]+ m\n.*recorded to")
 tactus_add_example(own_loop)
 tactus_add_example(own_server)
+tactus_add_example(own_transport)
 
 # Given a copy of tactus that is already there, the starter looks for no other.
 add_subdirectory(starter)

@@ -111,24 +111,23 @@ BOOST_FIXTURE_TEST_CASE(a_seek_to_the_end_of_ten_hours_runs_no_more_steps_than_o
 BOOST_FIXTURE_TEST_CASE(a_client_joins_late_from_the_last_keyframe, LighthouseRig) {
     SceneManager manager{game};
     manager.LoadScene("lighthouse");
-    detail::Room room{
-        manager, {}, {[&](Event event) { manager.Feed(std::move(event)); }, [] {}, [](const std::string&) {}}};
+    Room room{manager, [] { return 0U; }, {.pacing = {.fps = Hz(4)}}};
     const auto pass = [&](std::chrono::nanoseconds until) {
-        for (; manager.Now() < until; room.Publish()) manager.RunFrame(250ms);
+        for (room.Advance(manager.Now()); manager.Now() < until;) room.Advance(manager.Now() + 250ms);
     };
     pass(1h + 1s);
 
     const auto up = std::make_shared<Pipe>(), down = std::make_shared<Pipe>();
-    const detail::Room::Id id = room.Connect(down, "late", 0s);
-    detail::Guest guest{game, {}, up, 0s};
-    room.Receive(id, std::exchange(up->bytes, {}), 0s);
+    const Room::Id id = room.Connect(down, "late", manager.Now());
+    Guest guest{game, up, 0s, {.predicts = false}};
+    room.Receive(id, std::exchange(up->bytes, {}), manager.Now());
     pass(1h + 2s);
     stepsRun = 0;
     for (; !down->bytes.empty(); room.Drained(id)) guest.Receive(std::exchange(down->bytes, {}));
-    while (guest.Step(0s)) {
+    while (guest.Advance(0s) == 0s) {
     }
-    BOOST_TEST_REQUIRE(guest.Replica() != nullptr);
-    BOOST_TEST(guest.Replica()->Manager().Hash() == manager.Hash());
+    BOOST_TEST_REQUIRE(guest.Confirmed() != nullptr);
+    BOOST_TEST(guest.Confirmed()->Hash() == manager.Hash());
     BOOST_TEST(stepsRun == 8);
 }
 

@@ -68,7 +68,6 @@ inline constexpr std::size_t hostSlots = 1024;
 inline constexpr std::size_t batchEnvironments = 1'000'000;
 inline constexpr std::uint64_t batchRepeat = 1'000'000;
 
-inline constexpr std::size_t connections = 512;
 inline constexpr std::size_t connectionsPerSecond = 640;
 inline constexpr std::size_t clientMessageBytes = 16'384;
 inline constexpr std::size_t serverMessageBytes = 65'536;
