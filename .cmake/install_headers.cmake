@@ -3,7 +3,20 @@ cmake_minimum_required(VERSION 3.25)
 set(wanted tactus.hpp main.hpp program.hpp analysis/check.hpp pacing/frame_source.hpp pacing/host.hpp pacing/pacing.hpp
     pacing/runner.hpp pacing/time_source.hpp replay/player.hpp replay/recorder.hpp replay/script.hpp replay/verdict.hpp
     scene/alarm.hpp scene/sequence.hpp session/front_end.hpp math/spatial_grid.hpp net/guest.hpp net/room.hpp
-    process/thread_pool.hpp)
+    process/thread_pool.hpp batch/batch.hpp python.hpp)
+
+function(want_includes_of path)
+    file(STRINGS ${path} included REGEX "^#include <tactus/")
+    list(TRANSFORM included REPLACE "^#include <tactus/([^>]+)>.*" "\\1")
+    set(wanted ${wanted} ${included} PARENT_SCOPE)
+endfunction()
+
+# The Python bindings are installed as sources, because they are compiled for the user's own Python.
+file(GLOB bindings ${CMAKE_CURRENT_LIST_DIR}/../sim/python/bindings/*)
+foreach(binding IN LISTS bindings)
+    want_includes_of(${binding})
+endforeach()
+
 set(installed)
 while(wanted)
     list(POP_FRONT wanted header)
@@ -19,8 +32,5 @@ while(wanted)
     cmake_path(GET header PARENT_PATH folder)
     cmake_path(ABSOLUTE_PATH tactus_include_folder BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} OUTPUT_VARIABLE destination)
     file(INSTALL ${path} DESTINATION ${destination}/tactus/${folder})
-
-    file(STRINGS ${path} included REGEX "^#include <tactus/")
-    list(TRANSFORM included REPLACE "^#include <tactus/([^>]+)>.*" "\\1")
-    list(APPEND wanted ${included})
+    want_includes_of(${path})
 endwhile()

@@ -1,6 +1,7 @@
 add_library(tactus_scenes STATIC game.cpp)
 tactus_add_folders(tactus_scenes
     arena
+    balance
     camera
     common
     flock

@@ -13,6 +13,7 @@ tactus::Game MakeGame() {
     AddOrbits(game);
     AddArena(game);
     AddFlock(game);
+    AddBalance(game);
     AddPause(game);
     AddMenu(game);
     return game;

@@ -10,6 +10,7 @@ tactus::Game MakeGame();
 // Each folder adds its own scenes and assets.
 void AddArena(tactus::Game& game);
 void AddFlock(tactus::Game& game);
+void AddBalance(tactus::Game& game);
 void AddCamera(tactus::Game& game);
 void AddLab(tactus::Game& game);
 void AddLander(tactus::Game& game);
