@@ -9,6 +9,8 @@ StateImage Inspector::Capture() const {
     return image;
 }
 
+void Inspector::Capture(StateImage& image) const { simulation.snapshots.Capture(image); }
+
 std::string Inspector::Blocker() const { return simulation.snapshots.Blocker(); }
 std::vector<std::string> Inspector::Undeclared() const { return simulation.snapshots.Undeclared(); }
 

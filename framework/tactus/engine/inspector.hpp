@@ -39,7 +39,9 @@ public:
 
     explicit Inspector(const SceneManager& manager) : simulation(*manager.simulation) {}
 
+    /// The second form uses the image's memory again.
     [[nodiscard]] StateImage Capture() const;
+    void Capture(StateImage& image) const;
     /// Why what Capture gives now could not be restored; empty if it could.
     [[nodiscard]] std::string Blocker() const;
     /// A sentence for each class that was used and leaves TACTUS_STATE out.

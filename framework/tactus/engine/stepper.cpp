@@ -85,12 +85,13 @@ namespace tactus::detail {
         parts.input.SetUpdateRunning(isFrame);
         if (isFrame) timeline.BeginFrame();
         const Instant end = start + capped;
-        if (parts.pending.NextInstant() <= end || parts.watchers.HasObservers()) [[unlikely]] {
+        if (parts.watchers.HasObservers() || (parts.pending.NextInstant() <= end && !DeliverFirstEvents(end)))
+            [[unlikely]] {
             RunUntil(end, lastStep);
         } else if (RunSteps(parts, end, lastStep)) [[likely]] {
             timeline.MoveTo(end);
         } else {
-            RunUntil(AfterSteps(end, lastStep), lastStep);
+            RunRest(end, lastStep);
         }
         frame.length = std::chrono::nanoseconds{timeline.Now() - start};
         frame.steps = timeline.Steps() - firstStep;
@@ -157,6 +158,23 @@ Instant Stepper::AfterSteps(Instant end, std::uint64_t lastStep) {
     return reachedLastTick || overBudget ? timeline.Now() : end;
 }
 
+bool Stepper::DeliverFirstEvents(Instant end) {
+    Timeline& timeline = world.clocks.GetTimeline();
+    while (world.pending.NextInstant() <= end) {
+        if (timeline.IsDueBy(world.pending.NextInstant())) return false;
+        timeline.MoveTo(world.pending.NextInstant());
+        world.pending.PopInto([&](Event&& event) { world.input.Deliver(std::move(event)); });
+    }
+    return true;
+}
+
+void Stepper::RunRest(Instant end, std::uint64_t lastStep) {
+    Timeline& timeline = world.clocks.GetTimeline();
+    end = AfterSteps(end, lastStep);
+    const bool hasMore = timeline.IsDueBy(end) || world.pending.NextInstant() <= end || world.watchers.HasObservers();
+    hasMore || world.scenes.HasQuit() ? RunUntil(end, lastStep) : timeline.MoveTo(end);
+}
+
 // At one instant: the steps that are due, then the events, then the samples.
 void Stepper::RunUntil(Instant end, std::uint64_t lastStep) {
     Timeline& timeline = world.clocks.GetTimeline();
@@ -205,11 +223,6 @@ void Stepper::UpdateWithMembers(Scene& scene, SceneMembers& members) {
 
 void Stepper::DeliverEvents() {
     while (world.pending.NextInstant() <= world.Now()) {
-        if (!world.watchers.HasObservers()) {
-            world.pending.PopInto([&](Event&& event) { world.input.Deliver(std::move(event)); });
-            continue;
-        }
-        // An observer may feed or save, so the event must first be out of the queue.
         Event event = world.pending.Pop();
         world.pending.BeginArrival(event);
         world.watchers.Notify([&](Observer& observer) { observer.OnEvent(event); });

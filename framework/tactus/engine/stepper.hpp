@@ -46,6 +46,10 @@ private:
     /// Does the work that steps deferred. Returns where the frame now ends: at `end`, or here if its limits are
     /// reached.
     Instant AfterSteps(Instant end, std::uint64_t lastStep);
+    /// Two short ways through RunUntil for a simulation with no observer. The first delivers the events that come
+    /// before any step, and gives false if others come by `end`. The second goes on after RunSteps has given false.
+    bool DeliverFirstEvents(Instant end);
+    void RunRest(Instant end, std::uint64_t lastStep);
     void StepMembers(StackedScene& scene, Clock clock);
     void RunUpdate(World& parts);
     void UpdateWithMembers(Scene& scene, SceneMembers& members);

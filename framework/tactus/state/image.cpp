@@ -44,9 +44,13 @@ std::uint64_t StateImage::Hash() const {
     return Digest(hashed);
 }
 
-void StateImage::Store(ByteWriter& writer) const {
+void StateImage::StoreHead(ByteWriter& writer) const {
     Write(writer, *layout);
     Write(writer, parts);
+}
+
+void StateImage::Store(ByteWriter& writer) const {
+    StoreHead(writer);
     writer.PutBytes(bytes.Bytes());
 }
 

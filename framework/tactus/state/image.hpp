@@ -60,6 +60,8 @@ struct StateImage {
     [[nodiscard]] std::uint64_t Hash() const;
 
     void Store(ByteWriter& writer) const;
+    /// What Store writes before `bytes`.
+    void StoreHead(ByteWriter& writer) const;
     /// Throws FormatError.
     static StateImage Load(ByteReader& reader);
 };

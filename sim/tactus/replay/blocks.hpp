@@ -9,7 +9,14 @@
 namespace tactus::detail {
 
 /// The values are part of the file format.
-enum class BlockKind : std::uint8_t { Header = 1, Frames = 2, Keyframe = 3, End = 4 };
+enum class BlockKind : std::uint8_t {
+    Header = 1,
+    Frames = 2,
+    Keyframe = 3,
+    End = 4,
+    KeyframeHead = 5,
+    KeyframeSlice = 6
+};
 
 struct Block {
     BlockKind kind{};

@@ -7,16 +7,49 @@
 
 namespace tactus::detail {
 
+namespace {
+
+void ExpectStorable(std::size_t size) {
+    if (size <= limits::stateBytes) return;
+    throw Error(fmt::format("at most {} MiB of state or assets can be stored", limits::stateBytes / limits::mebibyte));
+}
+
+std::size_t ExpectCompressed(std::size_t result) {
+    if (ZSTD_isError(result) != 0) throw Error(fmt::format("compression failed: {}", ZSTD_getErrorName(result)));
+    return result;
+}
+
+}  // namespace
+
 std::string Compress(std::string_view bytes) {
-    if (bytes.size() > limits::stateBytes) {
-        throw Error(
-            fmt::format("at most {} MiB of state or assets can be stored", limits::stateBytes / limits::mebibyte));
-    }
+    ExpectStorable(bytes.size());
     std::string compressed(ZSTD_compressBound(bytes.size()), '\0');
-    const std::size_t size = ZSTD_compress(compressed.data(), compressed.size(), bytes.data(), bytes.size(), 3);
-    if (ZSTD_isError(size) != 0) throw Error(fmt::format("compression failed: {}", ZSTD_getErrorName(size)));
-    compressed.resize(size);
+    compressed.resize(
+        ExpectCompressed(ZSTD_compress(compressed.data(), compressed.size(), bytes.data(), bytes.size(), 3)));
     return compressed;
+}
+
+void SliceCompressor::Begin(std::size_t size) {
+    ExpectStorable(size);
+    if (!context) context.reset(ZSTD_createCCtx(), ZSTD_freeCCtx);
+    if (!context) throw std::bad_alloc{};
+    ExpectCompressed(ZSTD_CCtx_reset(context.get(), ZSTD_reset_session_only));
+    ExpectCompressed(ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1));
+    ExpectCompressed(ZSTD_CCtx_setPledgedSrcSize(context.get(), size));
+    left = size;
+}
+
+void SliceCompressor::Add(std::string_view slice, std::string& compressed) {
+    left -= slice.size();
+    ZSTD_inBuffer in{slice.data(), slice.size(), 0};
+    for (bool hasMore = true; hasMore;) {
+        const std::size_t before = compressed.size();
+        compressed.resize(before + ZSTD_compressBound(slice.size()));
+        ZSTD_outBuffer out{compressed.data(), compressed.size(), before};
+        hasMore = ExpectCompressed(
+                      ZSTD_compressStream2(context.get(), &out, &in, left == 0 ? ZSTD_e_end : ZSTD_e_flush)) != 0;
+        compressed.resize(out.pos);
+    }
 }
 
 std::string Decompress(std::string_view bytes) {

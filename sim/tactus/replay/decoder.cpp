@@ -45,8 +45,7 @@ void RecordingDecoder::ExpectEnd() const {
 std::optional<Record> RecordingDecoder::ReadRecord() {
     if (!entries.AtEnd()) return ReadEntry();
     if (stage == Stage::Ended && blocks.HasSpareBytes()) throw FormatError("more bytes follow its end");
-    blockOffset = blocks.Offset();
-    const std::optional<Block> block = blocks.Next();
+    const std::optional<Block> block = joiner.Next(blocks);
     if (!block) return std::nullopt;
     if (stage == Stage::Header && block->kind == BlockKind::Header) {
         RecordingHeader header = ReadHeader(block->payload);
@@ -76,6 +75,7 @@ RecordingHeader RecordingDecoder::ReadHeader(std::string_view payload) const {
 
 void RecordingDecoder::Resume(const Bookmark& place) {
     blocks.Resume(place.offset, place.block);
+    joiner = {};
     entries = EntryReader{};
     stage = Stage::Frames;
     frames = place.frames;
@@ -145,7 +145,7 @@ std::optional<Record> RecordingReader::Next() {
         std::array<char, 16'384> chunk;
         stream.read(chunk.data(), chunk.size());
         if (stream.bad()) throw InputError("the recording could not be read");
-        if (stream.gcount() == 0) break;
+        if (stream.gcount() == 0 && !decoder.ReleaseFrames()) break;
         decoder.Push({chunk.data(), static_cast<std::size_t>(stream.gcount())});
     }
     decoder.ExpectEnd();

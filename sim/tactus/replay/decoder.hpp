@@ -7,6 +7,7 @@
 
 #include <tactus/replay/blocks.hpp>
 #include <tactus/replay/entries.hpp>
+#include <tactus/replay/sliced_keyframe.hpp>
 
 namespace tactus::detail {
 
@@ -36,14 +37,16 @@ public:
     void Push(std::string_view bytes) { blocks.Push(bytes); }
     /// Nothing until more bytes come. The first record is the header, and the second a keyframe.
     std::optional<Record> Next();
-    /// Says that no more bytes will come, once Next has given nothing. Throws unless the recording was whole.
+    /// These two say that no more bytes will come, once Next has given nothing. The first gives true if Next then has
+    /// frames that a keyframe was holding back. The second throws unless the recording was whole.
+    bool ReleaseFrames() { return joiner.DropKeyframe(); }
     void ExpectEnd() const;
 
     /// Both as of the last record given out.
     [[nodiscard]] std::uint64_t Frames() const { return frames; }
     [[nodiscard]] std::chrono::nanoseconds Now() const { return now; }
     /// Of the last record given out, if that was a keyframe.
-    [[nodiscard]] Bookmark KeyframePlace() const { return {blockOffset, blocks.Count() - 1, frames, now}; }
+    [[nodiscard]] Bookmark KeyframePlace() const { return {joiner.Offset(), joiner.Index(), frames, now}; }
     /// The bytes that come next are those from that keyframe on.
     void Resume(const Bookmark& place);
     [[nodiscard]] std::uint64_t Offset() const { return blocks.Offset(); }
@@ -59,7 +62,7 @@ private:
     [[nodiscard]] DamagedRecording Damage(const std::string& what) const;
 
     BlockSplitter blocks;
-    std::uint64_t blockOffset = 0;
+    KeyframeJoiner joiner;
     std::string entryBytes;
     EntryReader entries;
     Stage stage = Stage::Header;

@@ -4,6 +4,7 @@
 #include <tactus/replay/compression.hpp>
 #include <tactus/replay/entries.hpp>
 #include <tactus/replay/recorder.hpp>
+#include <tactus/replay/sliced_keyframe.hpp>
 
 namespace tactus {
 
@@ -54,6 +55,7 @@ public:
         // In mid-frame, the state is not that of any frame that was recorded.
         if (keyframeAfter != frames && !manager.HasFailed() && manager.Now() == frameStart) WriteKeyframe();
         Flush();
+        FinishSlices();
         WriteBlock(BlockKind::End, "");
         closed = true;
     }
@@ -69,8 +71,10 @@ private:
     void OnFrame(const FrameResult& frame) override {
         constexpr std::size_t mostKeptBytes = 16'384;
         AddFrame({frame.length, frame.isFrame, static_cast<std::uint32_t>(manager.Hash())});
+        if (slicer && slicer->IsUnderWay()) WriteBlock(BlockKind::KeyframeSlice, slicer->NextSlice());
         if (frameStart >= nextKeyframe) {
-            WriteKeyframe();
+            // A reader holds back the frames that come among slices.
+            WriteKeyframe(options.flushEvery > 0ns);
         } else if (frameStart - flushedAt >= options.flushEvery || entries.Bytes().size() >= mostKeptBytes) {
             Flush();
         }
@@ -101,19 +105,33 @@ private:
         ++frames;
     }
 
-    void WriteKeyframe() {
+    void WriteKeyframe(bool maySlice = false) {
         Flush();
+        FinishSlices();
         const detail::Inspector inspector{manager};
         std::string blocker = inspector.Blocker();
         if (const auto undeclared = inspector.Undeclared(); blocker.empty() && !undeclared.empty())
             blocker = undeclared[0];
-        detail::ByteWriter stored;
-        inspector.Capture().Store(stored);
-        const detail::Keyframe keyframe{frames, frameStart, std::move(blocker), detail::Compress(stored.Bytes())};
-        WriteBlock(BlockKind::Keyframe, detail::ToBytes(keyframe));
+        detail::Keyframe keyframe{frames, frameStart, std::move(blocker), {}};
+        if (!slicer) slicer = std::make_unique<detail::KeyframeSlicer>();
+        inspector.Capture(slicer->image);
+        if (maySlice && slicer->IsWorthSlicing()) {
+            slicer->Begin();
+            WriteBlock(BlockKind::KeyframeHead, detail::ToBytes(keyframe));
+        } else {
+            detail::ByteWriter stored;
+            slicer->image.Store(stored);
+            if (!slicer->IsWorthSlicing()) slicer.reset();
+            keyframe.compressed = detail::Compress(stored.Bytes());
+            WriteBlock(BlockKind::Keyframe, detail::ToBytes(keyframe));
+        }
         keyframeAfter = frames;
         const std::chrono::nanoseconds every = options.keyframeEvery;
         nextKeyframe = every == 0ns ? 0ns : frameStart - (frameStart + options.keyframeOffset % every) % every + every;
+    }
+
+    void FinishSlices() {
+        while (slicer && slicer->IsUnderWay()) WriteBlock(BlockKind::KeyframeSlice, slicer->NextSlice());
     }
 
     void Flush() {
@@ -135,6 +153,8 @@ private:
     Sink sink;
     RecorderOptions options;
     detail::EntryWriter entries;
+    /// Kept only while the state is large, for its memory.
+    std::unique_ptr<detail::KeyframeSlicer> slicer;
     std::chrono::nanoseconds frameStart = manager.Now();
     std::chrono::nanoseconds flushedAt{};
     std::chrono::nanoseconds nextKeyframe{};

@@ -15,7 +15,8 @@ struct RecorderOptions {
     std::chrono::nanoseconds keyframeEvery = 10s;
     /// Brings every keyframe this much earlier, so that many recorders need not all write one at once.
     std::chrono::nanoseconds keyframeOffset{};
-    /// Frames are kept back for at most this much of the timeline. Events never are.
+    /// Frames are kept back for at most this much of the timeline. Events never are. With 0, a large keyframe is also
+    /// written at once, and not a slice in each frame.
     std::chrono::nanoseconds flushEvery = 1s;
 };
 
