@@ -15,6 +15,9 @@ INCLUDE = re.compile(r"^#include .*$", re.MULTILINE)
 ENTRY = re.compile(r"\b(main|LLVMFuzzerTestOneInput)\(")
 # It is meant not to compile.
 SKIPPED = Path("tests/state/refused_fields.cc")
+# A file that is empty on any other system.
+FOR_WINDOWS = re.compile(r"(//.*\n|\n)*#ifdef _WIN32\n")
+WINDOWS_FLAGS = ["--target=x86_64-w64-mingw32", "-idirafter/usr/include", "-D_WIN32_WINNT=0x0A00"]
 
 
 def read_flags(build: Path) -> list[str]:
@@ -27,13 +30,15 @@ def read_flags(build: Path) -> list[str]:
 
 
 def join_sources(sources: list[Path]) -> dict[str, str]:
-    """A unit for each top folder, and one for the whole programs, which each get a namespace."""
+    """A unit for each top folder, one for Windows, and one for the whole programs, which each get a namespace."""
     units: dict[str, str] = {}
     for number, source in enumerate(sources):
         text = source.read_text(encoding="utf-8")
         include = f'#include "{source.resolve()}"\n'
         entry = ENTRY.search(text)
-        if source.parts[0] == "examples" or (entry and source.parts[:2] != ("tests", "bench")):
+        if FOR_WINDOWS.match(text):
+            units["windows"] = units.get("windows", "") + include
+        elif source.parts[0] == "examples" or (entry and source.parts[:2] != ("tests", "bench")):
             name = entry[1] if entry else "main"
             wrapped = f"#define {name} Entry{number}\nnamespace program{number} {{\n{include}}}\n#undef {name}\n"
             headers = "".join(f"{line}\n" for line in INCLUDE.findall(text)).replace(' "', f' "{source.parent.resolve()}/')
@@ -54,6 +59,8 @@ def main() -> int:
         unit = build / f"lint_{name}.cpp"
         unit.write_text(text, encoding="utf-8")
         command = ["clang-tidy-19", "--quiet", "--config-file=.clang-tidy", str(unit), "--", "-w", "-ferror-limit=0", *flags]
+        if name == "windows":
+            command += WINDOWS_FLAGS
         return subprocess.run(command, check=False).returncode == 0
 
     units = join_sources([source for source in sources if source != SKIPPED and "python" not in source.parts])

@@ -10,7 +10,7 @@ build_packages=(g++ cmake ninja-build ccache pkgconf "libboost$boost_version-dev
     libzstd-dev libutf8proc-dev libcli11-dev libfmt-dev nlohmann-json3-dev libssl-dev)
 test_packages=("libboost-test$boost_version-dev" libbenchmark-dev libvterm-dev libmpfr-dev libbox2d-dev python3 parallel
     tmux openssl)
-lint_packages=(clang-format-19 clang-tidy-19 mypy)
+lint_packages=(clang-format-19 clang-tidy-19 mypy g++-mingw-w64-x86-64-posix)
 sanitize_packages=(clang-19 libclang-rt-19-dev mold)
 
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}

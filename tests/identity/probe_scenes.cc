@@ -2,8 +2,7 @@
 
 #include <tactus/tactus.hpp>
 
-using namespace tactus;
-
+namespace tactus::probes {
 namespace {
 
 /// Folds every portable function, Rng, vectorised loops and Eigen's large algorithms into its state.
@@ -135,9 +134,10 @@ class Dots : public Scene {
 };
 
 }  // namespace
+}  // namespace tactus::probes
 
-void AddProbeScenes(Game& game) {
-    game.AddScene<Numerics>("numerics");
-    game.AddScene<Letters>("letters");
-    game.AddScene<Dots>("dots");
+void AddProbeScenes(tactus::Game& game) {
+    game.AddScene<tactus::probes::Numerics>("numerics");
+    game.AddScene<tactus::probes::Letters>("letters");
+    game.AddScene<tactus::probes::Dots>("dots");
 }

@@ -38,6 +38,12 @@ if(TACTUS_PORTABLE_MATH)
         endif()
     endif()
 endif()
+if(TACTUS_VECTORIZE AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    tactus_unfused_flags(unfused)
+    add_test(NAME math_vectorised COMMAND ${CMAKE_CXX_COMPILER} -O2 ${unfused} -fopt-info-vec -S -o /dev/null
+        ${CMAKE_CURRENT_LIST_DIR}/flat_loop.cc)
+    set_tests_properties(math_vectorised PROPERTIES PASS_REGULAR_EXPRESSION "loop vectorized")
+endif()
 add_test(NAME guard_macros COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -E -o /dev/null -DTACTUS_PORTABLE_MATH=1
     -DEIGEN_INITIALIZE_MATRICES_BY_ZERO ${PROJECT_SOURCE_DIR}/framework/tactus/math/eigen.hpp)
 set_tests_properties(guard_macros PROPERTIES PASS_REGULAR_EXPRESSION "Link this target to tactus::framework")

@@ -33,8 +33,8 @@ std::uint64_t TurnWord(std::uint64_t skipped) {
     const UInt128 turn = (mantissa * TurnWord(skipped) << 64U) + mantissa * TurnWord(skipped + 64) + (lowest >> 64U);
 
     UInt128 fraction = turn << 7U | static_cast<std::uint64_t>(lowest) >> 57U;
-    const bool roundsUp = fraction >> 127U != 0;
-    if (roundsUp) fraction = -fraction;
+    const bool roundsUp = (fraction >> 127U) != 0;
+    if (roundsUp) fraction = ~fraction + 1;
     const auto piece = [&](unsigned shift) {
         return static_cast<double>(static_cast<std::int64_t>(fraction >> shift & ((UInt128{1} << 43U) - 1)));
     };
