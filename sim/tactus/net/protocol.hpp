@@ -7,6 +7,7 @@
 #include <string_view>
 #include <variant>
 
+#include <tactus/core/limits.hpp>
 #include <tactus/input/event.hpp>
 #include <tactus/net/lobby.hpp>
 #include <tactus/time/rate.hpp>
