@@ -37,7 +37,7 @@ void InputLog::Restart(std::size_t clocks) {
     controls.Clear();
     places.clear();
     covered.clear();
-    holdBacks = trimAt = 0;
+    loggedKeys = holdBacks = trimAt = 0;
 }
 
 void InputLog::Deliver(Event&& event) {
@@ -48,6 +48,7 @@ void InputLog::Deliver(Event&& event) {
     Track(event);
     controls.Track(event);
 
+    loggedKeys |= BitOf(event.key);
     const bool isPassing = IsPassing(event);
     (isPassing ? passing : lasting).Add(std::move(event), Horizon());
     ++(isPassing ? state.passing : state.lasting);
@@ -88,6 +89,7 @@ void InputLog::BeginBatch(Clock clock) {
 
 InputPlace InputLog::BatchStart(NodeId scene, NodeId node) const {
     if (!hasBatch) return End();
+    if (batchPlaces.empty()) return batchStart;
     for (const PlaceKey key : {PlaceKey{batchClock, scene, node}, PlaceKey{batchClock, scene}}) {
         const auto own = std::ranges::lower_bound(batchPlaces, key, {}, [](const auto& entry) { return entry.first; });
         if (own != batchPlaces.end() && own->first == key) return own->second;
@@ -227,7 +229,10 @@ void InputLog::Trim() {
     if (holdBacks > 0) keepFrom({state.passing, KeptFrom(heldFrom)});
     passing.KeepNewest(state.passing - oldest.passing);
     lasting.KeepNewest(state.lasting - oldest.lasting);
-    trimAt = 2 * (passing.Count() + lasting.Count()) + (state.readers.size() + places.size()) / 8 + 8;
+    if (passing.Count() == 0) loggedKeys = 0;
+    // Without Update it is one of a batch of many, where memory counts for more than the time to trim.
+    const std::size_t spare = idleUpdate == Motion::Paused ? 1 : 8;
+    trimAt = 2 * (passing.Count() + lasting.Count()) + (state.readers.size() + places.size()) / 8 + spare;
 }
 
 void InputLog::Save(UnreadState& unread) {
@@ -253,6 +258,7 @@ void InputLog::Load(InputState& newState, const UnreadState& unread) {
     places.clear();
     covered.clear();
     holdBacks = trimAt = 0;
+    loggedKeys = ~std::uint64_t{0};
     const auto expectFit = [&](const ReaderState& reader) {
         if (reader.motion > Motion::Paused || reader.passing > state.passing || reader.lasting > state.lasting)
             throw FormatError("its input does not fit together");

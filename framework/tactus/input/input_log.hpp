@@ -49,6 +49,8 @@ public:
     }
     void EndBatch() { hasBatch = false; }
     [[nodiscard]] bool HasBatch() const { return hasBatch; }
+    /// False only if the batch has no event of this key.
+    [[nodiscard]] bool MayHaveInBatch(Key key) const { return hasBatch && (loggedKeys & BitOf(key)) != 0; }
     [[nodiscard]] bool HasBatchOf(Clock clock) const { return hasBatch && batchClock == clock; }
     /// Differs from one batch to the next.
     [[nodiscard]] std::uint64_t BatchNumber() const { return batches; }
@@ -63,10 +65,11 @@ public:
     void RemoveReader(Clock clock);
     /// Update's reader runs during frames. A host that only calls Advance must not have every event kept for it.
     void SetUpdateRunning(bool running) {
-        const Motion motion = running ? Motion::Running : Motion::ScaledToZero;
+        const Motion motion = running ? Motion::Running : idleUpdate;
         if (updateReader.motion != motion) [[unlikely]]
             SetMotion(inUpdate, motion);
     }
+    void ForgoUpdate() { idleUpdate = Motion::Paused; }
 
     [[nodiscard]] bool KeepsPlaces() const { return rules::NodesKeepTheirPlaceInInput(edition); }
     /// Where the node goes on from when its clock next reads.
@@ -111,6 +114,8 @@ public:
 private:
     using Places = std::map<PlaceKey, InputPlace>;
 
+    static std::uint64_t BitOf(Key key) { return std::uint64_t{1} << static_cast<unsigned>(key) % 64; }
+
     [[nodiscard]] ReaderState& ReaderOf(Clock clock);
     [[nodiscard]] const ReaderState& ReaderOf(Clock clock) const;
     [[nodiscard]] Motion MotionOf(const PlaceKey& key) const;
@@ -126,7 +131,10 @@ private:
     InputState state;
     ReaderState updateReader{.exists = true};
     std::uint64_t placesSet = 0;
+    /// Has the bit of the key of every event that is kept, and perhaps others.
+    std::uint64_t loggedKeys = 0;
     bool hasBatch = false;
+    Motion idleUpdate = Motion::ScaledToZero;
     Edition edition;
     Places places;
     Controls controls;

@@ -27,7 +27,7 @@ const Event* InputReader::Next(detail::InputPlace& place) const {
 
 bool InputReader::Saw(Event::Kind kind, Key key) const {
     log->NoteAsked(key);
-    if (!log->HasBatch()) return false;
+    if (!log->MayHaveInBatch(key)) return false;
     return std::ranges::any_of(Events(), [&](const Event& event) { return event.kind == kind && event.key == key; });
 }
 

@@ -11,6 +11,7 @@
 #include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/engine/inspector.hpp>
+#include <tactus/engine/playback.hpp>
 #include <tactus/frames/launch.hpp>
 
 namespace tactus {
@@ -217,6 +218,7 @@ private:
         Settings settings = options.settings;
         settings.seed = seeds[index];
         SceneManager& manager = environments[index].manager.emplace(game, std::move(settings));
+        detail::Playback{manager}.ForgoUpdate();
         using Edge = detail::Inspector::SceneEdge;
         detail::Inspector{manager}.WatchScenes([this, index](const std::string& /*key*/, Edge edge) {
             Scratch* const scratch = environments[index].acting;
