@@ -20,13 +20,17 @@ BOOST_DESCRIBE_ENUM(Outcome, Playing, Won, Lost)
 
 /// The ship is on Gameplay and the enemies on a child of it; the HUD is on UI and the stars on Background.
 class Shooter : public GameScene {
+public:
+    explicit Shooter(std::shared_ptr<StageCache> stages) : stages(std::move(stages)) {}
+
+private:
     static constexpr double slowedScale = 0.35, entranceScale = 0.3;
     static constexpr int hudWidth = 20;
 
     void Awake() override {
-        const Table table{Asset("stage"), AssetSource("stage"), {"at", "kind", "x", "motion"}};
-        stage = ReadStage(table, AssetSource("stage"));
-        warnings = table.Warnings();
+        const auto read = stages->Read(Asset("stage"), AssetSource("stage"));
+        stage = read->stage;
+        warnings = read->warnings;
     }
 
     void Start() override {
@@ -161,6 +165,7 @@ class Shooter : public GameScene {
     }
 
     const Axis steering;
+    std::shared_ptr<StageCache> stages;
     // Derived from the asset, so that a long stage adds nothing to a hash or a snapshot.
     Stage stage;
     std::vector<std::string> warnings;
@@ -179,7 +184,7 @@ class Shooter : public GameScene {
 }  // namespace scenes::shooter
 
 void scenes::AddShooter(tactus::Game& game) {
-    game.AddScene<shooter::Shooter>("shooter");
+    game.AddScene<shooter::Shooter>("shooter", std::make_shared<shooter::StageCache>());
     game.DescribeScene("shooter", "Fly up a stage read from a file, slow the enemies' clock, and beat the boss");
     game.AddAsset("stage", shooter::firstStage);
 }

@@ -71,4 +71,11 @@ Stage ReadStage(const Table& table, const std::string& source) {
     return stage;
 }
 
+std::shared_ptr<const StageCache::Entry> StageCache::Read(const std::string& text, const std::string& source) {
+    const std::scoped_lock lock{mutex};
+    if (last && last->text == text && last->source == source) return last;
+    const tactus::Table table{text, source, {"at", "kind", "x", "motion"}};
+    return last = std::make_shared<Entry>(Entry{text, source, ReadStage(table, source), table.Warnings()});
+}
+
 }  // namespace scenes::shooter

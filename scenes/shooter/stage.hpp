@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include <tactus/tactus.hpp>
 
 namespace scenes::shooter {
@@ -38,6 +40,24 @@ using Stage = std::vector<Placement>;
 
 /// The columns are at, kind, x and motion. Throws InputError.
 Stage ReadStage(const tactus::Table& table, const std::string& source);
+
+/// The stage that was read last, for all simulations of a game. Each seek makes the scene anew, and to read a long
+/// stage takes longer than all the rest of that.
+class StageCache {
+public:
+    struct Entry {
+        std::string text, source;
+        Stage stage;
+        std::vector<std::string> warnings;
+    };
+
+    /// Throws InputError.
+    std::shared_ptr<const Entry> Read(const std::string& text, const std::string& source);
+
+private:
+    std::mutex mutex;
+    std::shared_ptr<const Entry> last;
+};
 
 /// Reads "up 100, down 100, repeat". Throws Error, without a place.
 Path ReadPath(std::string_view text);
