@@ -9,7 +9,7 @@ boost_version=
 build_packages=(g++ cmake ninja-build ccache pkgconf "libboost$boost_version-dev" libeigen3-dev libxxhash-dev
     libzstd-dev libutf8proc-dev libcli11-dev libfmt-dev nlohmann-json3-dev libssl-dev)
 test_packages=("libboost-test$boost_version-dev" libbenchmark-dev libvterm-dev libmpfr-dev libbox2d-dev python3 parallel
-    tmux openssl)
+    tmux openssl libsdl2-dev xvfb xauth)
 lint_packages=(clang-format-19 clang-tidy-19 mypy g++-mingw-w64-x86-64-posix)
 sanitize_packages=(clang-19 libclang-rt-19-dev mold)
 

@@ -36,3 +36,4 @@ tactus_add_example(own_transport)
 
 # Given a copy of tactus that is already there, the starter looks for no other.
 add_subdirectory(starter)
+add_subdirectory(window)
