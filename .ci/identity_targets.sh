@@ -1,6 +1,6 @@
 # How `identity` builds and runs its program for each target. The reference is the release build.
 
-all_targets=(no-fma gcc-O0 gcc-O3-native clang-libc++ aarch64 windows gcc-newest clang-newest)
+all_targets=(no-fma gcc-O0 gcc-O3-native clang-libc++ aarch64 windows wasm gcc-newest clang-newest)
 work=$root/build/identity
 export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
 
@@ -15,6 +15,7 @@ run_on() {
         no-fma) GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2,-FMA run_on reference "${@:2}" ;;
         aarch64) qemu-aarch64 "$program" "${@:3}" ;;
         windows) LC_ALL=C.UTF-8 wine "$program.exe" "${@:3}" ;;
+        wasm) node "$web/tactus-build/bin/identity.js" "${@:3}" ;;
         *) "$program" "${@:3}" ;;
     esac
 }
@@ -42,6 +43,7 @@ build_target() {
             need g++-mingw-w64-x86-64-posix wine wine64
             cross_build "$1" Windows AMD64 x86_64-w64-mingw32-{gcc,g++}-posix "-O2 -Wa,-mbig-obj -D_WIN32_WINNT=0x0A00"
             ;;
+        wasm) build_for_web "$root/scenes/page" "$web" identity ;;
         gcc-newest) build_with_newest "$1" x86_64-conda-linux-gnu-g++ ;;
         clang-newest) build_with_newest "$1" clang++ ;;
     esac

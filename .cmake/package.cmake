@@ -10,12 +10,9 @@ install(EXPORT tactusTargets NAMESPACE tactus:: DESTINATION ${package_folder})
 # No release breaks a program written for an earlier one.
 write_basic_package_version_file(tactusConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES .cmake/tactusConfig.cmake .cmake/dependencies.cmake .cmake/arithmetic.cmake .cmake/game_tests.cmake
-    .cmake/check_libm.cmake .cmake/web.cmake ${PROJECT_BINARY_DIR}/tactusConfigVersion.cmake
+    .cmake/check_libm.cmake .cmake/python.cmake .cmake/web.cmake ${PROJECT_BINARY_DIR}/tactusConfigVersion.cmake
     DESTINATION ${package_folder})
-if(EXISTS ${PROJECT_SOURCE_DIR}/.cmake/python.cmake)
-    install(FILES .cmake/python.cmake DESTINATION ${package_folder})
-    install(DIRECTORY sim/python DESTINATION ${package_folder} PATTERN __pycache__ EXCLUDE)
-endif()
+install(DIRECTORY sim/python DESTINATION ${package_folder} PATTERN __pycache__ EXCLUDE)
 
 if(TARGET tactus)
     install(TARGETS tactus)

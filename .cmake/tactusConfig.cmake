@@ -8,7 +8,7 @@ find_package(OpenSSL QUIET)
 include(${CMAKE_CURRENT_LIST_DIR}/tactusTargets.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/arithmetic.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/game_tests.cmake)
-include(${CMAKE_CURRENT_LIST_DIR}/python.cmake OPTIONAL)
+include(${CMAKE_CURRENT_LIST_DIR}/python.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/web.cmake)
 
 # A recording names the Eigen that tactus was built with, so the game must have the same.
