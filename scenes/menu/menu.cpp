@@ -15,6 +15,7 @@ struct MenuEntry {
     std::string_view shows;
 };
 
+/// One more entry would change what a recording of the menu does, so later games are only named below the list.
 constexpr std::array menuEntries{
     MenuEntry{"lander", "Lander", "fixed-step physics"},      MenuEntry{"title", "The village", "a whole small RPG"},
     MenuEntry{"shooter", "Shooter", "a clock for the enemy"}, MenuEntry{"lab", "Time lab", "scales and pauses"},
@@ -65,6 +66,10 @@ private:
         if (const auto index = static_cast<std::size_t>(menu.selected); index < games.size()) {
             body.Paragraph({panel.x, panel.y + panel.height, panel.width, 2}, games[index].second, palette::text,
                            Align::Center);
+        }
+        if (panel.y >= 7) {
+            canvas.Text(canvas.Width() / 2, panel.y + panel.height + 2,
+                        " Also: tactus play flock, tactus play balance ", palette::muted, Align::Center);
         }
     }
 

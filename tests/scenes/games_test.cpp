@@ -136,19 +136,23 @@ BOOST_AUTO_TEST_CASE(an_hour_of_random_input_breaks_no_game) {
         Playing playing{game, "", {.seed = ++seed}};
         detail::RandomInput input{seed, {Key::Q}};
         std::size_t events = 0;
-        for (int frame = 0; playing.manager.Now() < length; ++frame) {
+        for (int frame = 0; frame * 50ms < length; ++frame) {
             const detail::PlannedFrame next{playing.manager.Now() + 50ms};
             std::vector<Event> fed;
             input.Improvise(playing.manager, next, fed);
             detail::RunPlannedFrame(playing.manager, fed, next);
             events += fed.size();
             if (frame % 23 == 0) detail::RenderOffScreen(playing.manager);
-            if (playing.manager.HasQuit()) break;
+            if (playing.manager.HasQuit()) {
+                // The pause menu can be opened, and its Quit picked, within one frame.
+                BOOST_TEST_REQUIRE(playing.manager.GetCurrentSceneKey() == "pause", game << " quit");
+                playing.manager.Reset(++seed);
+                input = detail::RandomInput{seed, {Key::Q}};
+            }
             // It is kept in the game, and away from the two items that quit.
             if (playing.manager.GetCurrentSceneKey() == "menu") playing.manager.LoadScene(game);
             if (playing.manager.GetCurrentSceneKey() == "pause") playing.manager.PopScene();
         }
-        BOOST_TEST((playing.manager.Now() >= length), game << " quit");
         BOOST_TEST(events > 5U * (length / 1s));
     }
 }
