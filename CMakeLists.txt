@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(tactus VERSION 0.1.0 DESCRIPTION "Fixed-timestep simulations that replay bit for bit" LANGUAGES CXX)
+project(tactus VERSION 0.2.0 DESCRIPTION "Fixed-timestep simulations that replay bit for bit" LANGUAGES CXX)
 
 option(TACTUS_PORTABLE_MATH "Give the same floating-point results on every CPU, at some cost in SIMD speed" ON)
 option(TACTUS_BUILD_PROGRAM "Build the tactus program and its scenes" ${PROJECT_IS_TOP_LEVEL})
@@ -24,7 +24,7 @@ endif()
 include(.cmake/arithmetic.cmake)
 include(.cmake/targets.cmake)
 include(.cmake/game_tests.cmake)
-include(.cmake/python.cmake OPTIONAL)
+include(.cmake/python.cmake)
 include(.cmake/web.cmake)
 
 add_subdirectory(framework)

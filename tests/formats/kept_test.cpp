@@ -6,7 +6,10 @@
 #include <boost/test/unit_test.hpp>
 #include <support/toy.hpp>
 
+#include <scenes/game.hpp>
 #include <tactus/replay/player.hpp>
+
+#include "kiln_game.hpp"
 
 namespace tactus::test::formats {
 
@@ -53,6 +56,48 @@ BOOST_AUTO_TEST_CASE(a_snapshot_of_format_1_restores_whole) {
     for (SceneManager* manager : {&restored, &original}) manager->Advance(2s);
     BOOST_TEST(restored.Hash() == original.Hash());
     BOOST_TEST(BoardOf(restored).Input().Held(Key::X));
+}
+
+/// The kiln at 4 s. Its heater steps at 0.13 s, 0.23 s and so on to 3.93 s: 39 times, and 30 of them after the gas was
+/// set to 0.25 at 1 s.
+void ExpectKilnAtItsEnd(const SceneManager& manager) {
+    const auto& scene = dynamic_cast<const kiln::Kiln&>(*manager.GetCurrentScene());
+    BOOST_TEST((manager.Now() == 4s));
+    BOOST_TEST(scene.heat == 30 * 0.25);
+    BOOST_TEST(*scene.diary == std::string(39, '.'));
+    BOOST_TEST(scene.unloaded == 1 + 2 + 3);
+    BOOST_TEST(scene.firings == 4000 / 700);
+}
+
+// It has 4 s of 20 ms frames, and a keyframe every 1.5 s.
+BOOST_AUTO_TEST_CASE(a_recording_of_format_2_replays_and_seeks) {
+    const Game game = kiln::MakeGame();
+    std::istringstream stream{Kept("format-2/kiln.tactus")};
+    Player player{game, stream};
+    BOOST_TEST((player.Run().kind == Verdict::Kind::Same), player.GetVerdict().ToText());
+    ExpectKilnAtItsEnd(player.Manager());
+
+    BOOST_TEST(player.Seek(1.6s) == "");
+    BOOST_TEST((player.Run().kind == Verdict::Kind::Same));
+    ExpectKilnAtItsEnd(player.Manager());
+}
+
+// It was saved at 1.5 s of that recording.
+BOOST_AUTO_TEST_CASE(a_snapshot_of_format_2_restores_whole) {
+    const Game game = kiln::MakeGame();
+    SceneManager restored{game};
+    BOOST_TEST(restored.Restore(Snapshot::FromBytes(Kept("format-2/kiln.snapshot"))).empty());
+    restored.Advance(2.5s);
+    ExpectKilnAtItsEnd(restored);
+}
+
+BOOST_AUTO_TEST_CASE(the_games_that_came_with_format_2_still_verify) {
+    const Game game = scenes::MakeGame();
+    for (const std::string name : {"flock", "balance"}) {
+        std::istringstream stream{Kept("format-2/" + name + ".tactus")};
+        Player player{game, stream};
+        BOOST_TEST((player.Run().kind == Verdict::Kind::Same), name << ": " << player.GetVerdict().ToText());
+    }
 }
 
 }  // namespace tactus::test::formats
