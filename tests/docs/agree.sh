@@ -8,7 +8,7 @@ fault() { echo "$*" && status=1; }
 sed -n '/^```cpp$/,/^```$/p' README.md | sed '1d;$d' | diff - examples/hop.cpp || fault "the README's scene is not hop.cpp"
 
 for page in README.md docs/*.md; do
-    for link in $(sed '/^```/,/^```/d' "$page" | grep -oP '\]\(\K[^)#]+' || true); do
+    for link in $(sed '/^```/,/^```/d' "$page" | grep -oP '\]\((?!https:)\K[^)#]+' || true); do
         [[ -e $(dirname "$page")/$link ]] || fault "$page links to $link, which is not there"
     done
 done
