@@ -14,7 +14,7 @@ class Arm : public Scene {
             if (event.kind == Event::Kind::MouseMove)
                 goal = {(event.position.x - 40) / 8.0, (20 - event.position.y) / 4.0};
         }
-        MoveArm({angles.data(), links}, goal.x(), goal.y(), 0.1, {joints.data(), 2 * (links + 1)});
+        MoveArm({angles.data(), links}, goal.x(), goal.y(), 0.1, {joints.data(), joints.data() + joints.size()});
         if (Input().Pressed(Key::Escape)) Quit();
     }
 

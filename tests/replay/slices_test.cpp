@@ -29,7 +29,7 @@ struct SlicesRig : RecordingRig {
         manager.LoadScene("heavy");
         const auto keep = [this](std::string_view block) {
             blockEnds.push_back(bytes.append(block).size());
-            kinds += block[0] > 0 ? "?HFKEhs"[static_cast<int>(block[0])] : 'P';
+            kinds += block[0] > 0 ? "?HFKEhs"[static_cast<unsigned char>(block[0])] : 'P';
         };
         recorder.emplace(manager, keep, options);
         for (int frame = 0; frame < 30; ++frame) {

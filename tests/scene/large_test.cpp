@@ -107,12 +107,13 @@ struct Plain : Scene {
 BOOST_AUTO_TEST_CASE(objects_of_a_class_lie_side_by_side_and_their_room_is_used_again) {
     Alone<Plain> rig;
     std::vector<Wide*> wides;
+    std::uintptr_t last = 0;
     int neighbours = 0;
     for (int count = 0; count < 1000; ++count) {
-        wides.push_back(rig.Top().Spawn<Wide>().Get());
+        const auto address = reinterpret_cast<std::uintptr_t>(wides.emplace_back(rig.Top().Spawn<Wide>().Get()));
         rig.Top().Spawn<SelfMade>();
-        BOOST_TEST_REQUIRE(reinterpret_cast<std::uintptr_t>(wides.back()) % 128 == 0U);
-        neighbours += count > 0 && wides.back() == wides[wides.size() - 2] + 1 ? 1 : 0;
+        BOOST_TEST_REQUIRE(address % 128 == 0U);
+        neighbours += address == std::exchange(last, address) + sizeof(Wide) ? 1 : 0;
     }
     BOOST_TEST(neighbours > 950);
     BOOST_TEST(SelfMade::made == 1000);

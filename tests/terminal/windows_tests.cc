@@ -30,7 +30,7 @@ struct Shown {
     ~Shown() { CloseHandle(buffer); }
 
     [[nodiscard]] std::vector<CHAR_INFO> Cells() const {
-        std::vector<CHAR_INFO> cells(facts.dwSize.X * facts.dwSize.Y);
+        std::vector<CHAR_INFO> cells(std::size_t(facts.dwSize.X) * std::size_t(facts.dwSize.Y));
         SMALL_RECT all{0, 0, SHORT(facts.dwSize.X - 1), SHORT(facts.dwSize.Y - 1)};
         ReadConsoleOutputW(buffer, cells.data(), facts.dwSize, {0, 0}, &all);
         return cells;
@@ -249,7 +249,7 @@ int RunTests() {
 
 }  // namespace
 
-int main(int argc, char** /*argv*/) {
+int main(int argc, char** /*argv*/) try {
     if (argc > 1) return RunTests();
     std::filesystem::remove_all("console");
     std::filesystem::create_directory("console");
@@ -257,6 +257,9 @@ int main(int argc, char** /*argv*/) {
     const DWORD status = Program{L"windows_tests", L"--inside", CREATE_NO_WINDOW}.Status();
     std::cout << std::ifstream{"report.txt"}.rdbuf();
     return int(status);
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 2;
 }
 
 #endif

@@ -150,8 +150,8 @@ BOOST_AUTO_TEST_CASE(the_dead_zone_is_round, *boost::unit_test::tolerance(1e-3))
 }
 
 BOOST_FIXTURE_TEST_CASE(a_click_finds_the_same_cell_at_any_density, WindowRig) {
-    for (const int density : {1, 2}) {
-        sdlSpy.density = density;
+    for (const std::size_t density : {1U, 2U}) {
+        sdlSpy.density = static_cast<int>(density);
         window.Show(*this);
         // The coin is at 160, 200.
         BOOST_TEST(sdlSpy.At(160U * density, 200U * density) == 0xffc857U);

@@ -235,7 +235,7 @@ void Scheduler::RunDue(Lane& lane) {
     for (auto firing = due.begin(), end = due.end(); firing != end; ++firing) {
         if (end - firing > lookAhead) {
             Prefetch(firing[lookAhead].job.Get());
-            Prefetch(&firing[lookAhead].job->group);
+            Prefetch(static_cast<const void*>(&firing[lookAhead].job->group));
             PrefetchDerived(firing[lookAhead].job.Get());
             if (hasSaved && firing[lookAhead / 2].job->isSaved)
                 Prefetch(static_cast<const SavedJob*>(firing[lookAhead / 2].job.Get())->task);

@@ -30,7 +30,8 @@ NumberPath::NumberPath(std::string path) : text(std::move(path)) {
         return;
     }
     const std::size_t rootLength = text.size() - rest.size();
-    if (isByClass && !(nodeIndex = TakeIndex(rest)) && !TakeEveryIndex(rest)) return;
+    if (isByClass) nodeIndex = TakeIndex(rest);
+    if (isByClass && !nodeIndex && !TakeEveryIndex(rest)) return;
     if (!TakeText(rest, ".")) return;
     root = text.substr(0, rootLength);
     inNode = rest;

@@ -12,17 +12,17 @@ namespace tactus::detail {
 namespace {
 
 std::wstring ToUtf16(std::string_view text) {
-    const int length = static_cast<int>(text.size());
     std::wstring wide(text.size(), L'\0');
-    wide.resize(static_cast<std::size_t>(MultiByteToWideChar(CP_UTF8, 0, text.data(), length, wide.data(), length)));
+    wide.resize(static_cast<std::size_t>(MultiByteToWideChar(CP_UTF8, 0, text.data(), static_cast<int>(text.size()),
+                                                             wide.data(), static_cast<int>(wide.size()))));
     return wide;
 }
 
 std::string ToUtf8(std::wstring_view wide) {
-    const int length = static_cast<int>(wide.size());
     std::string text(3 * wide.size(), '\0');
-    text.resize(static_cast<std::size_t>(
-        WideCharToMultiByte(CP_UTF8, 0, wide.data(), length, text.data(), 3 * length, nullptr, nullptr)));
+    text.resize(
+        static_cast<std::size_t>(WideCharToMultiByte(CP_UTF8, 0, wide.data(), static_cast<int>(wide.size()),
+                                                     text.data(), static_cast<int>(text.size()), nullptr, nullptr)));
     return text;
 }
 
@@ -55,7 +55,7 @@ std::vector<std::string> ArgumentsInUtf8(int argc, const char* const* argv) {
         const std::string word = ToUtf8(wide[index]);
         if (word.size() != std::wstring_view{wide[index]}.size()) words[index] = word;
     }
-    LocalFree(wide);
+    LocalFree(static_cast<void*>(wide));
     return words;
 }
 

@@ -100,6 +100,7 @@ private:
         if (sequences) return WriteText(guard.Buffer(), sequences->Write(canvas));
         for (const ConsoleCells::Run& run : cells->Write(canvas)) {
             std::vector<CHAR_INFO> row;
+            row.reserve(run.cells.size());
             for (const ConsoleCell& cell : run.cells) row.push_back({{cell.unit}, cell.attributes});
             const auto left = static_cast<SHORT>(corner.x + run.start.x),
                        top = static_cast<SHORT>(corner.y + run.start.y);
