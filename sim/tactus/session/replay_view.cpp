@@ -6,6 +6,7 @@
 #include <tactus/core/text.hpp>
 #include <tactus/engine/inspector.hpp>
 #include <tactus/frames/pacing.hpp>
+#include <tactus/math/sort.hpp>
 #include <tactus/replay/columns.hpp>
 #include <tactus/session/overlay.hpp>
 #include <tactus/session/panel.hpp>
@@ -51,7 +52,9 @@ void ReplayView::DrawFields(Canvas& canvas) {
     std::vector<std::string> paths = chosenFields;
     if (paths.empty()) {
         paths = fields.Roots(player.Manager());
-        std::ranges::stable_partition(paths, [](const std::string& path) { return !path.starts_with("objects."); });
+        StableSort(paths, [](const std::string& left, const std::string& right) {
+            return !left.starts_with("objects.") && right.starts_with("objects.");
+        });
     }
     const auto scalars = ChooseScalars(fields.Read(player.Manager(), paths), paths);
     firstField = std::clamp(firstField, 0, std::max(static_cast<int>(scalars.size()) - (canvas.Height() - 2), 0));
