@@ -1,6 +1,11 @@
 # How `identity` builds and runs its program for each target. The reference is the release build.
 
-all_targets=(no-fma gcc-O0 gcc-O3-native clang-libc++ aarch64 windows wasm gcc-newest clang-newest)
+targets_with_own_folder=(gcc-O0 gcc-O3-native clang-libc++ aarch64 windows gcc-newest clang-newest)
+all_targets=(no-fma wasm "${targets_with_own_folder[@]}")
+libcxx_packages=(clang-19 libc++-19-dev libc++abi-19-dev)
+aarch64_packages=(g++-aarch64-linux-gnu qemu-user)
+windows_packages=(g++-mingw-w64-x86-64-posix wine wine64)
+identity_packages=("${libcxx_packages[@]}" "${aarch64_packages[@]}" "${windows_packages[@]}")
 work=$root/build/identity
 export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
 
@@ -30,17 +35,17 @@ build_target() {
         gcc-O0) build_with "$1" g++ -O0 -DTACTUS_UNITY=OFF -DCMAKE_DISABLE_FIND_PACKAGE_OpenSSL=ON ;;
         gcc-O3-native) build_with "$1" g++ "-O3 -march=native" ;;
         clang-libc++)
-            need clang-19 libc++-19-dev libc++abi-19-dev
+            need "${libcxx_packages[@]}"
             # Debian's fmt is compiled against the other library.
             build_with "$1" clang++-19 "-O2 -stdlib=libc++ -DFMT_HEADER_ONLY -DTACTUS_NO_INT128"
             ;;
         aarch64)
-            need g++-aarch64-linux-gnu qemu-user
+            need "${aarch64_packages[@]}"
             # From version 8.3 on there are instructions for complex products, which fuse.
             cross_build "$1" Linux aarch64 aarch64-linux-gnu-{gcc,g++} "-O2 -march=armv8.3-a -Wno-psabi"
             ;;
         windows)
-            need g++-mingw-w64-x86-64-posix wine wine64
+            need "${windows_packages[@]}"
             cross_build "$1" Windows AMD64 x86_64-w64-mingw32-{gcc,g++}-posix "-O2 -Wa,-mbig-obj -D_WIN32_WINNT=0x0A00"
             ;;
         wasm) build_for_web "$root/scenes/page" "$web" identity ;;
@@ -60,12 +65,16 @@ build_with() {
     cmake --build "$work/$1" --parallel "$jobs" --target "${programs[@]}" -- -k 0
 }
 
+newest_environment() {
+    conda_environment newest gxx_linux-64 clangxx cmake ninja pkg-config libboost-devel eigen fmt xxhash zstd libutf8proc \
+        cli11 nlohmann_json
+}
+
 # With the newest CMake and libraries too.
 # build_with_newest TARGET COMPILER
 build_with_newest() {
     local prefix
-    prefix=$(conda_environment newest gxx_linux-64 clangxx cmake ninja pkg-config libboost-devel eigen fmt xxhash zstd \
-        libutf8proc cli11 nlohmann_json)
+    prefix=$(newest_environment)
     PATH=$prefix/bin:$PATH build_with "$1" "$prefix/bin/$2" "-O2 -march=native" -DCMAKE_PREFIX_PATH="$prefix" \
         -DCMAKE_BUILD_RPATH="$prefix/lib"
 }

@@ -1,6 +1,6 @@
 # Gives a target every .cpp file under the folders. A folder is compiled as one unit, because parsing Eigen, Asio and
-# Boost.Test costs more than our own code does. A target listed in TACTUS_WHOLE_UNITS is one unit altogether, which is
-# the least work for a build that is made only once.
+# Boost.Test costs more than our own code does. With TACTUS_WHOLE_UNITS a target is one unit altogether, which is the
+# least work for a build that is made only once.
 function(tactus_add_folders target)
     foreach(folder IN LISTS ARGN)
         file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -9,7 +9,7 @@ function(tactus_add_folders target)
             cmake_path(GET source PARENT_PATH parent)
             cmake_path(RELATIVE_PATH parent BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
             string(MAKE_C_IDENTIFIER ${parent} group)
-            if(target IN_LIST TACTUS_WHOLE_UNITS)
+            if(TACTUS_WHOLE_UNITS)
                 set(group ${target})
             endif()
             set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})

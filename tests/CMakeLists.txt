@@ -14,6 +14,13 @@ function(tactus_add_test folder)
     add_test(NAME ${folder} COMMAND test_${folder})
 endfunction()
 
+# Makes a test of their own of a folder's cases that are labelled long, which the sanitized build leaves out.
+function(tactus_part_long_test folder)
+    set_tests_properties(${folder} PROPERTIES ENVIRONMENT BOOST_TEST_RUN_FILTERS=!@long)
+    add_test(NAME ${folder}_long COMMAND test_${folder} --run_test=@long)
+    set_tests_properties(${folder}_long PROPERTIES LABELS long)
+endfunction()
+
 # A folder says what it needs in its own test.cmake.
 file(GLOB test_lists CONFIGURE_DEPENDS */test.cmake)
 foreach(test_list IN LISTS test_lists)

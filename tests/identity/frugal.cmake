@@ -1,6 +1,6 @@
 # Makes the builds of `./run identity` as cheap as they can be. Only the framework and the scenes decide the bits, so only
 # they are fully optimised.
-set(TACTUS_WHOLE_UNITS tactus_framework tactus_scenes tactus_session)
+set(TACTUS_WHOLE_UNITS ON)
 
 # MinGW's linker takes minutes over the many small functions that -O0 leaves.
 set(least_work $<IF:$<PLATFORM_ID:Windows>,-O1,-O0>)

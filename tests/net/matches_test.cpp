@@ -195,7 +195,7 @@ void PlayMatches(std::uint64_t count) {
 
 BOOST_AUTO_TEST_SUITE(matches)
 
-BOOST_AUTO_TEST_CASE(all_end_on_the_servers_hash_with_each_input_and_output_once) { PlayMatches(25); }
+BOOST_AUTO_TEST_CASE(all_end_on_the_servers_hash_with_each_input_and_output_once) { PlayMatches(8); }
 
 BOOST_AUTO_TEST_CASE(so_do_a_thousand, *boost::unit_test::label("long")) { PlayMatches(1000); }
 

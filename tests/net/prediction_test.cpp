@@ -413,6 +413,8 @@ BOOST_AUTO_TEST_CASE(a_scene_that_differs_is_reported_at_its_frame_once_that_is_
     BOOST_TEST((kim.guest->IsOver() && kim.guest->GetVerdict().kind == Verdict::Kind::Differs));
     BOOST_TEST(kim.guest->GetVerdict().frame == 137U);
     BOOST_TEST(kim.guest->GetVerdict().fields.at(0).path == "value");
+    // The guest must end before its game does.
+    model.reset();
 }
 
 BOOST_AUTO_TEST_CASE(a_player_at_the_server_acts_at_once_and_counts_towards_the_start) {

@@ -1,7 +1,5 @@
 tactus_add_test(net tactus::session)
-set_tests_properties(net PROPERTIES ENVIRONMENT BOOST_TEST_RUN_FILTERS=!@long)
-add_test(NAME net_long COMMAND test_net --run_test=@long)
-set_tests_properties(net_long PROPERTIES LABELS long)
+tactus_part_long_test(net)
 
 foreach(script processes tls)
     add_test(NAME net_${script} COMMAND bash ${CMAKE_CURRENT_LIST_DIR}/${script}.sh $<TARGET_FILE:tactus>)

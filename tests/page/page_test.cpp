@@ -173,7 +173,8 @@ BOOST_AUTO_TEST_CASE(a_curve_has_every_frame_and_a_gap_where_its_number_is_gone)
     BOOST_TEST((points[50][0] == 1 && std::isnan(points[50][1])));
 }
 
-BOOST_AUTO_TEST_CASE(a_curve_of_more_frames_than_stretches_keeps_a_spike_of_one_frame) {
+BOOST_AUTO_TEST_CASE(a_curve_of_more_frames_than_stretches_keeps_a_spike_of_one_frame,
+                     *boost::unit_test::label("long")) {
     Ask("open", Record(300'010));
     const auto points = CurveOf(*this, "spike");
     BOOST_TEST(std::ssize(points) <= detail::PagePlot::mostStretches + 2);

@@ -1,7 +1,5 @@
 tactus_add_test(saved_tasks tactus::sim)
-set_tests_properties(saved_tasks PROPERTIES ENVIRONMENT BOOST_TEST_RUN_FILTERS=!@long)
-add_test(NAME saved_tasks_long COMMAND test_saved_tasks --run_test=@long)
-set_tests_properties(saved_tasks_long PROPERTIES LABELS long)
+tactus_part_long_test(saved_tasks)
 
 foreach(example "boss_rewound;fight" "crates;yard")
     list(POP_FRONT example name scene)

@@ -112,6 +112,22 @@ BOOST_AUTO_TEST_CASE(a_coroutine_may_cancel_itself_destroy_its_owner_or_change_t
     BOOST_TEST(manager.GetCurrentSceneKey() == "b");
 }
 
+BOOST_AUTO_TEST_CASE(a_coroutine_that_cancels_itself_and_then_waits_is_not_made_again) {
+    TaskHandle self;
+    const auto body = [&](std::chrono::milliseconds wait) -> Task {
+        co_await NextStep();
+        self.Cancel();
+        if (wait == 0ms) co_await NextStep();
+        co_await Wait(wait);
+    };
+    int made = 0;
+    for (const auto wait : {0ms, 40ms}) {
+        self = Top().StartCoroutine([&] { return ++made, body(wait); });
+        Steps(10);
+    }
+    BOOST_TEST(made == 2);
+}
+
 BOOST_AUTO_TEST_CASE(many_tasks_that_do_not_wait_do_not_fill_the_stack) {
     int count = 0;
     const auto quick = [&]() -> Task {

@@ -10,7 +10,8 @@ if(TARGET example_window)
     # A server that resets when a test closes its window would refuse the next.
     add_test(NAME window
         COMMAND xvfb-run --auto-servernum "--server-args=-noreset -screen 0 1024x768x24" $<TARGET_FILE:test_window>)
+    # SDL leaves D-Bus's memory behind when it quits.
     set_tests_properties(window PROPERTIES ENVIRONMENT
         "SDL_VIDEODRIVER=x11;SDL_AUDIODRIVER=dummy;SDL_RENDER_DRIVER=software;SDL_FRAMEBUFFER_ACCELERATION=0;\
-SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS=1")
+SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS=1;ASAN_OPTIONS=detect_leaks=0")
 endif()

@@ -13,7 +13,7 @@ struct Codec<T> {
     static constexpr bool isFixed = T::SizeAtCompileTime > 0;
     static constexpr bool isVector = T::IsVectorAtCompileTime;
     static constexpr std::size_t size =
-        isFixed ? Codec<Scalar>::size * std::size_t{isFixed ? T::SizeAtCompileTime : 0} : 0;
+        isFixed ? Codec<Scalar>::size * static_cast<std::size_t>(T::SizeAtCompileTime) : 0;
 
     static void Write(auto& writer, const T& matrix) {
         if constexpr (!isFixed && isVector) {

@@ -141,7 +141,8 @@ private:
         Lane* const lane = slot < lanes.size() ? lanes[slot].get() : nullptr;
         return lane != nullptr && lane->isOpen && lane->clock == clock ? lane : nullptr;
     }
-    static Ticket TicketFor(Job& job) { return {job.order, JobRef{&job}}; }
+    /// A coroutine that has ended itself still runs to its next wait, and that ticket must not be live.
+    static Ticket TicketFor(Job& job) { return {job.IsActive() ? job.order : ~std::uint64_t{0}, JobRef{&job}}; }
     void Enlist(Job& job, JobList& list, std::uint64_t order);
     void ListAsSaved(Job& job);
     Lane& OpenLane(Clock clock);
