@@ -194,7 +194,7 @@ void DrawsInColourOnlyWhatChangesAndFollowsTheWindow() {
 
 void PutsTheConsoleBackHoweverItEnds() {
     const std::pair<WORD, DWORD> endings[]{
-        {'1', 4}, {'2', EXCEPTION_ACCESS_VIOLATION}, {'3', EXCEPTION_STACK_OVERFLOW}, {'4', 3}, {'5', 7}};
+        {'1', 1}, {'2', EXCEPTION_ACCESS_VIOLATION}, {'3', EXCEPTION_STACK_OVERFLOW}, {'4', 3}, {'5', 7}};
     for (const auto& [key, status] : endings) {
         const Subject subject{L"--record end.tactus"};
         Tap(key);
