@@ -19,6 +19,6 @@ build_for_web() {
     local -x CCACHE_BASEDIR=$2
     emcmake cmake -S "$1" -B "$2" -G Ninja --log-level=WARNING -Wno-dev -DCMAKE_BUILD_TYPE=Release \
         -DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG" -DCMAKE_C_COMPILER_LAUNCHER=ccache -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
-        -DTACTUS_FOLDER="$root" -DTACTUS_C_SOURCES="$work/sources"
+        -DTACTUS_WHOLE_UNITS=ON -DTACTUS_FOLDER="$root" -DTACTUS_C_SOURCES="$work/sources"
     cmake --build "$2" --parallel "$jobs" --target "${3:-all}" "${@:4}"
 }

@@ -9,8 +9,8 @@ identity_packages=("${libcxx_packages[@]}" "${aarch64_packages[@]}" "${windows_p
 work=$root/build/identity
 export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
 
-# These build the whole of tactus, with warnings as errors, and the others only what a replay needs.
-builds_everything() { [[ $1 == gcc-O0 || $1 == windows || $1 == *-newest ]]; }
+# These build the whole of tactus. The others build only what a replay needs, unless TACTUS_BUILD_EVERYTHING names them.
+builds_everything() { [[ " gcc-O0 windows gcc-newest ${TACTUS_BUILD_EVERYTHING:-} " == *" $1 "* ]]; }
 
 # run_on TARGET PROGRAM ARGS...
 run_on() {
@@ -58,6 +58,7 @@ build_target() {
 build_with() {
     local programs=(identity) strict=OFF
     if builds_everything "$1"; then programs+=(tactus) strict=ON; fi
+    if [[ $1 == *-newest ]]; then strict=ON; fi
     if [[ $1 == windows ]]; then programs+=(windows_tests); fi
     cmake -S "$root" -B "$work/$1" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None -DTACTUS_INSTALL=OFF \
         -DTACTUS_STRICT=$strict -DCMAKE_PROJECT_tactus_INCLUDE="$root/tests/identity/frugal.cmake" \
