@@ -7,7 +7,8 @@ aarch64_packages=(g++-aarch64-linux-gnu qemu-user)
 windows_packages=(g++-mingw-w64-x86-64-posix wine wine64)
 identity_packages=("${libcxx_packages[@]}" "${aarch64_packages[@]}" "${windows_packages[@]}")
 work=$root/build/identity
-export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+# Wine's debugger would write over the console of a test that crashes on purpose.
+export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe='
 
 # These build the whole of tactus. The others build only what a replay needs, unless TACTUS_BUILD_EVERYTHING names them.
 builds_everything() { [[ " gcc-O0 windows gcc-newest ${TACTUS_BUILD_EVERYTHING:-} " == *" $1 "* ]]; }

@@ -1,4 +1,4 @@
-"""Runs clang-tidy on the sources under the given folders: tidy.py BUILD JOBS FOLDER...
+"""Runs clang-tidy on the sources under the given folders: tidy.py CLANG_TIDY BUILD JOBS FOLDER...
 
 It spends most of its time in Eigen, Asio and Boost.Test, once for each unit, so the sources are joined into a few.
 """
@@ -51,14 +51,14 @@ def join_sources(sources: list[Path]) -> dict[str, str]:
 
 
 def main() -> int:
-    build, jobs, folders = Path(sys.argv[1]), int(sys.argv[2]), sys.argv[3:]
+    program, build, jobs, folders = sys.argv[1], Path(sys.argv[2]), int(sys.argv[3]), sys.argv[4:]
     sources = sorted(path for folder in folders for path in Path(folder).rglob("*") if path.suffix in (".cpp", ".cc"))
     flags = read_flags(build)
 
     def tidy(name: str, text: str) -> bool:
         unit = build / f"lint_{name}.cpp"
         unit.write_text(text, encoding="utf-8")
-        command = ["clang-tidy-19", "--quiet", "--config-file=.clang-tidy", str(unit), "--", "-w", "-ferror-limit=0", *flags]
+        command = [program, "--quiet", "--config-file=.clang-tidy", str(unit), "--", "-w", "-ferror-limit=0", *flags]
         if name == "windows":
             command += WINDOWS_FLAGS
         return subprocess.run(command, check=False).returncode == 0

@@ -10,7 +10,7 @@ build_packages=(g++ cmake ninja-build ccache pkgconf "libboost$boost_version-dev
     libzstd-dev libutf8proc-dev libcli11-dev libfmt-dev nlohmann-json3-dev libssl-dev)
 test_packages=("libboost-test$boost_version-dev" libbenchmark-dev libvterm-dev libmpfr-dev libbox2d-dev python3 parallel
     tmux openssl libsdl2-dev xvfb xauth)
-lint_packages=(clang-format-19 clang-tidy-19 mypy g++-mingw-w64-x86-64-posix)
+lint_packages=(clang-format-19 mypy g++-mingw-w64-x86-64-posix)
 sanitize_packages=(clang-19 libclang-rt-19-dev mold)
 
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}
@@ -58,6 +58,13 @@ conda_environment() {
         echo "${*:2}" >"$prefix/asked-for.txt"
     fi
     echo "$prefix"
+}
+
+# Prints the path of clang-tidy. From version 22 on it passes over system headers, and so takes a quarter of the time.
+find_clang_tidy() {
+    local prefix
+    prefix=$(conda_environment lint clang-tools=22 clang-22) || exit
+    echo "$prefix/bin/clang-tidy"
 }
 
 # Playing needs none of the tests' packages, so the tests are left out of a build until they are first asked for.

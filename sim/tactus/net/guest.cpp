@@ -211,7 +211,7 @@ private:
         for (; !outbox.empty() && HasRoom() && allowance.Spend(outbox.front().second, now); outbox.pop_front()) {
             Event event = outbox.front().first.From(seat->player);
             event.at = {};
-            link->Send(Encode(prediction ? prediction->Stamp(std::move(event), clock->InstantAt(now)) : event));
+            link->Send(Encode(prediction ? prediction->Stamp(event, clock->InstantAt(now)) : event));
             ++sentEvents;
         }
     }
