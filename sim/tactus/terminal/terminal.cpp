@@ -98,8 +98,7 @@ private:
     }
 
     /// From any thread. The action is dropped if the terminal is gone by then.
-    template <class Action>
-    void Post(Action action) {
+    void Post(std::function<void(Device&)> action) {
         boost::asio::post(line.get_executor(), [weak = weak_from_this(), action = std::move(action)] {
             if (const auto self = weak.lock()) action(*self);
         });
