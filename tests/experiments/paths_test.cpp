@@ -39,11 +39,11 @@ struct Range : Scene {
     }
     void Awake() override { static_cast<void>(Services().Resolve<Wallet>()); }
 
-    std::vector<Body> bodies{{1}, {2}};
+    std::vector<Body> bodies{{1}, {2}}, spares;
     Clock fast;
     int fastSteps = 0;
     double divisor = 1;
-    TACTUS_STATE(Range, Scene, bodies, fast, fastSteps, divisor)
+    TACTUS_STATE(Range, Scene, bodies, spares, fast, fastSteps, divisor)
 };
 
 struct Hiding : Scene {
@@ -145,6 +145,20 @@ BOOST_AUTO_TEST_CASE(a_wrong_path_names_the_nearest_right_ones) {
     BOOST_TEST(trace("services.wallet.gld").Is(2, "services.wallet.gold"));
     BOOST_TEST(trace("objects[9].health").Is(2, "objects[9].health"));
     BOOST_TEST(trace("objects[").Is(2, "objects["));
+}
+
+BOOST_AUTO_TEST_CASE(a_wrong_path_is_refused_while_its_list_is_empty_and_by_a_sweep) {
+    for (const std::string command : {"run range --for 0s --trace t.csv", "sweep range --for 0s --restart -o s.csv"}) {
+        const auto with = [&](const std::string& path) { return Do(command + " --fields " + path); };
+        BOOST_TEST(with("bodies[*].mas").Is(2, "].mass"));
+        BOOST_TEST(with("spares[*].mas").Is(2, R"(did you mean "spares[*].mass")"));
+        BOOST_TEST(with("spares[*].mass.x").Is(2, "spares[*].mass"));
+        BOOST_TEST(with("objects.dial[*].gauge.besid").Is(2, R"(did you mean "objects.dial[*].gauge.beside")"));
+        BOOST_TEST(with("objects.dial[*].transform.position.w").Is(2, "position.z"));
+        Prepare(command + " --fields spares[*].mass,objects.dial[*].id,objects.dial[*].gauge.tags.b," +
+                "objects.dial[*].transform.position.z");
+    }
+    BOOST_TEST(Do("sweep range --for 0s --restart -o s.csv --fields spares[2].mas").Is(2, "spares[2].mass"));
 }
 
 BOOST_AUTO_TEST_CASE(inspect_takes_paths_and_all_adds_objects_and_services) {

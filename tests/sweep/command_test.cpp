@@ -118,6 +118,30 @@ BOOST_AUTO_TEST_CASE(fields_may_be_lists_their_items_or_of_a_later_scene) {
     BOOST_TEST(Do("sweep adder --ticks 1 --fields prize -o b.csv").Is(0, "no run ended with a value for \"prize\""));
 }
 
+BOOST_AUTO_TEST_CASE(traces_take_fields_that_come_later_and_change_no_row) {
+    const std::string sweep = "sweep adder --ticks 5 --vary finish=0,3 --fields total,trail[1],prize ";
+    Prepare(sweep + "-o plain.csv");
+    Prepare(sweep + "-o a.csv --trace-dir traces --trace-every 40ms");
+    BOOST_TEST(Load("a.csv") == Load("plain.csv"));
+    BOOST_TEST(Load("traces/run-2.csv").starts_with("time_s,total,trail[1],prize\n0,0,,\n0.04,2,2,\n0.08,,,7\n"));
+    BOOST_TEST(Do("sweep adder --ticks 5 --fields trail --trace-dir traces -o b.csv").Is(0, R"(lacks "trail[0]")"));
+}
+
+BOOST_AUTO_TEST_CASE(a_trace_that_is_missing_or_cannot_be_written_ends_the_sweep) {
+    Prepare(ten + " -o a.csv");
+    BOOST_TEST(Do(ten + " -o a.csv --trace-dir traces").Is(2, "run 1 is done, and has no trace"));
+    Prepare(ten + " -o a.csv --trace-dir traces --restart");
+    BOOST_TEST(Do(ten + " -o a.csv --trace-dir traces").Is(0, "already has 10 of its 10 runs"));
+
+    std::filesystem::create_directories("blocked/run-1.csv");
+    std::filesystem::create_directory("full");
+    std::filesystem::create_symlink("/dev/full", "full/run-1.csv");
+    for (const std::string folder : {"blocked", "full"}) {
+        BOOST_TEST(Do("sweep adder --for 60s -o b.csv --trace-dir " + folder).Is(2, "cannot write"));
+        BOOST_TEST(std::ranges::count(Load("b.csv"), '\n') == 1);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_run_that_fails_has_its_error_and_a_recording_and_the_rest_go_on) {
     BOOST_TEST(
         Do("sweep adder --ticks 5 --vary break=3,0,oops,4,5 --record-failed 3 -o a.csv").Is(1, "5 runs, 4 failed"));

@@ -94,6 +94,9 @@ public:
     [[nodiscard]] const std::string& KeyOf(const GameObject& object) const { return KindOf(object).key; }
     /// Those of the classes that the game has added, and of any other that was spawned.
     [[nodiscard]] std::vector<std::string> Keys() const;
+    /// An object that joins no scene, made as a restore would make it, to learn what its class declares. Null if the
+    /// game has added no class with that key.
+    [[nodiscard]] OwnedObject MakeSample(std::string_view key, ObjectPools& pools) const;
     /// "object 3 (enemy)".
     [[nodiscard]] std::string NameOf(const GameObject& object) const;
     /// Empty for the id of a scene.

@@ -37,6 +37,11 @@ std::vector<std::string> ObjectStore::Keys() const {
     return keys;
 }
 
+OwnedObject ObjectStore::MakeSample(std::string_view key, ObjectPools& pools) const {
+    const auto added = std::ranges::find(game.objects, key, &ObjectType::key);
+    return added != game.objects.end() ? added->make(pools) : nullptr;
+}
+
 std::string ObjectStore::Blocker() const {
     if (std::ranges::all_of(kinds, &Kind::registered)) return {};
     for (const auto& [id, object] : Entries()) {

@@ -6,6 +6,7 @@
 #include <tactus/core/text.hpp>
 #include <tactus/engine/scene_fields.hpp>
 #include <tactus/engine/simulation.hpp>
+#include <tactus/state/declared_path.hpp>
 
 namespace tactus::detail {
 
@@ -162,6 +163,39 @@ std::vector<std::string> SceneFields::Roots(const SceneManager& manager) {
     world.services.ForEachStateful(
         [&](const std::string& key, const Stateful& /*service*/) { roots.push_back("services." + key); });
     return roots;
+}
+
+std::optional<TypeId> SceneFields::TypeOfClass(const SceneManager& manager, const std::string& key) {
+    std::vector<const Stateful*> objects;
+    FindNodes(manager, "objects." + key, objects);
+    ObjectPools pools;
+    const OwnedObject sample = objects.empty() ? manager.simulation->world.objects.MakeSample(key, pools) : nullptr;
+    if (objects.empty() && !sample) return std::nullopt;
+    const TypeId declared = TypeOf(sample ? *sample : *objects.front());
+    Type object = schema.Types()[declared];
+    object.members.push_back({"id", schema.Add({TypeKind::Unsigned, sizeof(std::uint64_t)})});
+    return schema.Add({TypeKind::List, 0, {{"", schema.Add(std::move(object))}}});
+}
+
+std::vector<std::string> SceneFields::Corrections(const SceneManager& manager, const std::string& path) {
+    const Scene* const scene = manager.GetCurrentScene();
+    if (scene == nullptr) return {};
+    const auto correct = [&](TypeId type, const std::string& root) {
+        return CorrectPath(schema.Types(), type, root, std::string_view{path}.substr(root.size()));
+    };
+    const TypeId sceneType = TypeOf(*scene);
+    for (const Member& member : schema.Types()[sceneType].members) {
+        if (LeadsTo(member.name, path)) return correct(member.type, member.name);
+    }
+    for (const std::string& key : manager.simulation->world.objects.Keys()) {
+        if (!LeadsTo("objects." + key, path)) continue;
+        if (const std::optional<TypeId> type = TypeOfClass(manager, key)) return correct(*type, "objects." + key);
+    }
+    std::vector<std::string> corrections;
+    manager.simulation->world.services.ForEachStateful([&](const std::string& key, const Stateful& service) {
+        if (LeadsTo("services." + key, path)) corrections = correct(TypeOf(service), "services." + key);
+    });
+    return corrections;
 }
 
 }  // namespace tactus::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <typeinfo>
@@ -25,6 +26,8 @@ public:
     Value Read(const SceneManager& manager, const std::vector<std::string>& paths);
     /// How a path can begin, for a message about one that is wrong.
     std::vector<std::string> Roots(const SceneManager& manager);
+    /// What CorrectPath gives for the declarations that the path begins in; none if there are no such declarations.
+    std::vector<std::string> Corrections(const SceneManager& manager, const std::string& path);
 
     /// The nodes that "objects.bullet" (oldest first), "objects[17]" or "services.wallet" stands for.
     static void FindNodes(const SceneManager& manager, std::string_view root, std::vector<const Stateful*>& nodes);
@@ -43,6 +46,8 @@ private:
     };
 
     TypeId TypeOf(const Stateful& node);
+    /// That of the list "objects.KEY". Nothing for a class that was not added to the game, and has no object left.
+    std::optional<TypeId> TypeOfClass(const SceneManager& manager, const std::string& key);
     /// `rests` are what is left of the paths after the node's name.
     Value ReadNode(const Stateful& node, const std::vector<std::string>& rests = {""});
     Value ReadObject(const Stateful& object, const std::vector<std::string>& rests = {""});

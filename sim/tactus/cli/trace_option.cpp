@@ -1,5 +1,5 @@
 #include <tactus/cli/trace_option.hpp>
-#include <tactus/core/text.hpp>
+#include <tactus/replay/columns.hpp>
 
 namespace tactus::detail {
 
@@ -20,13 +20,14 @@ TraceOption::TraceOption(Invocation& invocation, bool hasViewer)
 }
 
 void TraceOption::Begin(SceneManager& manager) {
-    if (path) file.emplace(manager, *path, invocation.arguments.List("--fields"), interval);
+    if (!path) return;
+    const std::vector<std::string> fields = invocation.arguments.List("--fields");
+    ExpectFields(manager, fields);
+    file.emplace(manager, *path, fields, interval);
 }
 
 void TraceOption::Finish() {
-    const std::string leftOut = file ? file->Finish() : "";
-    if (!leftOut.empty())
-        invocation.Warn("the trace has the columns of its first row, so it lacks " + Excerpt(leftOut));
+    if (const std::string warning = file ? file->Finish() : ""; !warning.empty()) invocation.Warn(warning);
 }
 
 }  // namespace tactus::detail

@@ -1,18 +1,23 @@
+#include <tactus/core/text.hpp>
 #include <tactus/files/trace_file.hpp>
-#include <tactus/replay/columns.hpp>
 
 namespace tactus::detail {
 
 TraceFile::TraceFile(SceneManager& manager, const std::string& path, const std::vector<std::string>& fields,
                      std::chrono::nanoseconds interval) {
-    ExpectFields(manager, fields);
     if (file.emplace(path).HasContent()) {
         file.reset();
         replacement.emplace(path);
     }
     tracer.emplace(
-        manager, [this](std::string_view text) { file ? file->Write(text) : replacement->Write(text); }, fields,
-        interval);
+        manager,
+        [this](std::string_view text) {
+            // It stays set if the write throws.
+            failed = true;
+            file ? file->Write(text) : replacement->Write(text);
+            failed = false;
+        },
+        fields, interval);
 }
 
 TraceFile::~TraceFile() {
@@ -23,10 +28,10 @@ TraceFile::~TraceFile() {
 }
 
 std::string TraceFile::Finish() {
-    std::string leftOut = tracer->LeftOut();
+    const std::string leftOut = tracer->LeftOut();
     tracer.reset();
     file ? file->Flush() : replacement->Commit();
-    return leftOut;
+    return leftOut.empty() ? "" : "the trace has the columns of its first row, so it lacks " + Excerpt(leftOut);
 }
 
 }  // namespace tactus::detail

@@ -22,10 +22,13 @@ public:
     /// A run that fails leaves its trace as far as it got.
     ~TraceFile();
 
-    /// Returns the first field that appeared after the columns were fixed; empty if none did.
+    /// Returns a warning if a field appeared after the columns were fixed; otherwise nothing.
     std::string Finish();
+    /// The simulation was stopped because a row could not be written.
+    [[nodiscard]] bool HasFailed() const { return failed; }
 
 private:
+    bool failed = false;
     std::optional<OutputFile> file;
     std::optional<ReplacementFile> replacement;
     std::optional<Tracer> tracer;

@@ -85,7 +85,12 @@ void ExpectFields(const SceneManager& manager, const std::vector<std::string>& c
         const std::string wanted = expanded.empty() ? given.substr(0, given.find(everyIndex)) : expanded.front();
         std::string path;
         Follow(state, wanted, path);
-        if (path == wanted) continue;
+        if (path == wanted) {
+            // An empty list has no element to try the rest of the path on.
+            const auto meant = expanded.empty() ? fields.Corrections(manager, given) : std::vector<std::string>{};
+            if (!meant.empty()) throw InputError(UnknownName("field", given, meant));
+            continue;
+        }
         const Value whole = path.empty() ? Value{} : fields.Read(manager, {path});
         const Value* const found = FindField(whole, path);
         const Value& reached = found != nullptr ? *found : whole;

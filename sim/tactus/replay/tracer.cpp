@@ -7,8 +7,15 @@ namespace tactus::detail {
 Tracer::Tracer(SceneManager& manager, Sink sink, std::vector<std::string> fields, std::chrono::nanoseconds interval)
     : manager(manager), sink(std::move(sink)), fields(std::move(fields)), interval(interval) {
     std::string header = "time_s";
-    for (const auto& [path, value] : ChooseScalars(state.Read(manager, this->fields), this->fields)) {
+    const auto addColumn = [&](const std::string& path) {
         if (columns.emplace(path, columns.size() + 1).second) header += ',' + CsvCell(path);
+    };
+    const Value start = state.Read(manager, this->fields);
+    for (const auto& [path, value] : ChooseScalars(start, this->fields)) addColumn(path);
+    for (const std::string& chosen : this->fields) {
+        for (const std::string& path : ExpandPath(start, chosen)) {
+            if (FindField(start, path) == nullptr) addColumn(path);
+        }
     }
     this->sink(header + '\n');
     OnSample();

@@ -10,8 +10,8 @@
 
 namespace tactus::detail {
 
-/// Writes fields as CSV: a row now, and then one at each interval. The first row fixes the
-/// columns; a field that is gone later leaves its cells empty.
+/// Writes fields as CSV: a row now, and then one at each interval. The first row fixes the columns, and a path that was
+/// chosen and is not yet there gets one after the others. A field that is missing leaves its cells empty.
 class Tracer final : private Observer {
 public:
     using Sink = std::function<void(std::string_view text)>;

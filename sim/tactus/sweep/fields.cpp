@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <tactus/core/text.hpp>
 #include <tactus/engine/scene_fields.hpp>
 #include <tactus/replay/columns.hpp>
 #include <tactus/sweep/fields.hpp>
@@ -25,12 +26,13 @@ void AddMemberPaths(std::vector<std::string>& paths, const Value& value, const s
     if (isColumn && std::ranges::find(paths, path) == paths.end()) paths.push_back(path);
 }
 
-/// A list may be empty at the start, so only the path up to its first index must be there.
+/// A list may be empty at the start, so past its first index the path need only be declared.
 bool AddChosenPaths(std::vector<std::string>& paths, const SceneManager& manager, const std::string& path) {
     const Value state = SceneFields{}.Read(manager, {path});
     const Value* found = FindField(state, path);
     const std::string list = path.substr(0, path.find('['));
     if (found == nullptr && FindField(state, list) == nullptr && !path.starts_with("objects[")) return false;
+    if (found == nullptr && !SceneFields{}.Corrections(manager, path).empty()) return false;
     AddMemberPaths(paths, found != nullptr ? *found : Value{}, path, true);
     return true;
 }
@@ -46,9 +48,10 @@ std::vector<std::string> ChooseSweepFields(const Game& game, const Settings& set
         const auto addFrom = [&](const std::string& other) {
             return other != scene && AddChosenPaths(paths, AtStart(game, settings, other), path);
         };
-        if (!AddChosenPaths(paths, start, path) && std::ranges::none_of(game.SceneKeys(), addFrom)) {
-            ExpectFields(start, {path});
-        }
+        if (AddChosenPaths(paths, start, path) || std::ranges::any_of(game.SceneKeys(), addFrom)) continue;
+        if (const std::vector<std::string> meant = SceneFields{}.Corrections(start, path); !meant.empty())
+            throw InputError(UnknownName("field", path, meant));
+        ExpectFields(start, {path});
     }
     return paths;
 }

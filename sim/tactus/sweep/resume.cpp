@@ -31,6 +31,9 @@ std::uint64_t ReadEarlierRows(const std::string& path, const SweepRuns& runs, Sh
         }
         if (!reader.IsAsWritten())
             throw reader.Fault("another program has saved this file, so rows cannot be added to it");
+        // A run that fails as it starts leaves no trace.
+        if (const auto trace = runs.TraceOf(row->run); trace && !row->HasFailed() && !std::filesystem::exists(*trace))
+            throw reader.Fault(fmt::format("run {} is done, and has no trace in {}", row->run, Quote(trace->string())));
         summary.Add(*row);
         kept = reader.WholeBytes();
         last = std::move(row);

@@ -145,27 +145,49 @@ bool SweepRuns::Simulate(SceneManager& manager) const {
     return !grid.NextEnd();
 }
 
+std::optional<std::filesystem::path> SweepRuns::TraceOf(std::uint64_t run) const {
+    if (traceFolder.empty()) return std::nullopt;
+    return traceFolder / fmt::format("run-{}.csv", run);
+}
+
+// A trace that cannot be written is no fault of its run, and ends the sweep.
+std::optional<std::string> SweepRuns::Attempt(SceneManager& manager, std::uint64_t run,
+                                              std::vector<std::string>* warnings) const {
+    const auto describeFailure = [] {
+        const std::string error = DescribeFailure(std::current_exception());
+        return error.empty() ? "the run failed" : error;
+    };
+    try {
+        launch.LoadInto(manager);
+    } catch (const Error&) {
+        return describeFailure();
+    }
+    std::optional<TraceFile> trace;
+    if (const auto path = TraceOf(run)) trace.emplace(manager, path->string(), chosenFields, traceEvery);
+    std::string error;
+    try {
+        if (!Simulate(manager)) return std::nullopt;
+        if (warnings != nullptr) std::ranges::copy(manager.Warnings(), std::back_inserter(*warnings));
+    } catch (const Error&) {
+        if (trace && trace->HasFailed()) throw;
+        error = describeFailure();
+    }
+    if (const std::string warning = trace ? trace->Finish() : ""; warnings != nullptr && !warning.empty())
+        warnings->push_back(warning);
+    return error;
+}
+
 std::optional<SweepRow> SweepRuns::Run(std::uint64_t run, std::vector<std::string>* warnings) const {
     const Unfinished listed{*this, run};
     SceneManager manager{game, SettingsOf(run)};
-    std::string error;
     if (warnings != nullptr) {
         manager.OnOutput([&](const std::string& name, const std::string& value) {
             if (name == "warning" && warnings->size() < 10) warnings->push_back(value);
         });
     }
-    try {
-        launch.LoadInto(manager);
-        std::optional<TraceFile> trace;
-        if (!traceFolder.empty())
-            trace.emplace(manager, (traceFolder / fmt::format("run-{}.csv", run)).string(), chosenFields, traceEvery);
-        if (!Simulate(manager)) return std::nullopt;
-        if (trace) trace->Finish();
-        if (warnings != nullptr) std::ranges::copy(manager.Warnings(), std::back_inserter(*warnings));
-    } catch (const Error&) {
-        error = DescribeFailure(std::current_exception());
-        if (error.empty()) error = "the run failed";
-    }
+    const std::optional<std::string> outcome = Attempt(manager, run, warnings);
+    if (!outcome) return std::nullopt;
+    std::string error = *outcome;
 
     std::vector<std::string> cells{std::to_string(run), std::to_string(plan.SeedOf(run))};
     cells.reserve(layout.Names().size());

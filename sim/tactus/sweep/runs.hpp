@@ -46,6 +46,8 @@ public:
     /// Runs it again into a recording. False if it fails in Start, before there is anything to record.
     [[nodiscard]] bool Record(std::uint64_t run, const std::string& path,
                               const std::function<void(const std::string&)>& warn) const;
+    /// Where the run's trace goes; nothing if none is wanted.
+    [[nodiscard]] std::optional<std::filesystem::path> TraceOf(std::uint64_t run) const;
     /// "run 7 (seed 3)", for each that a thread is in.
     [[nodiscard]] std::string DescribeUnfinished() const;
 
@@ -58,6 +60,9 @@ private:
     [[nodiscard]] std::vector<std::string> ChooseFields(const std::vector<std::string>& chosen) const;
     /// From just after the scene is loaded. False if it was stopped.
     bool Simulate(SceneManager& manager) const;
+    /// Loads, traces and simulates. Gives why the run failed, or an empty text; nothing if it was stopped.
+    std::optional<std::string> Attempt(SceneManager& manager, std::uint64_t run,
+                                       std::vector<std::string>* warnings) const;
 
     const Game& game;
     const std::atomic<bool>& stop;
