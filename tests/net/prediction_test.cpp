@@ -388,6 +388,57 @@ BOOST_AUTO_TEST_CASE(while_the_state_cannot_be_saved_the_confirmed_one_is_shown_
     ExpectAllAgree();
 }
 
+BOOST_AUTO_TEST_CASE(callbacks_of_many_objects_are_one_cause) {
+    struct Fuse : GameObject {
+        void Start() override {
+            After(100ms, [this] { Destroy(); });
+        }
+        TACTUS_STATE(Fuse, GameObject)
+    };
+    game.AddObject<Fuse>("fuse");
+    onPress = [](Probe& probe, const Event& /*event*/) { probe.Spawn<Fuse>(); };
+    Peer& kim = Open().Join({200ms});
+    for (int round = 0; round < 3; ++round) {
+        model->Run(2s);
+        model->Tap(kim, Key::X);
+    }
+    BOOST_TEST(std::ranges::count(kim.log, '\n') == 1, kim.log);
+    ExpectAllAgree();
+}
+
+BOOST_AUTO_TEST_CASE(a_busy_player_is_not_taken_for_a_flood_after_a_stall) {
+    Peer& kim = Open().Join({200ms});
+    model->Run(1s);
+    kim.route.stalledUntil = model->now + 5s;
+    for (int sent = 0; sent < 1500; ++sent) {
+        model->Send(kim, Event::Message("stick", std::string(40, 'x')));
+        model->Run(4ms);
+    }
+    model->Run(5s);
+    BOOST_TEST(!kim.guest->IsOver(), log);
+    BOOST_TEST(std::ranges::count(applied, Event::Kind::Message, &Event::kind) == 1500);
+    ExpectAllAgree();
+}
+
+BOOST_AUTO_TEST_CASE(no_output_is_confirmed_from_the_frame_that_differs_on) {
+    ProbeRig broken;
+    a.fixedUpdate = [](Probe& probe) {
+        if (probe.Tick() == 136) probe.Emit("prize", "earned");
+    };
+    broken.a.fixedUpdate = [this](Probe& probe) {
+        a.fixedUpdate(probe);
+        probe.value += probe.Tick() == 137 ? 1 : 0;
+        if (probe.Tick() == 137 || probe.Tick() == 150) probe.Emit("prize", "false");
+    };
+    Peer& kim = Open({.keyframeEvery = 4s}).Join({200ms}, {}, 1, &broken.game);
+    model->Run(3500ms);
+    BOOST_TEST(!kim.guest->IsOver());
+    BOOST_TEST(Heard(kim) == "PPCX");
+    BOOST_TEST(kim.log == "differs from the server since frame 137\n");
+    // The guest must end before its game does.
+    model.reset();
+}
+
 BOOST_AUTO_TEST_CASE(state_that_is_not_declared_ends_the_prediction_and_is_no_desync) {
     for (const auto& [scene, words] : {std::pair{"half", "ran differently"}, {"undeclared", "TACTUS_STATE"}}) {
         PredictionRig rig;

@@ -62,6 +62,13 @@ until [[ -s joy.seat ]]; do kill -0 $lingering && sleep 0.05 || fail "no secret 
 [[ $(stat -c %a joy.seat state/*/seats/*.seat | sort -u) == 600 ]] || fail "others can read a secret"
 ! visit Joy --seat-file keys.txt >refusal.txt 2>&1 && grep -q tap keys.txt || fail "another file was taken for a secret"
 
+# More silent connections than the server has room for, even with those that it is closing.
+(
+    ulimit -n 2048
+    for ((count = 0; count < 1300; ++count)); do exec {silent}<>"/dev/tcp/${address/://}"; done
+    [[ $(visit Ann) == 4 ]]
+) || fail "idle connections kept a player out"
+
 kill -TERM $server
 wait $server || (($? == 143)) || fail "the server did not end by its signal"
 for client in "${clients[@]}"; do wait "$client" || fail "a client failed"; done

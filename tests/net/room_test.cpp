@@ -130,6 +130,71 @@ BOOST_AUTO_TEST_CASE(a_client_that_stops_reading_is_dropped_at_the_limit_and_the
     BOOST_TEST(!good.guest->IsOver());
 }
 
+BOOST_AUTO_TEST_CASE(connecting_again_buys_no_more_allowance_and_a_newcomer_does_not_pay_for_it) {
+    Open({.mostPlayers = 1});
+    std::string burst;
+    for (int count = 0; count < 8; ++count) burst += Encode(Event::Message("bulk", std::string(16'000, 'x')));
+    const auto joinAndSend = [&](const std::string& secret) -> Peer& {
+        Peer& peer = Join({.secret = secret});
+        Say(peer, burst);
+        return peer;
+    };
+    Peer& first = joinAndSend("");
+    BOOST_TEST(!first.down->closed);
+    BOOST_TEST(joinAndSend(first.guest->Seat()->secret).down->closed);
+    BOOST_TEST(Logged("KiB a second"));
+    CHECK_BAD_INPUT(Join(), "a seat is being kept");
+    Frames(100);
+    BOOST_TEST(!joinAndSend("").down->closed);
+}
+
+BOOST_AUTO_TEST_CASE(a_frame_that_many_players_fill_drops_nobody) {
+    Open({.mostPlayers = 40});
+    Peer& watcher = Join({.watches = true});
+    std::string burst;
+    for (int count = 0; count < 8; ++count) burst += Encode(Event::Message("bulk", std::string(16'000, 'x')));
+    // 5.12 MB in all.
+    for (int count = 0; count < 40; ++count) Say(JoinByHand(), burst);
+    Frames(2);
+    BOOST_TEST(room->Counts().dropped == 0U);
+    BOOST_TEST(watcher.Hash() == manager.Hash());
+}
+
+BOOST_AUTO_TEST_CASE(a_large_header_and_keyframe_go_to_a_link_only_as_it_takes_them) {
+    struct Large : Scene {
+        void Start() override {
+            for (std::uint64_t& word : noise) word = Random().Next();
+        }
+        std::vector<std::uint64_t> noise = std::vector<std::uint64_t>(125'000);
+        TACTUS_STATE(Large, Scene, noise)
+    };
+    game.AddScene<Large>("large");
+    std::string asset;
+    for (Rng noise{1}; asset.size() < 1'000'000;) asset += detail::ToBytes(noise.Next());
+    SceneManager large{game, {.assets = {{"noise", asset}}}};
+    large.LoadScene("large");
+    room.emplace(
+        large, [] { return 1U; }, RoomOptions{.keyframeEvery = 100ms});
+    Join();
+    Frames(12);
+    Peer& slow = Connect();
+    slow.guest.emplace(game, slow.up, now, GuestOptions{.watches = true});
+    Say(slow, std::exchange(slow.up->bytes, {}));
+    std::size_t carried = 0;
+    while (!slow.down->bytes.empty()) {
+        BOOST_TEST_REQUIRE(slow.down->bytes.size() < 4 * 65'536U);
+        carried += slow.down->bytes.size();
+        slow.guest->Receive(std::exchange(slow.down->bytes, {}));
+        room->Drained(slow.id);
+    }
+    BOOST_TEST(carried > 2'000'000U);
+    Frames(12);
+    BOOST_TEST((slow.guest->GetVerdict().kind == Verdict::Kind::Same));
+    BOOST_TEST(slow.Hash() == large.Hash());
+    // The room must end before its manager does.
+    room.reset();
+}
+
 BOOST_AUTO_TEST_CASE(a_stamp_is_used_only_if_it_is_to_come_and_within_a_second_and_the_player_is_put_right) {
     Open();
     Join();

@@ -1,9 +1,20 @@
-#include <tactus/core/limits.hpp>
 #include <tactus/net/broadcast.hpp>
 #include <tactus/replay/compression.hpp>
 #include <tactus/replay/records.hpp>
 
 namespace tactus::detail {
+namespace {
+
+/// The block as it is in this reader's recording. Only the head and the checksum, and a keyframe's first field, differ
+/// between readers.
+std::string MakeReadersBlock(const Block& block, const Broadcast::Cursor& cursor) {
+    if (block.kind != BlockKind::Keyframe) return MakeBlock(block, cursor.written);
+    auto keyframe = FromBytes<Keyframe>(block.payload);
+    keyframe.frame -= cursor.firstFrame;
+    return MakeBlock({block.kind, ToBytes(keyframe)}, cursor.written);
+}
+
+}  // namespace
 
 Broadcast::Broadcast(SceneManager& manager, std::chrono::nanoseconds keyframeEvery)
     : recorder(manager,
@@ -23,7 +34,7 @@ void Broadcast::Keep(const Block& block) {
     }
     std::size_t size = block.payload.size();
     if (block.kind == BlockKind::Keyframe) {
-        size = std::min(size, limits::clientBacklogBytes / 16);
+        size = std::min(size, heaviestBurst);
         const auto keyframe = FromBytes<Keyframe>(block.payload);
         if (keyframe.blocker.empty() || weight == 0) {
             opening = Cursor{.block = firstBlock + blocks.size(), .firstFrame = keyframe.frame};
@@ -34,19 +45,34 @@ void Broadcast::Keep(const Block& block) {
     if (opening && Backlog(*opening) > limits::catchUpBytes) opening.reset();
 }
 
-std::string Broadcast::Read(Cursor& cursor) const {
-    if (cursor.written == 0) {
-        return MakePrelude(recordingVersion) +
-               MakeBlock({BlockKind::Header, cursor.block == 0 ? header : headerForKeyframe}, cursor.written++);
-    }
-    if (cursor.block == firstBlock + blocks.size()) return {};
+std::optional<Block> Broadcast::NextBlock(const Cursor& cursor) const {
+    if (cursor.written == 0) return Block{BlockKind::Header, cursor.block == 0 ? header : headerForKeyframe};
+    if (cursor.block == firstBlock + blocks.size()) return std::nullopt;
     const Kept& kept = blocks[cursor.block - firstBlock];
-    if (kept.kind == BlockKind::End && !givesEnd) return {};
-    ++cursor.block;
-    if (kept.kind != BlockKind::Keyframe) return MakeBlock({kept.kind, kept.payload}, cursor.written++);
-    auto keyframe = FromBytes<Keyframe>(kept.payload);
-    keyframe.frame -= cursor.firstFrame;
-    return MakeBlock({kept.kind, ToBytes(keyframe)}, cursor.written++);
+    if (kept.kind == BlockKind::End && !givesEnd) return std::nullopt;
+    return Block{kept.kind, kept.payload};
+}
+
+// In pieces, so that the server does not hold a copy of a large state for each reader that is slow to take it.
+std::string Broadcast::Read(Cursor& cursor) const {
+    constexpr std::size_t pieceBytes = 2 * limits::serverMessageBytes;
+    const std::optional<Block> block = NextBlock(cursor);
+    if (!block) return {};
+    const std::size_t size = std::min(pieceBytes, block->payload.size() - cursor.offset);
+    std::string piece;
+    if (cursor.offset == 0) {
+        const std::string whole = MakeReadersBlock(*block, cursor);
+        cursor.checksum = whole.substr(whole.size() - checksumBytes);
+        if (cursor.written == 0) piece = MakePrelude(recordingVersion);
+        piece.append(whole, 0, blockHeadBytes + size);
+    } else {
+        piece = block->payload.substr(cursor.offset, size);
+    }
+    cursor.offset += size;
+    if (cursor.offset < block->payload.size()) return piece;
+    cursor.offset = 0;
+    if (cursor.written++ > 0) ++cursor.block;
+    return piece += cursor.checksum;
 }
 
 std::uint64_t Broadcast::Backlog(const Cursor& cursor) const {

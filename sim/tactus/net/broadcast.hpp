@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include <tactus/core/limits.hpp>
 #include <tactus/replay/blocks.hpp>
 #include <tactus/replay/recorder.hpp>
 
@@ -19,16 +20,24 @@ public:
         std::uint64_t block = 0;
         std::uint64_t written = 0;
         std::uint64_t firstFrame = 0;
+        /// In the middle of a block: how much of its payload the reader has had, and the checksum that is to end it.
+        std::size_t offset = 0;
+        std::string checksum{};
     };
+
+    /// No link takes much at once, so one keyframe or frame counts for at most this much of a reader's backlog.
+    static constexpr std::size_t heaviestBurst = limits::clientBacklogBytes / 16;
 
     Broadcast(SceneManager& manager, std::chrono::nanoseconds keyframeEvery);
 
     /// Nothing if that keyframe is further back than the limit.
     [[nodiscard]] std::optional<Cursor> Open() const { return opening; }
-    /// The reader's next block; empty if it has had all there are.
+    /// The reader's next block, or the next piece of a large one; empty if it has had all there are.
     std::string Read(Cursor& cursor) const;
-    /// The bytes that it has still to read. A large keyframe counts for no more than a part of the limit.
+    /// The bytes that it has still to read.
     [[nodiscard]] std::uint64_t Backlog(const Cursor& cursor) const;
+    /// The bytes of all blocks so far, counted as in a backlog.
+    [[nodiscard]] std::uint64_t Weight() const { return weight; }
     /// No open reader needs the blocks before this one.
     void Forget(std::uint64_t block);
 
@@ -47,6 +56,7 @@ private:
     };
 
     void Keep(const Block& block);
+    [[nodiscard]] std::optional<Block> NextBlock(const Cursor& cursor) const;
 
     BlockSplitter splitter;
     std::string header;

@@ -1,4 +1,5 @@
 #include <deque>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -168,9 +169,13 @@ private:
         if (started) clock->NoteArrival(pong.sent, pong.arrived);
     }
 
-    void Handle(const detail::Acknowledgement& acknowledgement, Time /*now*/) {
+    void Handle(const detail::Acknowledgement& acknowledgement, Time now) {
         ExpectInPlace(started);
         if (prediction) prediction->Acknowledge(acknowledgement.at);
+        if (unacknowledged.empty()) return;
+        allowance.Spend(unacknowledged.front(), now);
+        unacknowledgedCost -= unacknowledged.front() + detail::Allowance::overhead;
+        unacknowledged.pop_front();
     }
 
     static void ExpectInPlace(bool isInPlace) {
@@ -183,6 +188,7 @@ private:
         const Progress progress = replica.Step();
         if (progress == Progress::None) return false;
         if (progress == Progress::Begun) Begin();
+        ConfirmOutputs();
         if (progress == Progress::Frame) AfterFrame(now);
         if (replica.HasBegun() && replica.GetReplayer().IsSettled()) End();
         return true;
@@ -191,9 +197,20 @@ private:
     void Begin() {
         replica.GetReplayer().OnOutput([this](const std::string& name, const std::string& value) {
             // A late guest catches up on frames that it was not there for.
-            if (seat->joinedAt == 0ns || Confirmed()->Now() > seat->joinedAt) ledger.Confirm(name, value);
+            if (seat->joinedAt == 0ns || Confirmed()->Now() > seat->joinedAt) unchecked.emplace_back(name, value);
         });
         if (options.predicts) prediction.emplace(replica, fps, options, ledger);
+    }
+
+    /// Call once a record has been checked against the server's hash.
+    void ConfirmOutputs() {
+        if (GetVerdict().kind != Verdict::Kind::Differs) {
+            for (const auto& [name, value] : unchecked) ledger.Confirm(name, value);
+        } else if (!std::exchange(hasDiffered, true)) {
+            ledger.CancelAll();
+            if (options.log) options.log(fmt::format("differs from the server since frame {}", GetVerdict().frame));
+        }
+        unchecked.clear();
     }
 
     void AfterFrame(Time now) {
@@ -208,12 +225,18 @@ private:
 
     void SendEvents(Time now) {
         if (!started || over || (prediction && !clock->IsSet())) return;
-        for (; !outbox.empty() && HasRoom() && allowance.Spend(outbox.front().second, now); outbox.pop_front()) {
+        for (; !outbox.empty() && CanSend(outbox.front().second, now); outbox.pop_front()) {
             Event event = outbox.front().first.From(seat->player);
             event.at = {};
             link->Send(Encode(prediction ? prediction->Stamp(event, clock->InstantAt(now)) : event));
+            unacknowledgedCost += unacknowledged.emplace_back(outbox.front().second) + detail::Allowance::overhead;
             ++sentEvents;
         }
+    }
+
+    /// After a stall, all events that are on their way reach the server at once, so the allowance must cover them all.
+    [[nodiscard]] bool CanSend(std::size_t bytes, Time now) const {
+        return HasRoom() && detail::Allowance{allowance}.Spend(unacknowledgedCost + bytes, now);
     }
 
     /// Returns how long it can wait for the next call.
@@ -263,14 +286,20 @@ private:
     Rate fps;
     std::optional<detail::LeadClock> clock;
     std::optional<detail::Prediction> prediction;
-    /// Half of what the server allows, since the network may bunch messages up.
+    /// Half of what the server allows, which leaves room for pings. An event is paid for once it is acknowledged.
     detail::Allowance allowance{limits::clientBytesPerSecond / 2};
     /// Each with the size of its message.
     std::deque<std::pair<Event, std::size_t>> outbox;
+    /// The size of each event that is on its way, and what they count for together in an allowance.
+    std::deque<std::size_t> unacknowledged;
+    std::size_t unacknowledgedCost = 0;
+    /// The names and values that the confirmed simulation has emitted in the record that is being run.
+    std::vector<std::pair<std::string, std::string>> unchecked;
     std::uint64_t sentEvents = 0;
     Time lastHeard{};
     Time nextPing{};
     bool started = false;
+    bool hasDiffered = false;
 };
 
 Guest::Guest(const Game& game, std::shared_ptr<Link> link, Time now, GuestOptions options)

@@ -30,7 +30,8 @@ struct GuestOptions {
     std::chrono::nanoseconds window = 500ms;
     /// What the scene emits from the instant of joining on. It may call Send and Leave.
     std::function<void(const SceneOutput& output)> onOutput{};
-    /// Why it does not predict, once for each cause, in a line that is safe for a terminal. It must not call the guest.
+    /// Why it does not predict, once for each cause, and that it differs from the server. The line is safe for a
+    /// terminal. It must not call the guest.
     std::function<void(const std::string& line)> log{};
 };
 

@@ -55,6 +55,7 @@ bool Prediction::IsPossible() {
         Abandon(undeclared.front());
     } else if (const std::string blocker = inspector.Blocker(); !blocker.empty()) {
         Hide("the state cannot be saved: " + blocker);
+        if (!std::exchange(hasToldOfBlocker, true)) TellObstacle();
         restsUntil = Confirmed().Now() + calm;
     }
     if (Confirmed().Now() < restsUntil) return false;
@@ -96,16 +97,18 @@ bool Prediction::RollBack() {
 
 void Prediction::Abandon(const std::string& why) {
     Hide(why);
+    TellObstacle();
     restsUntil = Time::max();
 }
 
 void Prediction::Hide(const std::string& why) {
-    constexpr std::size_t mostTold = 10;
     isShown = false;
     isStale = true;
     ledger.Rewind();
     obstacle = Printable(why);
-    if (why.empty() || toldObstacles.size() == mostTold || !toldObstacles.insert(why).second) return;
+}
+
+void Prediction::TellObstacle() const {
     if (options.log) options.log("not predicting, because " + obstacle);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <set>
+#include <string>
 
 #include <tactus/net/forecast.hpp>
 #include <tactus/net/guest.hpp>
@@ -38,6 +38,7 @@ private:
     bool RollBack();
     void Abandon(const std::string& why);
     void Hide(const std::string& why);
+    void TellObstacle() const;
 
     const Replica& replica;
     Rate fps;
@@ -55,7 +56,7 @@ private:
     /// Nothing is predicted before this instant of the confirmed simulation.
     Time restsUntil{};
     std::string obstacle;
-    std::set<std::string> toldObstacles;
+    bool hasToldOfBlocker = false;
     std::uint64_t rollbacks = 0, framesRunAgain = 0, longestRollback = 0;
 };
 

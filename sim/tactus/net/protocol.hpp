@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <optional>
@@ -120,6 +121,10 @@ public:
 
     /// False, and nothing is spent, if there is not enough.
     bool Spend(std::size_t bytes, std::chrono::nanoseconds now);
+    /// From when it holds a second's worth again.
+    [[nodiscard]] std::chrono::nanoseconds HalfFullAt() const {
+        return std::max(fullAt, std::chrono::nanoseconds::min() + std::chrono::seconds{1}) - std::chrono::seconds{1};
+    }
 
 private:
     std::size_t bytesPerSecond;

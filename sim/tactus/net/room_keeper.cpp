@@ -155,7 +155,7 @@ void RoomKeeper::Admit(Client& client, const Hello& hello) {
     ++counts.joined;
     Log(client.Describe() + " joined");
     if (player != 0) {
-        seats.Take(player, secret);
+        client.allowance = seats.Take(player, secret);
         Enter(player, client.name);
     }
     UpdateLobby();
@@ -218,12 +218,12 @@ void RoomKeeper::SendStream(Id id) {
     Client& client = clients.at(id);
     if (!client.cursor) return;
     while (client.HasRoom()) {
-        const std::string block = broadcast.Read(*client.cursor);
-        if (block.empty() && finished)
+        const std::string piece = broadcast.Read(*client.cursor);
+        if (piece.empty() && finished)
             return endingFault.empty() ? Remove(id, Seat::GivenUp) : Dismiss(id, endingFault);
-        if (block.empty()) break;
-        for (std::size_t at = 0; at < block.size(); at += partBytes) {
-            client.link->Send(Encode(StreamPart{block.substr(at, partBytes)}));
+        if (piece.empty()) break;
+        for (std::size_t at = 0; at < piece.size(); at += partBytes) {
+            client.link->Send(Encode(StreamPart{piece.substr(at, partBytes)}));
         }
     }
     const std::uint64_t backlog = broadcast.Backlog(*client.cursor);
@@ -239,6 +239,13 @@ void RoomKeeper::Drained(Id id) {
 }
 
 void RoomKeeper::Publish() {
+    const std::uint64_t added = broadcast.Weight() - published;
+    published += added;
+    if (added > Broadcast::heaviestBurst) {
+        const std::uint64_t excused = added - Broadcast::heaviestBurst;
+        for (auto& [id, client] : clients)
+            client.leastBacklog = std::min<std::uint64_t>(client.leastBacklog + excused, limits::catchUpBytes);
+    }
     for (const Id id : Ids()) SendStream(id);
     std::uint64_t oldest = std::numeric_limits<std::uint64_t>::max();
     for (const auto& [id, client] : clients) {
@@ -289,7 +296,7 @@ void RoomKeeper::Remove(Id id, Seat seat) {
     client.link->Close();
     if (client.player == 0) return;
     if (started) {
-        seats.Leave(client.player, seat == Seat::Kept ? latest + options.keepSeat : latest);
+        seats.Leave(client.player, seat == Seat::Kept ? latest + options.keepSeat : latest, client.allowance);
         schedule.Add(Event::Leave().From(client.player));
     } else {
         seats.Clear(client.player);

@@ -81,6 +81,8 @@ private:
     /// The names of those who wait for the start, by player.
     std::map<int, std::string> lobby;
     Id lastId = 0;
+    /// The weight of the broadcast after the last frame.
+    std::uint64_t published = 0;
     /// The last reading that any call was given.
     Time latest{};
     Time nextPatrol = Time::min();

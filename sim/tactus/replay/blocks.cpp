@@ -9,8 +9,6 @@ namespace tactus::detail {
 namespace {
 
 constexpr std::size_t preludeBytes = 16;
-constexpr std::size_t blockHeadBytes = 5;
-constexpr std::size_t checksumBytes = 8;
 /// Leaves room for state that does not compress.
 constexpr std::size_t mostBlockBytes = limits::stateBytes + 2 * limits::mebibyte;
 
@@ -32,7 +30,7 @@ std::string MakeBlock(const Block& block, std::uint64_t index) {
 
 bool EndsWithEndBlock(std::string_view bytes) {
     constexpr std::string_view head{"\4\0\0\0\0", blockHeadBytes};
-    static_assert(endBlockBytes == blockHeadBytes + checksumBytes && head[0] == static_cast<char>(BlockKind::End));
+    static_assert(head[0] == static_cast<char>(BlockKind::End));
     return bytes.size() >= endBlockBytes && bytes.substr(bytes.size() - endBlockBytes).starts_with(head);
 }
 

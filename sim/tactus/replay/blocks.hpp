@@ -24,7 +24,9 @@ struct Block {
 };
 
 inline constexpr std::string_view recordingMagic = "\x89tactus\n";
-inline constexpr std::size_t endBlockBytes = 13;
+inline constexpr std::size_t blockHeadBytes = 5;
+inline constexpr std::size_t checksumBytes = 8;
+inline constexpr std::size_t endBlockBytes = blockHeadBytes + checksumBytes;
 
 /// True if the last bytes have the form of the block that ends a recording. Its checksum is not checked.
 bool EndsWithEndBlock(std::string_view bytes);

@@ -36,6 +36,7 @@ public:
     void Send(std::string_view bytes) override;
     [[nodiscard]] std::size_t Queued() const override { return waiting.size() + writing.size(); }
     void Close() override;
+    [[nodiscard]] bool IsClosing() const { return closing; }
     /// Closes at once, and calls no hook.
     void Abandon();
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include <tactus/core/text.hpp>
@@ -57,7 +59,14 @@ void Listener::Accept() {
     if (accepting || !acceptor.is_open() || acceptedSincePatrol >= limits::connectionsPerSecond * patrolEvery / 1s)
         return;
     constexpr std::size_t mostClosing = 96;
-    if (connections.size() >= limits::roomClients + mostClosing) return;
+    if (connections.size() >= limits::roomClients + mostClosing) {
+        // To wait for those that linger would let idle connections keep a player out.
+        const auto oldest =
+            std::ranges::find_if(connections, [](const auto& entry) { return entry.second->IsClosing(); });
+        if (oldest == connections.end()) return;
+        oldest->second->Abandon();
+        connections.erase(oldest);
+    }
     accepting = true;
     const auto connection = std::make_shared<Connection>(acceptor.get_executor(), makeChannel);
     acceptor.async_accept(connection->socket, [this, connection](boost::system::error_code error) {
