@@ -32,6 +32,7 @@ struct Counter : Scene {
         presses += Input().Pressed(Key::Left) ? 1 : 0;
         luck += Random().Real() * (push + (left ? 1 : 0));
         if (Input().Pressed(Key::X)) throw std::runtime_error("x was pressed");
+        if (Input().Pressed(Key::Y)) throw InputError("y is not allowed");
         if (count != goal) return;
         const std::string ending = Param("ending", "done");
         done = ending == "done";

@@ -139,6 +139,15 @@ def test_actions_may_be_of_any_type_of_number_and_any_layout(actions):
     assert envs.step(actions)[0].tolist() == [[1], [0]]
 
 
+@pytest.mark.parametrize(("own", "expected"), [(None, 2), (1, 1), (3, 2)])
+def test_the_registrys_time_limit_holds_in_a_vector(own, expected):
+    name = f"Limited{own}-v0"
+    gymnasium.register(name, "trials:make", vector_entry_point="trials:make_vec", max_episode_steps=2, kwargs=COUNTER)
+    envs = gymnasium.make_vec(name, 2, max_steps=own)
+    envs.reset()
+    assert [envs.step([0, 0])[3].all() for _ in range(expected)] == [False] * (expected - 1) + [True]
+
+
 def test_gymnasiums_registry_and_wrappers_take_both_kinds():
     gymnasium.register("Count-v0", "trials:make", vector_entry_point="trials:make_vec", kwargs=COUNTER)
     env = gymnasium.make("Count-v0", render_mode="ansi")

@@ -68,6 +68,28 @@ def test_a_scene_that_throws_is_named_and_leaves_a_recording_to_shrink(tmp_path)
     assert [line.split()[1:] for line in lines if not line.startswith("#")] == [["press", "x"]]
 
 
+def test_a_step_in_which_a_scene_throws_keeps_its_results_and_its_mode():
+    envs = trials.make_vec("counter", 3, observe="count", keys=[[], "x"], done="done", autoreset_mode="SameStep")
+    envs.reset()
+    envs.step([0, 0, 0])
+    envs.reset(options={"reset_mask": np.array([False, True, True])})
+    envs.step([0, 0, 0])
+    with pytest.raises(trials.SimulationError, match="environment 1") as caught:
+        envs.step([0, 1, 0])
+    observations, _, terminated, truncated, info = caught.value.results
+    assert observations.tolist() == [[0], [0], [2]]
+    assert (terminated.tolist(), truncated.tolist()) == ([True, False, False], [False, True, False])
+    assert info["final_obs"][0].tolist() == [3]
+    assert envs.step([0, 0, 0])[0].tolist() == [[1], [1], [0]]
+
+
+def test_bad_input_that_a_scene_meets_in_a_step_is_the_scenes_failure():
+    sim = trials.Simulation(seed=4)
+    sim.feed("tap y")
+    with pytest.raises(trials.SimulationError, match=r"seed 4: .*FixedUpdate.*y is not allowed"):
+        sim.step()
+
+
 def test_a_simulation_that_has_failed_can_be_read_and_restored(tmp_path):
     sim = trials.Simulation(seed=4)
     snapshot = sim.save()
@@ -104,6 +126,10 @@ def test_a_trace_fills_the_gaps(two_scenes):
 def test_a_trace_says_what_is_wrong(two_scenes, tmp_path):
     with pytest.raises(KeyError, match='did you mean "count"'):
         trials.trace(two_scenes, ["cuont"])
+    with pytest.raises(KeyError, match=r'did you mean "objects.bee\[\*\].load"'):
+        trials.trace(two_scenes, ["objects.bee[*].lod"])
+    assert "flock[*].mass" in trials.Simulation("zoo")
+    assert "flock[*].mas" not in trials.Simulation("zoo")
     with pytest.raises(FileNotFoundError):
         trials.trace(tmp_path / "none.tactus")
     with pytest.raises(ValueError, match="not a"):
@@ -113,6 +139,18 @@ def test_a_trace_says_what_is_wrong(two_scenes, tmp_path):
     two_scenes.write_bytes(two_scenes.read_bytes()[:-5])
     with pytest.warns(match="cut short"):
         assert len(trials.trace(two_scenes)["time_s"]) == 5
+
+
+def test_main_prints_to_a_stream_whose_file_is_another_as_in_a_notebook(tmp_path):
+    with (tmp_path / "terminal").open("w") as terminal:
+
+        class Cell(io.StringIO):
+            def fileno(self):
+                return terminal.fileno()
+
+        with contextlib.redirect_stdout(Cell()) as cell:
+            assert trials.main(["scenes"]) == 0
+    assert "counter" in cell.getvalue()
 
 
 def test_main_gives_the_status_and_prints_where_python_does(two_scenes):

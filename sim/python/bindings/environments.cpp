@@ -44,7 +44,7 @@ public:
         try {
             batch.emplace(TheGame(), count, std::move(options));
         } catch (const SimulationError&) {
-            RethrowFromScene(seed);
+            RethrowFromLoad(seed);
         }
         if (folder) files.emplace(ToString(*folder), count);
         actions.resize(count * batch->ActionSize());
@@ -78,9 +78,14 @@ public:
     nb::tuple StepAll(nb::handle given) {
         const Using call{inUse};
         Step(given, {count, controls});
-        return nb::make_tuple(Observations(), CopyToArray(NumberType::Double, batch->Rewards(), {count}),
-                              CopyToArray(NumberType::Bool, batch->Terminated(), {count}),
-                              CopyToArray(NumberType::Bool, batch->Truncated(), {count}), InfoOfNewEpisodes());
+        return Results();
+    }
+
+    /// Of the last step, even if a scene threw in it.
+    nb::tuple LastResults() {
+        const Using call{inUse};
+        ExpectOpen();
+        return Results();
     }
 
     void Close() {
@@ -133,6 +138,12 @@ private:
             interrupts.Pass();
             throw;
         }
+    }
+
+    [[nodiscard]] nb::tuple Results() const {
+        return nb::make_tuple(Observations(), CopyToArray(NumberType::Double, batch->Rewards(), {count}),
+                              CopyToArray(NumberType::Bool, batch->Terminated(), {count}),
+                              CopyToArray(NumberType::Bool, batch->Truncated(), {count}), InfoOfNewEpisodes());
     }
 
     [[nodiscard]] nb::object FirstObservation() const {
@@ -197,6 +208,7 @@ void BindEnvironments(nb::module_& module) {
         .def("reset_some", &Environments::ResetSome)
         .def("step_one", &Environments::StepOne, nb::arg("action").none())
         .def("step_all", &Environments::StepAll, nb::arg("actions").none())
+        .def("results", &Environments::LastResults)
         .def("close", &Environments::Close)
         .def("recording", &Environments::Recording)
         .def("observation_size", Environments::OnBatch(+[](const Batch& batch) { return batch.ObservationSize(); }))

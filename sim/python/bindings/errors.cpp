@@ -41,22 +41,23 @@ SceneFailure::SceneFailure(const std::string& message, std::optional<std::size_t
       recording(recording) {}
 
 void RethrowFromScene(std::uint64_t seed, const std::string& recording) {
+    throw SceneFailure{"seed " + std::to_string(seed) + ": " + detail::MessageOf(std::current_exception()),
+                       std::nullopt, seed, recording};
+}
+
+void RethrowFromLoad(std::uint64_t seed) {
     const std::exception_ptr thrown = std::current_exception();
     if (detail::IsBadInput(thrown)) throw InputError(detail::DescribeFailure(thrown));
-    try {
-        throw;
-    } catch (const SimulationError& error) {
-        throw SceneFailure{"seed " + std::to_string(seed) + ": " + error.what(), std::nullopt, seed, recording};
-    }
+    RethrowFromScene(seed);
 }
 
 void BindErrors(nb::module_& module, const char* package) {
     constexpr const char* doc =
         "A scene has thrown. `seed` runs it again; `environment` is its index, and `recording` the path of its "
-        "recording, or None.";
+        "recording, or None. From the step of a vector, `results` is what that step would have returned.";
     const nb::object type = nb::steal(PyErr_NewExceptionWithDoc((std::string{package} + ".SimulationError").c_str(),
                                                                 doc, PyExc_RuntimeError, nullptr));
-    for (const char* name : {"environment", "seed", "recording"}) type.attr(name) = nb::none();
+    for (const char* name : {"environment", "seed", "recording", "results"}) type.attr(name) = nb::none();
     module.attr("SimulationError") = type;
     nb::register_exception_translator(Translate, type.inc_ref().ptr());
 }

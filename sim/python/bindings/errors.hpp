@@ -20,7 +20,9 @@ struct SceneFailure : Error {
     std::string recording;
 };
 
-/// Throws what Python should see of the exception that is being handled, which came from a scene with this seed.
+/// Throws what Python should see of the SimulationError that is being handled, which came from a scene with this seed.
 [[noreturn]] void RethrowFromScene(std::uint64_t seed, const std::string& recording = {});
+/// The same for a first load, in which a scene that refuses a parameter or an asset has had a wrong argument.
+[[noreturn]] void RethrowFromLoad(std::uint64_t seed);
 
 }  // namespace tactus::python

@@ -26,7 +26,11 @@ public:
         if (const std::vector<std::string> keys = TheGame().SceneKeys(); scene && std::ranges::count(keys, *scene) == 0)
             throw InputError(detail::UnknownName("scene", *scene, keys));
         manager.emplace(TheGame(), settings);
-        if (scene) Use([&] { detail::Launch{*scene, settings}.LoadInto(*manager); });
+        try {
+            if (scene) detail::Launch{*scene, settings}.LoadInto(*manager);
+        } catch (const SimulationError&) {
+            RethrowFromLoad(settings.seed);
+        }
     }
 
     /// Gives what `work` does, once it is sure that nothing else is using the simulation.

@@ -15,12 +15,12 @@ _START = "import runpy, sys; sys.path.insert(0, sys.argv.pop(1)); runpy.run_modu
 
 
 def _file_of(stream: TextIO | None) -> int:
-    """A pipe for a stream that is no file, as under `contextlib.redirect_stdout`."""
+    """A pipe for a stream that is not the process's own. A notebook's gives the file of its server's terminal."""
     if stream is None:
         return subprocess.DEVNULL
     try:
         stream.flush()
-        return stream.fileno()
+        return stream.fileno() if stream.fileno() in (1, 2) else subprocess.PIPE
     except (OSError, AttributeError):
         return subprocess.PIPE
 

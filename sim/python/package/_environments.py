@@ -12,12 +12,14 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from . import _arguments as check
+from . import _native
 from ._batch import RENDER_MODES, Batch
 from ._make import Options
 from ._simulation import Snapshot
 
 Observation = NDArray[np.float32]
 Info = dict[str, Any]
+Results = tuple[Observation, NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], Info]
 
 _MOST_ENVIRONMENTS = 1_000_000
 
@@ -114,19 +116,14 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         self._is_seeded |= mask
         return self._reset(mask, seeds)
 
-    def step(self, actions: Any) -> tuple[Observation, NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], Info]:
-        """If a scene throws, the others have taken their step, and that episode is over."""
-        results = self._native.step_all(actions)
-        if self._batch.is_recorded:
-            self._add_recordings(results[4])
-        if not self._resets_in_same_step or not (ended := results[2] | results[3]).any():
-            return results
-        observations, info = self._reset(ended, [None] * self.num_envs)
-        final = np.full(self.num_envs, None, object)
-        for index in np.flatnonzero(ended):
-            final[index] = results[0][index]
-        info.update(final_obs=final, _final_obs=ended.copy(), final_info={}, _final_info=ended.copy())
-        return observations, results[1], results[2], results[3], info
+    def step(self, actions: Any) -> Results:
+        """If a scene throws, its episode is truncated and the others take their step; the error has the `results`."""
+        try:
+            results = self._native.step_all(actions)
+        except _native.SimulationError as error:
+            error.results = self._complete(self._native.results())
+            raise
+        return self._complete(results)
 
     def render(self) -> tuple[Any, ...] | None:
         """What `Env.render` gives, for each environment."""
@@ -139,6 +136,18 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
 
     def close_extras(self, **_: Any) -> None:
         self._native.close()
+
+    def _complete(self, results: Results) -> Results:
+        if self._batch.is_recorded:
+            self._add_recordings(results[4])
+        if not self._resets_in_same_step or not (ended := results[2] | results[3]).any():
+            return results
+        observations, info = self._reset(ended, [None] * self.num_envs)
+        final = np.full(self.num_envs, None, object)
+        for index in np.flatnonzero(ended):
+            final[index] = results[0][index]
+        info.update(final_obs=final, _final_obs=ended.copy(), final_info={}, _final_info=ended.copy())
+        return observations, results[1], results[2], results[3], info
 
     def _seeds_of(self, seed: Any) -> list[int | None]:
         if seed is None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
 
-from ._arguments import AnyPath, Assets, Params, Rates
+from ._arguments import AnyPath, Assets, Params, Rates, whole
 
 if TYPE_CHECKING:
     from gymnasium.vector import AutoresetMode
@@ -57,12 +57,17 @@ def make_vec(
     *,
     threads: int = 1,
     autoreset_mode: AutoresetMode | Literal["NextStep", "SameStep", "Disabled"] = "NextStep",
+    max_episode_steps: int | None = None,
     **options: Unpack[Options],
 ) -> VectorEnv:
     """Makes a `gymnasium.vector.VectorEnv` of so many copies of what `make` gives, with the same options.
 
     They are stepped in C++, without the GIL, and give the same results on any number of `threads`.
+    `max_episode_steps` is the name by which Gymnasium's registry gives `max_steps`; of the two, the lower holds.
     """
     from ._environments import VectorEnv
 
+    if max_episode_steps is not None:
+        limit, own = whole("max_episode_steps", max_episode_steps, 1), options.get("max_steps")
+        options["max_steps"] = limit if own is None else min(limit, whole("max_steps", own, 1))
     return VectorEnv(scene, num_envs, threads, autoreset_mode, options)

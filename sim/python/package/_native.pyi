@@ -1,7 +1,11 @@
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+
+_Results: TypeAlias = tuple[
+    NDArray[np.float32], NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], dict[str, Any]
+]
 
 scenes: tuple[str, ...]
 controls: dict[str, tuple[float, float]]
@@ -12,6 +16,7 @@ class SimulationError(RuntimeError):
     environment: int | None
     seed: int | None
     recording: str | None
+    results: _Results | None
 
 class Settings:
     @staticmethod
@@ -72,9 +77,8 @@ class Environments:
     def reset_one(self, seed: int | None) -> tuple[NDArray[np.float32], dict[str, Any]]: ...
     def reset_some(self, restarts: list[tuple[int, int | None]], /) -> NDArray[np.float32]: ...
     def step_one(self, action: object) -> tuple[NDArray[np.float32], float, bool, bool, dict[str, Any]]: ...
-    def step_all(
-        self, actions: object
-    ) -> tuple[NDArray[np.float32], NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], dict[str, Any]]: ...
+    def step_all(self, actions: object) -> _Results: ...
+    def results(self) -> _Results: ...
     def close(self) -> None: ...
     def recording(self, environment: int, /) -> str | None: ...
     def observation_size(self) -> int: ...
