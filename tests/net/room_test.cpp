@@ -173,8 +173,7 @@ BOOST_AUTO_TEST_CASE(a_large_header_and_keyframe_go_to_a_link_only_as_it_takes_t
     for (Rng noise{1}; asset.size() < 1'000'000;) asset += detail::ToBytes(noise.Next());
     SceneManager large{game, {.assets = {{"noise", asset}}}};
     large.LoadScene("large");
-    room.emplace(
-        large, [] { return 1U; }, RoomOptions{.keyframeEvery = 100ms});
+    room.emplace(large, [] { return 1U; }, RoomOptions{.keyframeEvery = 100ms});
     Join();
     Frames(12);
     Peer& slow = Connect();

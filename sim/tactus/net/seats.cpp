@@ -13,9 +13,8 @@ std::optional<int> Seats::OwnerOf(const std::string& secret) const {
 }
 
 std::optional<int> Seats::FindFree(Time now) const {
-    const auto seat = std::ranges::min_element(seats, {}, [](const Seat& one) {
-        return std::pair{one.taken, one.keptUntil};
-    });
+    const auto seat =
+        std::ranges::min_element(seats, {}, [](const Seat& one) { return std::pair{one.taken, one.keptUntil}; });
     if (seat == seats.end() || seat->taken || seat->keptUntil > now) return std::nullopt;
     return static_cast<int>(seat - seats.begin()) + 1;
 }
