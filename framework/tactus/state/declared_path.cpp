@@ -1,6 +1,5 @@
 #include <optional>
 
-#include <tactus/core/text.hpp>
 #include <tactus/state/declared_path.hpp>
 #include <tactus/state/selection.hpp>
 
@@ -22,11 +21,9 @@ std::optional<PathPlace> StepToMember(const Type& type, std::string_view rest) {
 }
 
 std::optional<PathPlace> StepToElement(const Type& type, std::string_view rest) {
-    const std::size_t close = rest.find(']');
-    if (!rest.starts_with('[') || close == std::string_view::npos) return std::nullopt;
-    const std::string_view index = rest.substr(1, close - 1);
-    if (index != "*" && !ParseInteger<std::size_t>(index)) return std::nullopt;
-    return PathPlace{type.members[0].type, close + 1};
+    const std::optional<IndexStep> step = ParseIndexStep(rest);
+    if (!step) return std::nullopt;
+    return PathPlace{type.members[0].type, step->length};
 }
 
 }  // namespace

@@ -12,6 +12,15 @@ bool LeadsTo(std::string_view path, std::string_view wanted) {
            (wanted.size() == path.size() || wanted[path.size()] == '.' || wanted[path.size()] == '[');
 }
 
+std::optional<IndexStep> ParseIndexStep(std::string_view rest) {
+    const std::size_t close = rest.find(']');
+    if (!rest.starts_with('[') || close == std::string_view::npos) return std::nullopt;
+    const std::string_view number = rest.substr(1, close - 1);
+    const std::optional<std::size_t> index = ParseInteger<std::size_t>(number);
+    if (!index && number != "*") return std::nullopt;
+    return IndexStep{index, close + 1};
+}
+
 Selection& Selection::PartAt(std::size_t item, TypeId itemType) {
     auto part = std::ranges::lower_bound(parts, item, {}, &Selection::index);
     if (part == parts.end() || part->index != item) part = parts.emplace(part, *schema, itemType);
@@ -28,10 +37,9 @@ void Selection::Add(std::string_view rest) {
             if (LeadsTo(member.name, rest.substr(1)))
                 PartAt(item, member.type).Add(rest.substr(1 + member.name.size()));
         }
-    } else if (const std::size_t close = rest.find(']'); isList && rest.starts_with('[') && close != rest.npos) {
-        const std::string_view number = rest.substr(1, close - 1);
-        if (const auto item = number == "*" ? everyIndex : ParseInteger<std::size_t>(number))
-            PartAt(*item, own.members[0].type).Add(rest.substr(close + 1));
+    } else if (isList && rest.starts_with('[') && rest.find(']') != std::string_view::npos) {
+        if (const std::optional<IndexStep> step = ParseIndexStep(rest))
+            PartAt(step->index.value_or(everyIndex), own.members[0].type).Add(rest.substr(step->length));
         isWhole = isWhole || (parts.size() > 1 && parts.back().index == everyIndex);
     } else {
         isWhole = true;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -10,6 +11,17 @@ namespace tactus::detail {
 
 /// True if `path` is `wanted`, or names something that holds it.
 bool LeadsTo(std::string_view path, std::string_view wanted);
+
+/// A step of a path into a list: "[3]", or "[*]".
+struct IndexStep {
+    /// Nothing for every element.
+    std::optional<std::size_t> index;
+    /// In characters, with the brackets.
+    std::size_t length = 0;
+};
+
+/// Nothing if `rest` does not begin with such a step.
+std::optional<IndexStep> ParseIndexStep(std::string_view rest);
 
 /// The parts of one type that some paths name. It is resolved once, and reading it then costs only those parts.
 class Selection {

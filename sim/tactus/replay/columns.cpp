@@ -76,6 +76,11 @@ std::vector<std::pair<std::string, Value>> ChooseScalars(const Value& state, con
     return scalars;
 }
 
+void ExpectDeclared(const SceneManager& manager, const std::string& path) {
+    const std::vector<std::string> meant = SceneFields{}.Corrections(manager, path);
+    if (!meant.empty()) throw InputError(UnknownName("field", path, meant));
+}
+
 void ExpectFields(const SceneManager& manager, const std::vector<std::string>& chosen) {
     constexpr std::size_t mostListed = 50;
     SceneFields fields;
@@ -87,8 +92,7 @@ void ExpectFields(const SceneManager& manager, const std::vector<std::string>& c
         Follow(state, wanted, path);
         if (path == wanted) {
             // An empty list has no element to try the rest of the path on.
-            const auto meant = expanded.empty() ? fields.Corrections(manager, given) : std::vector<std::string>{};
-            if (!meant.empty()) throw InputError(UnknownName("field", given, meant));
+            if (expanded.empty()) ExpectDeclared(manager, given);
             continue;
         }
         const Value whole = path.empty() ? Value{} : fields.Read(manager, {path});

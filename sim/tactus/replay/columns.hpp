@@ -24,6 +24,8 @@ std::vector<std::pair<std::string, Value>> ChooseScalars(const Value& state, con
 
 /// Throws InputError, which names the nearest paths, unless the simulation has something at each of these.
 void ExpectFields(const SceneManager& manager, const std::vector<std::string>& chosen);
+/// Throws InputError for a path that its root's declarations rule out, whatever the lists on its way hold.
+void ExpectDeclared(const SceneManager& manager, const std::string& path);
 
 /// True if a cell is NaN or an infinity, or is a list that holds one.
 bool HasNonFinite(std::string_view cell);

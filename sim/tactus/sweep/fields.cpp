@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include <tactus/core/text.hpp>
 #include <tactus/engine/scene_fields.hpp>
 #include <tactus/replay/columns.hpp>
 #include <tactus/sweep/fields.hpp>
@@ -49,8 +48,7 @@ std::vector<std::string> ChooseSweepFields(const Game& game, const Settings& set
             return other != scene && AddChosenPaths(paths, AtStart(game, settings, other), path);
         };
         if (AddChosenPaths(paths, start, path) || std::ranges::any_of(game.SceneKeys(), addFrom)) continue;
-        if (const std::vector<std::string> meant = SceneFields{}.Corrections(start, path); !meant.empty())
-            throw InputError(UnknownName("field", path, meant));
+        ExpectDeclared(start, path);
         ExpectFields(start, {path});
     }
     return paths;
