@@ -61,10 +61,10 @@ std::string Broadcast::Read(Cursor& cursor) const {
     const std::size_t size = std::min(pieceBytes, block->payload.size() - cursor.offset);
     std::string piece;
     if (cursor.offset == 0) {
-        const std::string whole = MakeReadersBlock(*block, cursor);
-        cursor.checksum = whole.substr(whole.size() - checksumBytes);
-        if (cursor.written == 0) piece = MakePrelude(recordingVersion);
-        piece.append(whole, 0, blockHeadBytes + size);
+        piece = MakeReadersBlock(*block, cursor);
+        cursor.checksum = piece.substr(piece.size() - checksumBytes);
+        piece.resize(blockHeadBytes + size);
+        if (cursor.written == 0) piece.insert(0, MakePrelude(recordingVersion));
     } else {
         piece = block->payload.substr(cursor.offset, size);
     }
@@ -72,7 +72,8 @@ std::string Broadcast::Read(Cursor& cursor) const {
     if (cursor.offset < block->payload.size()) return piece;
     cursor.offset = 0;
     if (cursor.written++ > 0) ++cursor.block;
-    return piece += cursor.checksum;
+    piece += cursor.checksum;
+    return piece;
 }
 
 std::uint64_t Broadcast::Backlog(const Cursor& cursor) const {
