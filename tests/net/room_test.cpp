@@ -8,6 +8,16 @@ namespace tactus::test {
 
 using detail::Encode;
 
+namespace {
+
+std::string NearlyAWholeAllowance() {
+    std::string burst;
+    for (int count = 0; count < 8; ++count) burst += Encode(Event::Message("bulk", std::string(16'000, 'x')));
+    return burst;
+}
+
+}  // namespace
+
 BOOST_FIXTURE_TEST_SUITE(rooms, RoomRig)
 
 BOOST_AUTO_TEST_CASE(the_game_waits_for_its_players_and_all_end_on_the_servers_hash) {
@@ -132,8 +142,7 @@ BOOST_AUTO_TEST_CASE(a_client_that_stops_reading_is_dropped_at_the_limit_and_the
 
 BOOST_AUTO_TEST_CASE(connecting_again_buys_no_more_allowance_and_a_newcomer_does_not_pay_for_it) {
     Open({.mostPlayers = 1});
-    std::string burst;
-    for (int count = 0; count < 8; ++count) burst += Encode(Event::Message("bulk", std::string(16'000, 'x')));
+    const std::string burst = NearlyAWholeAllowance();
     const auto joinAndSend = [&](const std::string& secret) -> Peer& {
         Peer& peer = Join({.secret = secret});
         Say(peer, burst);
@@ -151,8 +160,7 @@ BOOST_AUTO_TEST_CASE(connecting_again_buys_no_more_allowance_and_a_newcomer_does
 BOOST_AUTO_TEST_CASE(a_frame_that_many_players_fill_drops_nobody) {
     Open({.mostPlayers = 40});
     Peer& watcher = Join({.watches = true});
-    std::string burst;
-    for (int count = 0; count < 8; ++count) burst += Encode(Event::Message("bulk", std::string(16'000, 'x')));
+    const std::string burst = NearlyAWholeAllowance();
     // 5.12 MB in all.
     for (int count = 0; count < 40; ++count) Say(JoinByHand(), burst);
     Frames(2);
