@@ -1,4 +1,5 @@
-// An arm that reaches for the mouse, moved by a library with an Eigen of its own.
+// An arm that reaches for the mouse, moved by a library with an Eigen of its own. The library calls the system's
+// sine, so a recording of this scene may differ on another system or CPU.
 
 #include <tactus/main.hpp>
 #include <tactus/tactus.hpp>
