@@ -98,6 +98,7 @@ class Yard : public Scene {
 
 int main(int argc, char** argv) {
     Game game{"crates"};
+    game.AllowLibm();  // Box2D calls sinf and cosf, so this replays only on a like system
     game.AddScene<Yard>("yard");
     return Main(game, argc, argv);
 }

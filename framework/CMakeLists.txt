@@ -26,6 +26,17 @@ if(TACTUS_XXHASH_DISPATCH)
     target_compile_definitions(tactus_framework PRIVATE TACTUS_XXHASH_DISPATCH)
 endif()
 
+# Sends a game's calls to libm through wrappers that note them, for `check`.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    file(STRINGS tactus/math/libm_calls.hpp wrapped REGEX "^    X\\(")
+    string(REGEX MATCHALL "X\\([a-z0-9]+" wrapped "${wrapped}")
+    list(TRANSFORM wrapped REPLACE "X\\((.+)" "--wrap=\\1,--wrap=\\1f,--wrap=\\1l")
+    list(JOIN wrapped "," wrapped)
+    target_link_options(tactus_framework INTERFACE "LINKER:--undefined=__wrap_sin,${wrapped}")
+    target_compile_definitions(tactus_framework PRIVATE TACTUS_WRAPS_LIBM)
+endif()
+set_source_files_properties(tactus/math/libm_wrappers.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # Every file of a program that uses Eigen must agree on these, so they are exported.
 target_compile_definitions(tactus_framework PUBLIC
     TACTUS_PORTABLE_MATH=$<BOOL:${TACTUS_PORTABLE_MATH}> EIGEN_INITIALIZE_MATRICES_BY_ZERO)

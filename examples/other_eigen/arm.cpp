@@ -37,6 +37,7 @@ class Arm : public Scene {
 
 int main(int argc, char** argv) {
     Game game{"arm"};
+    game.AllowLibm();  // the other library calls std::sin
     game.AddScene<Arm>("arm");
     return Main(game, argc, argv);
 }

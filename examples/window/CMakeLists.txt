@@ -6,5 +6,7 @@ if(NOT SDL2_FOUND)
 endif()
 
 add_executable(example_window main.cpp)
+# The program keeps its own main. Otherwise SDL would rename it on Windows, and need a WinMain from SDL2main.
+target_compile_definitions(example_window PRIVATE SDL_MAIN_HANDLED)
 # SDL2test has the small font that the overlay is drawn in.
 target_link_libraries(example_window PRIVATE tactus::sim SDL2::SDL2test SDL2::SDL2)

@@ -18,6 +18,7 @@ public:
         hooks = std::move(given);
         // Ctrl-C stays with tactus, which ends the recording in good order.
         SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+        SDL_SetMainReady();
         if (SDL_Init(SDL_INIT_VIDEO | SDL_INIT_GAMECONTROLLER) != 0 ||
             SDL_CreateWindowAndRenderer(screen.width * cell.width, screen.height * cell.height,
                                         SDL_WINDOW_ALLOW_HIGHDPI, &window, &renderer) != 0)

@@ -6,9 +6,11 @@
 #include <tactus/canvas/pixels.hpp>
 #include <tactus/canvas/widgets.hpp>
 #include <tactus/core/duration.hpp>
+#include <tactus/core/edition.hpp>
 #include <tactus/core/lines.hpp>
 #include <tactus/core/table.hpp>
 #include <tactus/input/action.hpp>
+#include <tactus/math/curve.hpp>
 #include <tactus/math/eigen.hpp>
 #include <tactus/math/functions.hpp>
 #include <tactus/math/integrate.hpp>
@@ -16,10 +18,13 @@
 #include <tactus/math/rng.hpp>
 #include <tactus/math/rotation.hpp>
 #include <tactus/math/sort.hpp>
+#include <tactus/math/spatial_grid.hpp>
+#include <tactus/scene/alarm.hpp>
 #include <tactus/scene/game.hpp>
 #include <tactus/scene/game_object.hpp>
 #include <tactus/scene/scene.hpp>
 #include <tactus/scene/scene_manager.hpp>
+#include <tactus/scene/sequence.hpp>
 #include <tactus/scene/state_machine.hpp>
 #include <tactus/state/eigen.hpp>
 #include <tactus/state/unhashed.hpp>

@@ -195,7 +195,7 @@ class Arena : public GameScene {
 
 void AddArena(Game& game) {
     game.AddScene<Arena>("arena");
-    game.DescribeScene("arena", "Paint more of the floor than the others: two to four players, with serve and join");
+    game.DescribeScene("arena", "Paint more of the floor than the others, with two to four players", "Arena");
 }
 
 }  // namespace scenes

@@ -35,11 +35,18 @@ class Balance : public GameScene {
 
     void FixedUpdate() override {
         const InputReader input = Input();
+        if (steps < 3 && IsBeingShown(input)) return LoadScene("balance-title");
         reward = fell ? 0 : 1;
         if (!fell) Move(std::clamp(input.Control("force") + input.Held(Key::Right) - input.Held(Key::Left), -1.0, 1.0));
         if (fell && input.Pressed(Key::Space)) LoadScene<Balance>();
         if (input.Pressed(Key::Q)) Quit();
         PauseOnEscape();
+    }
+
+    /// A front end begins by saying how large its screen is. An agent, which must not wait, has none.
+    static bool IsBeingShown(const InputReader& input) {
+        const auto isResize = [](const Event& event) { return event.kind == Event::Kind::Resize; };
+        return RunningEdition() >= 3 && std::ranges::any_of(input.Events(), isResize);
     }
 
     /// One step of Euler's method.
@@ -92,11 +99,35 @@ class Balance : public GameScene {
     TACTUS_STATE(Balance, GameScene, x, speed, angle, spin, push, gravity, reward, steps, fell)
 };
 
+/// The pole falls within a second, so a person reads the rules first.
+class BalanceTitle : public GameScene {
+    void Start() override {}
+
+    void FixedUpdate() override {
+        if (PauseOnEscape()) return;
+        if (Input().Pressed(Key::Q)) return Quit();
+        for (const Key key : {Key::Space, Key::Enter, Key::Left, Key::Right}) {
+            if (Input().Pressed(key)) LoadScene<Balance>();
+        }
+    }
+
+    void Render(Canvas& canvas) const override {
+        Canvas body = DrawFrame(canvas, "Balance", "", {{"space", "begin"}, {"q", "quit"}, {"esc", "pause"}});
+        const int x = body.Width() / 2, y = body.Height() / 2;
+        DrawBanner(body, x, y - 5, "BALANCE", palette::gold, palette::cyan);
+        body.Text(x, y, "Push the cart with ← and → to keep the pole upright.", palette::text, Align::Center);
+        body.Text(x, y + 2, "Press space to begin.", palette::gold, Align::Center);
+    }
+
+    TACTUS_STATE(BalanceTitle, GameScene)
+};
+
 }  // namespace
 
 void AddBalance(Game& game) {
     game.AddScene<Balance>("balance");
-    game.DescribeScene("balance", "Keep a pole upright on a cart: the classic task for an agent");
+    game.AddScene<BalanceTitle>("balance-title");
+    game.DescribeScene("balance-title", "Keep a pole upright on a cart: the classic task for an agent", "Balance");
     game.AddControl("force", -1, 1);
 }
 

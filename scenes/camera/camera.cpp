@@ -142,5 +142,5 @@ Task Rotation::Turn() {
 
 void scenes::AddCamera(tactus::Game& game) {
     game.AddScene<camera::Camera>("camera");
-    game.DescribeScene("camera", "Look round a wireframe room, through a quaternion and a state machine");
+    game.DescribeScene("camera", "Look round a wireframe room, through a quaternion and a state machine", "Camera");
 }

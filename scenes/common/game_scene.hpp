@@ -1,8 +1,12 @@
 #pragma once
 
+#include <tactus/core/edition.hpp>
 #include <tactus/scene/scene.hpp>
 
 namespace scenes {
+
+/// The key of the menu of games. Recordings from before the third edition go back to a shorter one.
+inline const char* MenuKey() { return tactus::RunningEdition() >= 3 ? "games" : "menu"; }
 
 /// A scene that has a pause menu.
 class GameScene : public tactus::Scene {

@@ -22,10 +22,10 @@ class Pause : public Scene {
 
     void FixedUpdate() override {
         const std::optional<int> picked = menu.Handle(Input(), Panel(Input().ScreenSize()).Inset(2, 2));
-        if (picked == 0 || Input().Pressed(Key::Escape)) Param("over_game", false) ? PopScene() : LoadScene("menu");
+        if (picked == 0 || Input().Pressed(Key::Escape)) Param("over_game", false) ? PopScene() : LoadScene(MenuKey());
         if (picked == 1 || Input().Pressed(Key::M)) {
             for (const Clock clock : sharedClocks) Time().SetTimeScale(clock, 1);
-            LoadScene("menu");
+            LoadScene(MenuKey());
         }
         if (picked == 2 || Input().Pressed(Key::Q)) Quit();
     }

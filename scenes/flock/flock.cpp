@@ -74,13 +74,14 @@ class Flock : public GameScene {
 
     SpatialGrid<2> grid;
     std::vector<Boid> next;
+    TACTUS_SCRATCH(grid, next)
 };
 
 }  // namespace
 
 void AddFlock(Game& game) {
     game.AddScene<Flock>("flock");
-    game.DescribeScene("flock", "Twenty thousand boids to scatter with the mouse; try --threads 2");
+    game.DescribeScene("flock", "Twenty thousand boids to scatter with the mouse", "Flock");
 }
 
 }  // namespace scenes

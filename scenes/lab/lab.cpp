@@ -191,5 +191,5 @@ class Lab : public GameScene {
 
 void scenes::AddLab(tactus::Game& game) {
     game.AddScene<lab::Lab>("lab");
-    game.DescribeScene("lab", "Scale and pause three clocks, and watch what each one moves");
+    game.DescribeScene("lab", "Scale and pause three clocks, and watch what each one moves", "Time lab");
 }

@@ -142,7 +142,7 @@ class LanderResult : public GameScene {
 
 void AddLander(Game& game) {
     game.AddScene<LanderTitle>("lander");
-    game.DescribeScene("lander", "Thrust against gravity, and land gently on the pad");
+    game.DescribeScene("lander", "Thrust against gravity, and land gently on the pad", "Lander");
     game.AddScene<LanderFlight>("lander-flight");
     game.AddScene<LanderResult>("lander-result");
 }

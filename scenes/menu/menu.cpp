@@ -15,13 +15,20 @@ struct MenuEntry {
     std::string_view shows;
 };
 
-/// One more entry would change what a recording of the menu does, so later games are only named below the list.
 constexpr std::array menuEntries{
-    MenuEntry{"lander", "Lander", "fixed-step physics"},      MenuEntry{"title", "The village", "a whole small RPG"},
-    MenuEntry{"shooter", "Shooter", "a clock for the enemy"}, MenuEntry{"lab", "Time lab", "scales and pauses"},
-    MenuEntry{"camera", "Camera", "quaternions and states"},  MenuEntry{"orbits", "Orbits", "the same bits everywhere"},
+    MenuEntry{"lander", "Lander", "fixed-step physics"},
+    MenuEntry{"title", "The village", "a whole small RPG"},
+    MenuEntry{"shooter", "Shooter", "a clock for the enemy"},
+    MenuEntry{"lab", "Time lab", "scales and pauses"},
+    MenuEntry{"camera", "Camera", "quaternions and states"},
+    MenuEntry{"orbits", "Orbits", "the same bits everywhere"},
     MenuEntry{"arena", "Arena", "best with serve and join"},
+    MenuEntry{"flock", "Flock", "a large world"},
+    MenuEntry{"balance-title", "Balance", "a task for an agent"},
 };
+
+/// A recording of the menu verifies only with the list that it was made with. The scene "menu" keeps the first one.
+constexpr std::size_t entriesOfFirstMenu = 7;
 
 class MainMenu : public Scene {
 public:
@@ -67,10 +74,6 @@ private:
             body.Paragraph({panel.x, panel.y + panel.height, panel.width, 2}, games[index].second, palette::text,
                            Align::Center);
         }
-        if (panel.y >= 7) {
-            canvas.Text(canvas.Width() / 2, panel.y + panel.height + 2,
-                        " Also: tactus play flock, tactus play balance ", palette::muted, Align::Center);
-        }
     }
 
     std::vector<std::pair<MenuEntry, std::string>> games;
@@ -84,9 +87,11 @@ void AddMenu(Game& game) {
     std::vector<std::pair<MenuEntry, std::string>> games;
     games.reserve(menuEntries.size());
     for (const MenuEntry& entry : menuEntries) games.emplace_back(entry, game.SceneDescription(entry.scene));
+    game.AddScene<MainMenu>("games", games);
+    game.DescribeScene("games", "Choose among the games", "All the games");
+    game.SetDefaultScene("games");
+    games.resize(entriesOfFirstMenu);
     game.AddScene<MainMenu>("menu", games);
-    game.DescribeScene("menu", "Choose among the games");
-    game.SetDefaultScene("menu");
 }
 
 }  // namespace scenes

@@ -1,3 +1,4 @@
+#include <array>
 #include <numbers>
 
 #include <fmt/format.h>
@@ -35,6 +36,34 @@ std::vector<Body> ReadBodies(const tactus::Table& table, const std::string& sour
     }
     bodies.front().velocity = -momentum / bodies.front().mass;
     return bodies;
+}
+
+std::string FindWrongUnit(const tactus::Table& table) {
+    struct Unit {
+        const char* column;
+        double most;
+        const char* name;
+    };
+    // More than the heaviest black hole, than the way to the nearest star, and than a twentieth of the speed of light.
+    constexpr const char *length = "astronomical units", *speed = "astronomical units a day";
+    constexpr std::array<Unit, 7> units{{{"mass", 1e11, "masses of the Sun"},
+                                         {"x", 3e5, length},
+                                         {"y", 3e5, length},
+                                         {"z", 3e5, length},
+                                         {"vx", 9, speed},
+                                         {"vy", 9, speed},
+                                         {"vz", 9, speed}}};
+    for (const auto& [column, most, name] : units) {
+        for (std::size_t row = 0; row < table.Rows(); ++row) {
+            if (std::fabs(table.Number(row, column)) <= most) continue;
+            return table
+                .Fault(row, fmt::format("{} is read in {}, and {} is so large that it may be in kilograms, metres or "
+                                        "seconds",
+                                        column, name, table.Text(row, column)))
+                .what();
+        }
+    }
+    return {};
 }
 
 void MoveBodies(std::vector<Body>& bodies, double years) {

@@ -17,6 +17,9 @@ BOOST_DESCRIBE_STRUCT(Body, (), (name, position, velocity, mass))
 /// Throws InputError.
 std::vector<Body> ReadBodies(const tactus::Table& table, const std::string& source);
 
+/// Names a number that is far too large for the table's units, as one in kilograms or metres is; empty if none is.
+std::string FindWrongUnit(const tactus::Table& table);
+
 /// Every pair pulls, then every body moves with its new velocity.
 void MoveBodies(std::vector<Body>& bodies, double years);
 

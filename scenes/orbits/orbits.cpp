@@ -30,6 +30,7 @@ class Orbits : public GameScene {
         const Table table{Asset("bodies"), AssetSource("bodies"), {"name", "x", "y", "z", "vx", "vy", "vz", "mass"}};
         for (const std::string& warning : table.Warnings()) Emit("warning", warning);
         bodies = ReadBodies(table, AssetSource("bodies"));
+        if (const std::string warning = FindWrongUnit(table); !warning.empty()) Emit("warning", warning);
         if (const auto heaviest = std::ranges::max_element(bodies, {}, &Body::mass); heaviest != bodies.begin()) {
             Emit("warning",
                  fmt::format("{}: the velocity of \"{}\" is replaced, because the first body is given the one that "
@@ -103,7 +104,7 @@ class Orbits : public GameScene {
 void AddOrbits(Game& game) {
     game.AddScene<Orbits>("orbits");
     game.AddObject<History>("orbits-history");
-    game.DescribeScene("orbits", "The Sun and the outer planets, on a 100 Hz clock of their own");
+    game.DescribeScene("orbits", "The Sun and the outer planets, on a 100 Hz clock of their own", "Orbits");
     game.AddAsset("bodies", outerPlanets);
 }
 

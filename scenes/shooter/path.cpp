@@ -2,6 +2,7 @@
 #include <sstream>
 
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/tokenizer.hpp>
 #include <fmt/format.h>
 
@@ -88,7 +89,8 @@ void TakeClause(Words& words, Path& path) {
 }  // namespace
 
 Path ReadPath(std::string_view text) {
-    const std::string lower = boost::to_lower_copy(std::string{text}, std::locale::classic());
+    const std::string lower =
+        boost::to_lower_copy(boost::replace_all_copy(std::string{text}, "\u00a0", " "), std::locale::classic());
     const boost::tokenizer tokens{lower, boost::char_separator<char>{" \t", ",;"}};
     Words words{tokens.begin(), tokens.end()};
     Path path;

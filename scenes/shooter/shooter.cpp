@@ -185,6 +185,7 @@ private:
 
 void scenes::AddShooter(tactus::Game& game) {
     game.AddScene<shooter::Shooter>("shooter", std::make_shared<shooter::StageCache>());
-    game.DescribeScene("shooter", "Fly up a stage read from a file, slow the enemies' clock, and beat the boss");
+    game.DescribeScene("shooter", "Fly up a stage read from a file, slow the enemies' clock, and beat the boss",
+                       "Shooter");
     game.AddAsset("stage", shooter::firstStage);
 }

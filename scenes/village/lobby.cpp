@@ -27,9 +27,18 @@ class Lobby : public VillageScene {
     }
 
     void Start() override {
+        if (!hero->place && RunningEdition() >= 3) NameNewHero();
         if (!hero->place) words = "Walk into people, doors and monsters. The keep is to the east.";
         if (!hero->place || !map.IsOpen(*hero->place)) hero->place = map.start;
         place = *hero->place;
+    }
+
+    /// A save knows its heroes by name, so a new one must not have an old one's.
+    void NameNewHero() {
+        const std::vector<Hero> saved = HeroesIn(Asset(saveName));
+        const std::string given = hero->name;
+        for (int number = 2; std::ranges::count(saved, hero->name, &Hero::name) > 0; ++number)
+            hero->name = given + ' ' + std::to_string(number);
     }
 
     void Update() override {
@@ -84,7 +93,7 @@ class Lobby : public VillageScene {
         words = "You sleep well. Nothing is saved, since your old save cannot be read.";
         if (!journal->damage.empty()) return;
         journal->latest = WriteSave(*hero);
-        Emit(saveName, journal->latest);
+        Emit(saveName, WithHero(Asset(saveName), *hero));
         words = "You sleep well, and the innkeeper writes down your deeds.";
     }
 

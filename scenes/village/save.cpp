@@ -1,6 +1,9 @@
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/finder.hpp>
+#include <boost/algorithm/string/iter_find.hpp>
 #include <boost/algorithm/string/predicate.hpp>
 #include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/split.hpp>
 #include <fmt/format.h>
 
 #include <scenes/village/save.hpp>
@@ -11,6 +14,7 @@ namespace {
 using namespace tactus;
 
 constexpr int saveVersion = 1;
+constexpr std::string_view earlierHero = "# An earlier hero:";
 
 int ReadCount(const Table& table, std::size_t row, int least) {
     const double number = table.Number(row, "value");
@@ -88,6 +92,31 @@ Hero ReadSave(std::string_view text, const std::string& source) {
     for (const auto& [field, row] : rows) ReadField(table, row, field, hero);
     hero.health = hero.MostHealth();
     return hero;
+}
+
+std::vector<Hero> HeroesIn(const std::string& file) {
+    std::vector<Hero> heroes;
+    std::vector<std::string> saves;
+    boost::iter_split(saves, file, boost::first_finder(earlierHero));
+    for (std::string& save : saves) {
+        if (&save != &saves.front()) boost::replace_all(save, "\n# ", "\n");
+        try {
+            heroes.push_back(ReadSave(save, saveName));
+        } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): Journal reports a file that cannot be read.
+        }
+    }
+    return heroes;
+}
+
+std::string WithHero(const std::string& file, const Hero& hero) {
+    std::string text = WriteSave(hero);
+    for (const Hero& other : HeroesIn(file)) {
+        if (other.name == hero.name) continue;
+        std::string lines = '\n' + WriteSave(other);
+        lines.pop_back();
+        text.append(earlierHero).append(boost::replace_all_copy(lines, "\n", "\n# ")) += '\n';
+    }
+    return text;
 }
 
 bool Journal::Open(const std::string& text, const std::string& source) {

@@ -11,6 +11,13 @@ std::string WriteSave(const Hero& hero);
 /// Throws InputError, with the source, the line and the cause.
 Hero ReadSave(std::string_view text, const std::string& source);
 
+/// The file holds the hero who slept last, and below that, as comments, each other hero as they were last saved. This
+/// gives them all, the latest first. Any that cannot be read is left out.
+std::vector<Hero> HeroesIn(const std::string& file);
+
+/// What the file is to hold once this hero has been saved. It takes the place only of a hero of the same name.
+std::string WithHero(const std::string& file, const Hero& hero);
+
 /// Knows the latest save of this run, and whether saving is safe.
 class Journal : public tactus::Service {
 public:

@@ -16,7 +16,11 @@ class Title : public VillageScene {
 
     void Start() override {
         menu.items = {"New game", "Back to the menu"};
-        if (!journal->latest.empty()) menu.items.insert(menu.items.begin(), "Continue");
+        if (journal->latest.empty()) return;
+        menu.items.insert(menu.items.begin(), "Continue");
+        const std::vector<Hero> saved = HeroesIn(Asset(saveName));
+        for (std::size_t index = 1; index < saved.size(); ++index)
+            menu.items.insert(menu.items.end() - 1, "Be " + saved[index].name + " again");
     }
 
     void Update() override {
@@ -25,7 +29,9 @@ class Title : public VillageScene {
         if (!picked) return;
         const std::string& choice = menu.items.at(static_cast<std::size_t>(*picked));
         if (choice == "Continue") *hero = ReadSave(journal->latest, saveName);
-        LoadScene(choice == "Continue" ? "lobby" : choice == "New game" ? "login" : "menu");
+        // The earlier heroes are listed after "New game".
+        if (choice.starts_with("Be ")) *hero = HeroesIn(Asset(saveName)).at(static_cast<std::size_t>(*picked) - 1);
+        LoadScene(choice == "New game" ? "login" : choice == "Back to the menu" ? MenuKey() : "lobby");
     }
 
     void Render(Canvas& canvas) const override {
@@ -83,7 +89,7 @@ class Login : public VillageScene {
 
 void AddTitleAndLogin(Game& game) {
     game.AddScene<Title>("title");
-    game.DescribeScene("title", "The village: buy a sword, grow strong, and drive out the dragon");
+    game.DescribeScene("title", "Buy a sword, grow strong, and drive out the dragon", "The village");
     game.AddScene<Login>("login");
 }
 

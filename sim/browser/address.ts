@@ -5,8 +5,10 @@ export interface Place {
     plots: string[];
 }
 
-export function readPlace(): Place {
-    const words = new URLSearchParams(location.hash.slice(1));
+export type View = "home" | "play" | "study";
+
+export function readPlace(address = location.href): Place {
+    const words = new URLSearchParams(new URL(address).hash.slice(1));
     return { moment: words.get("t") ?? undefined, plots: words.getAll("plot") };
 }
 
@@ -17,9 +19,12 @@ function escaped(text: string): string {
 
 export function writePlace({ moment, plots }: Place): void {
     const hash = `#${[`t=${moment}`, ...plots.map((path) => `plot=${escaped(path)}`)].join("&")}`;
-    if (hash !== location.hash) history.replaceState(null, "", hash);
+    if (hash !== location.hash) history.replaceState("study", "", hash);
 }
 
-export function writeSubject(name?: "recording" | "scene", value?: string): void {
-    history.replaceState(null, "", location.pathname + (value === undefined ? "" : `?${name}=${escaped(value)}`));
+/** Leaving the list makes a new entry in the history, so that Back returns to the list. Each entry holds its view. */
+export function writeSubject(view: View, name?: "recording" | "scene", value?: string): void {
+    const address = location.pathname + (value === undefined ? "" : `?${name}=${escaped(value)}`);
+    const isNewEntry = history.state !== null && (history.state === "home") !== (view === "home");
+    isNewEntry ? history.pushState(view, "", address) : history.replaceState(view, "", address);
 }

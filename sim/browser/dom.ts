@@ -51,13 +51,22 @@ export function nextFrame(): Promise<number> {
     return new Promise(requestAnimationFrame);
 }
 
-/** "1:02.50", or "1:01:02.50" past an hour. */
-export function asClock(seconds: number): string {
-    const hundredths = Math.floor(seconds * 100 + 1e-6);
-    const two = (count: number): string => String(Math.floor(count)).padStart(2, "0");
-    const minutes = Math.floor(hundredths / 6000);
-    const lead = minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${two(minutes % 60)}`;
-    return `${lead}:${two((hundredths % 6000) / 100)}.${two(hundredths % 100)}`;
+/**
+ * "1:02.50", or "1:01:02.50" past an hour. It is rounded up, to enough decimals for frames as short as the given one, so
+ * that going to the time that is shown for a frame leads to that frame.
+ */
+export function asClock(seconds: number, shortestFrame = 1): string {
+    const decimals = Math.max(2, Math.ceil(-Math.log10(shortestFrame) - 1e-12));
+    const units = Math.ceil(Math.round(seconds * 1e9) / 10 ** (9 - decimals));
+    const whole = Math.floor(units / 10 ** decimals);
+    const padded = (count: number, digits = 2): string => String(Math.floor(count)).padStart(digits, "0");
+    const minutes = Math.floor(whole / 60);
+    const lead = minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${padded(minutes % 60)}`;
+    return `${lead}:${padded(whole % 60)}.${padded(units % 10 ** decimals, decimals)}`;
+}
+
+export function button(label: string, onclick: () => unknown): HTMLButtonElement {
+    return Object.assign(make("button", "", label), { onclick });
 }
 
 export function messageOf(error: unknown): string {

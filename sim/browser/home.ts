@@ -1,7 +1,9 @@
-import { byId, make } from "./dom.js";
+import { button, byId, make } from "./dom.js";
 import { Engine } from "./engine.js";
 import { Grid } from "./grid.js";
 import type { GameFacts } from "./protocol.js";
+import { download, type Recording } from "./recordings.js";
+import { type Saves } from "./storage.js";
 
 async function drawPreviews(canvases: Map<string, HTMLCanvasElement>): Promise<void> {
     // A scene that fails or is stuck goes without a picture.
@@ -19,23 +21,55 @@ async function drawPreviews(canvases: Map<string, HTMLCanvasElement>): Promise<v
 export function listScenes({ scenes }: GameFacts, play: (key: string) => void): () => void {
     const describesAny = scenes.some((scene) => scene.description);
     const canvases = new Map<string, HTMLCanvasElement>();
-    for (const { key, description } of scenes) {
-        const button = make("button", "");
-        button.onclick = () => play(key);
+    for (const { key, title, description } of scenes) {
+        const card = button("", () => play(key));
         if (describesAny && !description) {
-            button.append(key);
-            byId("other-scenes").append(button);
+            card.append(title);
+            byId("other-scenes").append(card);
             byId("other-scenes").hidden = false;
             continue;
         }
         const canvas = Object.assign(make("canvas", ""), { width: 640, height: 384, ariaHidden: "true" });
         canvases.set(key, canvas);
-        button.append(canvas, make("strong", "", key), make("span", "", description));
-        byId("scenes").append(button);
+        card.replaceChildren(canvas, make("strong", "", title), make("span", "", description));
+        byId("scenes").append(card);
     }
     let isDrawn = false;
     return () => {
         if (!isDrawn) void drawPreviews(canvases);
         isDrawn = true;
     };
+}
+
+function showList(id: string, rows: HTMLElement[]): void {
+    byId(id).hidden = rows.length === 0;
+    byId(id).querySelector("ul")?.replaceChildren(...rows);
+}
+
+export function listRuns(runs: Recording[], study: (run: Recording) => unknown): void {
+    const row = (run: Recording) =>
+        make(
+            "li",
+            "",
+            make("code", "", run.name),
+            button("Study it", () => study(run)),
+            button("Download", () => download(run)),
+        );
+    showList("runs", runs.map(row));
+}
+
+export function listSaves(saves: Saves): void {
+    const clear = (name: string): void => {
+        if (confirm(`Clear the save "${name}"? This cannot be undone.`)) saves.clear(name);
+        listSaves(saves);
+    };
+    const row = (name: string) =>
+        make(
+            "li",
+            "",
+            make("code", "", name),
+            button("Download", () => download({ name, content: saves.asFile(name) })),
+            button("Clear", () => clear(name)),
+        );
+    showList("saves", saves.names().map(row));
 }

@@ -9,6 +9,12 @@ const renamedKeys = new Map([
     ["Backquote", "grave"],
     ["BracketLeft", "leftbracket"],
     ["BracketRight", "rightbracket"],
+    ["NumpadAdd", "equal"],
+    ["NumpadEqual", "equal"],
+    ["NumpadSubtract", "minus"],
+    ["NumpadDecimal", "period"],
+    ["NumpadComma", "comma"],
+    ["NumpadDivide", "slash"],
 ]);
 
 /** A key goes by its place on the keyboard, whatever the layout. */
@@ -51,7 +57,9 @@ export function readKeyboard(field: HTMLTextAreaElement, signal: AbortSignal, se
     on("keydown", (event) => {
         const name = keyName(event);
         // While a syllable is being composed, Enter, Backspace and the arrows are the input method's.
-        if (name === undefined || isForBrowser(event) || (event.isComposing && name.length > 1)) return;
+        // Safari ends the composition before that Enter comes, and marks it only with this code.
+        const isComposing = event.isComposing || event.keyCode === 229;
+        if (name === undefined || isForBrowser(event) || (isComposing && name.length > 1)) return;
         const isTyping = [...event.key].length === 1 || ["Process", "Dead", "Unidentified"].includes(event.key);
         if (!isTyping && !event.ctrlKey && name !== "insert") event.preventDefault();
         const verb = [...held.values()].includes(name) ? "repeat" : "press";
@@ -62,7 +70,10 @@ export function readKeyboard(field: HTMLTextAreaElement, signal: AbortSignal, se
         // macOS reports no release of a key that goes up while Command is down.
         for (const code of event.key === "Meta" ? [...held.keys()] : [event.code]) release(code, modifiersOf(event));
     });
-    on("input", (event) => (event as InputEvent).isComposing || sendText());
+    // Undoing would put back text that the game has already had.
+    on("beforeinput", (event) => event.inputType.startsWith("history") && event.preventDefault());
+    on("input", (event) => (event as InputEvent).inputType?.startsWith("history") && (field.value = ""));
+on("input", (event) => (event as InputEvent).isComposing || sendText());
     on("compositionstart", () => field.classList.add("composing"));
     on("compositionend", () => (field.classList.remove("composing"), sendText()));
     on("focus", () => send("focus"));

@@ -1,14 +1,17 @@
 // Moves between the page's three views: the list of scenes, a game, and a recording.
-import { readPlace, writeSubject } from "./address.js";
+import { readPlace, type View, writeSubject } from "./address.js";
 import { byId, messageOf, setText, tell } from "./dom.js";
 import { Engine, loadGame } from "./engine.js";
-import { listScenes } from "./home.js";
+import { listRuns, listSaves, listScenes } from "./home.js";
 import { Play } from "./play.js";
 import type { GameFacts } from "./protocol.js";
 import { download, fetchRecording, type Recording } from "./recordings.js";
+import { Runs, Saves } from "./storage.js";
 import { Study } from "./study.js";
 
 let game: GameFacts;
+let saves: Saves;
+let runs: Runs;
 let drawPreviews: () => void;
 let playing: Play | undefined;
 let lastScene = "";
@@ -23,12 +26,10 @@ let linkedPlace = readPlace();
 async function stopPlaying(): Promise<Recording | undefined> {
     const recording = await playing?.stop();
     played = recording ?? played;
-    byId("last-game").hidden = !played;
-    setText(byId("last-name"), played?.name ?? "");
     return recording;
 }
 
-async function enter(view: "home" | "play" | "study", subject: string): Promise<void> {
+async function enter(view: View, subject: string): Promise<void> {
     await stopPlaying();
     playing = undefined;
     studying.abort();
@@ -48,8 +49,15 @@ function cancelOpening(): void {
 async function goHome(): Promise<void> {
     cancelOpening();
     await enter("home", "");
-    writeSubject();
+    writeSubject("home");
+    await fillHome();
+}
+
+async function fillHome(): Promise<void> {
     drawPreviews();
+    listSaves(saves);
+    const kept = await runs.list();
+    listRuns(kept.length === 0 && played ? [played] : kept, (run) => study(run.name, () => run));
 }
 
 async function endGame(failure?: string): Promise<void> {
@@ -62,9 +70,9 @@ async function endGame(failure?: string): Promise<void> {
 
 async function play(scene: string): Promise<void> {
     cancelOpening();
-    await enter("play", scene);
-    writeSubject("scene", (lastScene = scene));
-    playing = new Play(game, scene, (failure) => void endGame(failure));
+    await enter("play", game.scenes.find(({ key }) => key === scene)?.title ?? scene);
+    writeSubject("play", "scene", (lastScene = scene));
+    playing = new Play(game, saves, runs, scene, (failure) => void endGame(failure));
 }
 
 /** What is on the page stays there unless the recording can be opened. */
@@ -79,7 +87,7 @@ async function study(name: string, get: (signal: AbortSignal) => Recording | Pro
         await enter("study", recording.name);
         if (attempt.signal.aborted) return;
         [studied, studying, opening] = [recording, attempt, undefined];
-        writeSubject("recording", recording.url);
+        writeSubject("study", "recording", recording.url);
         show(linkedPlace);
         linkedPlace = { plots: [] };
         byId("timeline").focus({ preventScroll: true });
@@ -130,24 +138,52 @@ function bindDropping(): void {
     };
 }
 
+function tellOfLink(): void {
+    if (linkedPlace.moment) tell(`This link is to ${linkedPlace.moment} of a recording. Open it to go there.`);
+}
+
+/** Shows what the address asks for, or else the list. */
+async function followAddress(): Promise<void> {
+    const query = new URLSearchParams(location.search);
+    const [url, scene] = [query.get("recording"), query.get("scene")];
+    linkedPlace = readPlace();
+    if (scene !== null && game.scenes.some(({ key }) => key === scene)) return play(scene);
+    cancelOpening();
+    await enter("home", "");
+    const showFetched = (part: number): void => void (byId<HTMLProgressElement>("opening").value = part);
+    if (url !== null) await study(url, (signal) => fetchRecording(url, signal, showFetched));
+    else if (scene !== null) tell(`There is no scene "${scene}". These are the ones that there are.`);
+    else tellOfLink();
+    if (document.body.dataset.view !== "home") return;
+    history.replaceState("home", "");
+    await fillHome();
+}
+
+function bindAddress(): void {
+    // An entry with no view of its own comes of a new fragment, which the handler below takes.
+    window.onpopstate = ({ state }) => {
+        if (state !== null && state !== document.body.dataset.view) void followAddress();
+    };
+    window.onhashchange = ({ newURL }) => {
+        if (document.body.dataset.view === "study") return;
+        history.replaceState(document.body.dataset.view, "");
+        linkedPlace = readPlace(newURL);
+        tellOfLink();
+    };
+}
+
 async function start(): Promise<void> {
     await loadGame();
     const engine = new Engine(new AbortController().signal);
     game = await engine.ask("describe");
     engine.close();
     setText(byId("game-name"), game.name);
-    drawPreviews = listScenes(game, (scene) => void play(scene));
+    [saves, runs] = [new Saves(game.name), new Runs(game.name)];
+drawPreviews = listScenes(game, (scene) => void play(scene));
     bindButtons();
     bindDropping();
-    await enter("home", "");
-
-    const query = new URLSearchParams(location.search);
-    const [url, scene] = [query.get("recording"), query.get("scene")];
-    const showFetched = (part: number): void => void (byId<HTMLProgressElement>("opening").value = part);
-    if (url !== null) await study(url, (signal) => fetchRecording(url, signal, showFetched));
-    else if (scene !== null) await play(scene);
-    else if (linkedPlace.moment) tell(`This link is to ${linkedPlace.moment} of a recording. Open it to go there.`);
-    if (document.body.dataset.view === "home") drawPreviews();
+    bindAddress();
+    await followAddress();
 }
 
 start().catch((error: unknown) => setText(byId("loading"), `The game cannot be started: ${messageOf(error)}`));

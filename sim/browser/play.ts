@@ -5,9 +5,12 @@ import { readKeyboard } from "./keyboard.js";
 import { readMouse } from "./mouse.js";
 import type { Bytes, GameFacts } from "./protocol.js";
 import type { Recording } from "./recordings.js";
+import type { Runs, Saves } from "./storage.js";
 
 /** How long a game may take to stop before it is taken to be stuck, in milliseconds. */
 const stopPatience = 2000;
+/** How often the recording is stored while the game runs, in milliseconds. */
+const storeEvery = 250;
 
 /** A scene that is being played, and recorded. */
 export class Play {
@@ -16,18 +19,24 @@ export class Play {
     private readonly grid = new Grid(byId("play-screen"));
     private readonly recorded: Bytes[] = [];
     private readonly name: string;
-    private stopping?: Promise<Recording | undefined>;
+    private readonly store: (isLast?: boolean) => Promise<void>;
+private stopping?: Promise<Recording | undefined>;
 
     /** `onEnd` is called when the game quits or fails by itself. */
     constructor(
         private readonly game: GameFacts,
-        scene: string,
+        private readonly saves: Saves,
+        runs: Runs,
+scene: string,
         onEnd: (failure?: string) => void,
     ) {
         const local = new Date(Date.now() - 60_000 * new Date().getTimezoneOffset());
         this.name = `${scene}-${local.toISOString().slice(0, 19).replace(/[T:]/g, "-")}.tactus`;
         this.engine.onRecorded = (bytes) => this.recorded.push(bytes);
-        void this.run(scene)
+        this.store = runs.begin(this.name, this.recorded);
+        const timer = setInterval(() => void this.store(), storeEvery);
+        this.inputs.signal.addEventListener("abort", () => clearInterval(timer));
+void this.run(scene)
             .catch(messageOf)
             .then((failure) => void (this.stopping ?? onEnd(failure)));
     }
@@ -38,6 +47,8 @@ export class Play {
             const stopped = this.engine.ask("stop").catch(() => {});
             await Promise.race([stopped, new Promise((resolve) => setTimeout(resolve, stopPatience))]);
             this.inputs.abort();
+            byId("waiting").hidden = true;
+            await this.store(true);
             return this.recorded.length > 0 ? { name: this.name, content: new Blob(this.recorded) } : undefined;
         };
         return (this.stopping ??= finish());
@@ -47,8 +58,12 @@ export class Play {
         setText(byId("play-time"), asClock(0));
         this.grid.refit();
         for (const name of this.game.saves) {
-            const save = this.useStorage((storage) => storage.getItem(this.keyOfSave(name)));
-            if (save) await this.engine.ask("supply", `${name}=${save}`);
+            const save = this.saves.read(name);
+            if (!save) continue;
+            await this.engine.ask("supply", `${name}=${save}`).catch((error: unknown) => {
+                this.saves.disown(name);
+                tell(`This game starts without its save: ${messageOf(error)}. It is listed under the games.`);
+            });
         }
         await this.engine.ask("play", scene);
         this.readInputs();
@@ -58,9 +73,7 @@ export class Play {
             this.grid.show(shown);
             setText(byId("play-time"), asClock(shown.now));
             if (shown.warning) tell(shown.warning);
-            for (const [name, save] of Object.entries(shown.saves)) {
-                this.useStorage((storage) => storage.setItem(this.keyOfSave(name), save));
-            }
+            for (const [name, save] of Object.entries(shown.saves)) this.saves.write(name, save);
             if (shown.isOver) return shown.failure;
         }
     }
@@ -78,20 +91,14 @@ export class Play {
         stage.addEventListener("mousedown", () => field.focus(), { signal });
         readKeyboard(field, signal, send);
         readMouse(stage, this.grid, signal, send);
-        const waitWhileHidden = (): void => void this.engine.ask(document.hidden ? "suspend" : "resume").catch(tell);
-        document.addEventListener("visibilitychange", waitWhileHidden, { signal });
-    }
-
-    private keyOfSave(name: string): string {
-        return `tactus/${this.game.name}/${name}`;
-    }
-
-    /** A browser's storage may be turned off, or full. */
-    private useStorage<Result>(use: (storage: Storage) => Result): Result | undefined {
-        try {
-            return use(localStorage);
-        } catch (error) {
-            return void tell(`This browser cannot keep the game's save: ${messageOf(error)}`);
-        }
+        // The game cannot be steered without the focus, so it waits for it.
+        const waitWhileAway = (): void => {
+            if (this.stopping) return;
+            const hasFocus = document.activeElement === field && document.hasFocus();
+            byId("waiting").hidden = hasFocus;
+            void this.engine.ask(hasFocus && !document.hidden ? "resume" : "suspend").catch(tell);
+        };
+        document.addEventListener("visibilitychange", waitWhileAway, { signal });
+        for (const type of ["focus", "blur"]) field.addEventListener(type, waitWhileAway, { signal });
     }
 }

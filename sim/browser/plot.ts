@@ -1,17 +1,22 @@
-import { asClock, byId, make, messageOf, setText, themeColor, watchSize } from "./dom.js";
+import { asClock, button, byId, make, messageOf, setText, themeColor, watchSize } from "./dom.js";
 import type { Engine } from "./engine.js";
 import type { Outline } from "./protocol.js";
 import uPlot from "./uplot.js";
 
 /** How often a curve that is still being read is drawn, in milliseconds. */
 const drawEvery = 150;
+/** A click waits this many milliseconds, in case it is the first of two. */
+const doubleClickWithin = 300;
 
 function asLabel(value: number): string {
     const size = Math.abs(value);
     return size !== 0 && (size >= 1e7 || size < 1e-3) ? value.toExponential(2) : String(Number(value.toPrecision(7)));
 }
 
-/** One number over the whole run. A click goes to that moment; a drag zooms in, and a double click out. */
+/**
+ * One number over the whole run. A click goes to that moment; a drag zooms in, and a double click out. With the focus,
+ * the arrows go from point to point, + and - zoom, and L and G go to the least and the greatest value in view.
+ */
 export class Plot {
     private readonly closing = new AbortController();
     private readonly times: number[] = [];
@@ -22,19 +27,30 @@ export class Plot {
     private readonly figure: HTMLElement;
     private readonly chart: uPlot;
     private now = 0;
+    private isZoomed = false;
 
     constructor(
         path: string,
         readonly color: string,
         private readonly outline: Outline,
-        hooks: { open: (closing: AbortSignal) => Promise<Engine>; seek: (seconds: number) => void; remove: () => void },
+        private readonly hooks: {
+            open: (closing: AbortSignal) => Promise<Engine>;
+            seek: (seconds: number) => void;
+            remove: () => void;
+        },
     ) {
         const remove = Object.assign(make("button", "close", "×"), {
             ariaLabel: `Remove ${path}`,
             onclick: hooks.remove,
         });
-        const area = make("div", "area");
-        const caption = make("figcaption", "", make("strong", "", path), this.reading, this.progress, remove);
+        const area = Object.assign(make("div", "area"), {
+            tabIndex: 0,
+            role: "group",
+            ariaLabel: `Plot of ${path}. The arrows move, + and - zoom, L and G go to the least and the greatest.`,
+            onkeydown: (event: KeyboardEvent) => this.takeKey(event),
+        });
+        const extremes = [button("Least", () => this.goToExtreme(-1)), button("Greatest", () => this.goToExtreme(1))];
+        const caption = make("figcaption", "", make("strong", "", path), this.reading, this.progress, ...extremes, remove);
         this.figure = make("figure", "", caption, area);
         this.figure.style.setProperty("--curve", color);
         byId("plots").append(this.figure);
@@ -43,8 +59,13 @@ export class Plot {
         const { over } = this.chart;
         over.append(this.head);
         // uPlot swallows the click that ends a drag.
-        over.onclick = (event) =>
-            hooks.seek(this.chart.posToVal(event.clientX - over.getBoundingClientRect().left, "x"));
+        let clicked = 0;
+        over.onclick = ({ clientX, detail }) => {
+            clearTimeout(clicked);
+            const time = this.times[this.chart.posToIdx(clientX - over.getBoundingClientRect().left)];
+            if (detail < 2 && time !== undefined) clicked = setTimeout(() => hooks.seek(time), doubleClickWithin);
+        };
+        over.ondblclick = () => (this.isZoomed = false);
         watchSize(area, this.closing.signal, () =>
             this.chart.setSize({ width: area.clientWidth, height: area.clientHeight }),
         );
@@ -58,8 +79,9 @@ export class Plot {
         const hovered = this.chart.cursor.idx;
         const index = hovered ?? this.chart.valToIdx(now);
         const [time, value] = [this.times[index], this.values[index]];
-        const isRead = time !== undefined && (hovered != null || now <= (this.times.at(-1) ?? 0));
-        setText(this.reading, isRead ? `${value == null ? "none" : asLabel(value)} at ${asClock(time)}` : "");
+        const clock = (seconds: number): string => asClock(seconds, this.outline.shortestFrame);
+const isRead = time !== undefined && (hovered != null || now <= (this.times.at(-1) ?? 0));
+        setText(this.reading, isRead ? `${value == null ? "none" : asLabel(value)} at ${clock(time)}` : "");
     }
 
     close(): void {
@@ -68,7 +90,60 @@ export class Plot {
         this.figure.remove();
     }
 
-    private options(): uPlot.Options {
+    private takeKey(event: KeyboardEvent): void {
+        const move = (by: number): void => this.goTo(this.chart.valToIdx(this.now) + (event.shiftKey ? 10 * by : by));
+        const actions: Record<string, () => void> = {
+            arrowleft: () => move(-1),
+            arrowright: () => move(1),
+            "+": () => this.zoom(0.5),
+            "=": () => this.zoom(0.5),
+            "-": () => this.zoom(2),
+            l: () => this.goToExtreme(-1),
+            g: () => this.goToExtreme(1),
+        };
+        const action = actions[event.key.toLowerCase()];
+        if (!action || event.ctrlKey || event.altKey || event.metaKey) return;
+        event.preventDefault();
+        action();
+    }
+
+    private view(): [number, number] {
+        const { min, max } = this.chart.scales.x ?? {};
+        return [min ?? this.outline.start, max ?? this.outline.end];
+    }
+
+    /** Goes to a point of the curve, and brings it into view. */
+    private goTo(index: number): void {
+        const time = this.times[Math.max(0, Math.min(index, this.times.length - 1))];
+        if (time === undefined) return;
+        this.hooks.seek((this.now = time));
+        const [least, most] = this.view();
+        if (time < least || time > most) this.zoom(1);
+    }
+
+    /** The sign is 1 for the greatest value in view, and -1 for the least. */
+    private goToExtreme(sign: number): void {
+        const [least, most] = this.view();
+        let best: { index: number; value: number } | undefined;
+        for (const [index, value] of this.values.entries()) {
+            const time = this.times[index] ?? 0;
+            if (value === null || time < least || time > most) continue;
+            if (!best || sign * value > sign * best.value) best = { index, value };
+        }
+        if (best) this.goTo(best.index);
+    }
+
+    /** Makes the view so many times as wide, around the present moment. */
+    private zoom(factor: number): void {
+        const { start, end, shortestFrame } = this.outline;
+        const [least, most] = this.view();
+        const width = Math.min(Math.max((most - least) * factor, 4 * shortestFrame), end - start);
+        const min = Math.max(start, Math.min(this.now - width / 2, end - width));
+        this.isZoomed = width < end - start;
+        this.chart.setScale("x", { min, max: min + width });
+    }
+
+private options(): uPlot.Options {
         const lines = { stroke: themeColor("line"), width: 1 };
         const axis = {
             stroke: themeColor("muted"),
@@ -104,7 +179,7 @@ export class Plot {
                 { ...axis, size: 68, space: 22, values: (_, ticks) => ticks.map(asLabel) },
             ],
             series: [{}, { stroke: this.color, width: 1.5, fill: `${this.color}18`, points: { show: false } }],
-            hooks: { draw: redraw, setCursor: redraw },
+            hooks: { draw: redraw, setCursor: redraw, setSelect: [({ select }) => void (this.isZoomed ||= select.width > 0)] },
         };
     }
 
@@ -118,7 +193,8 @@ export class Plot {
             });
             this.progress.value = (now - start) / (end - start) || 0;
             if (isDone || performance.now() - drawnAt > drawEvery) {
-                this.chart.setData([this.times.slice(), this.values.slice()]);
+                this.chart.setData([this.times.slice(), this.values.slice()], !this.isZoomed);
+                if (this.isZoomed) this.chart.redraw();
                 drawnAt = performance.now();
             }
             if (isDone) break;

@@ -4,7 +4,7 @@ export type Bytes = Uint8Array<ArrayBuffer>;
 
 export interface GameFacts {
     name: string;
-    scenes: { key: string; description: string }[];
+    scenes: { key: string; title: string; description: string }[];
     saves: string[];
 }
 
@@ -33,6 +33,7 @@ export interface Outline {
     start: number;
     end: number;
     frames: number;
+    shortestFrame: number;
     marks: Mark[];
 }
 
@@ -93,14 +94,18 @@ export interface Replies {
     seek: object;
     /** "back" or "on". */
     step: object;
-    /** A number, or "max". */
+    /** The same, to a frame that has an input. */
+    jump: object;
+/** A number, or "max". */
     speed: object;
     pause: object;
     run: object;
     state: { rows: Row[] };
     /** A row's id. */
     toggle: object;
-    /** These two also serve `play`. */
+    /** A field path, to show above the other rows. */
+    find: object;
+/** These two also serve `play`. */
     suspend: object;
     resume: object;
 }

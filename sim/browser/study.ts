@@ -4,7 +4,7 @@ import { asClock, byId, make, nextFrame, setText, tell, themeColor, watchSize } 
 import { Engine } from "./engine.js";
 import { Grid } from "./grid.js";
 import { Plot } from "./plot.js";
-import type { Bytes, Mark, Outline, Replies, ReplayFacts } from "./protocol.js";
+import type { Bytes, Outline, Replies, ReplayFacts } from "./protocol.js";
 import { expectSize, type Recording } from "./recordings.js";
 import { Timeline } from "./timeline.js";
 import { Tree } from "./tree.js";
@@ -12,6 +12,8 @@ import { Tree } from "./tree.js";
 const curveColors = ["cyan", "orange", "violet", "green"];
 /** In milliseconds. Browsers refuse an address that changes much more often. */
 const addressEvery = 400;
+/** How long a reply may take before the picture is dimmed, in milliseconds. */
+const busyAfter = 300;
 
 async function openIn(closing: AbortSignal, bytes: Bytes): Promise<Engine> {
     const engine = new Engine(closing);
@@ -67,9 +69,9 @@ export class Study {
         signal.addEventListener("abort", () => clearInterval(timer));
 
         for (;;) {
-            // The stage shows that it is busy if the reply is slow to come.
-            byId("study-stage").ariaBusy = "true";
+            const dimming = setTimeout(() => (byId("study-stage").ariaBusy = String(!signal.aborted)), busyAfter);
             const shown = await engine.ask("replay");
+            clearTimeout(dimming);
             byId("study-stage").ariaBusy = "false";
             this.grid.show(shown);
             this.show(shown);
@@ -85,7 +87,7 @@ export class Study {
         this.shown = shown;
         this.timeline.show(now);
         this.plots.forEach((plot) => plot.show(now));
-        setText(byId("study-time"), `${asClock(now)} / ${asClock(this.outline.end)}`);
+        setText(byId("study-time"), [now, this.outline.end].map((time) => asClock(time, this.outline.shortestFrame)).join(" / "));
         setText(byId("frame"), `frame ${frame}`);
         setText(byId("note"), shown.note);
         byId("toggle").ariaLabel = isPaused ? "Play" : "Pause";
@@ -108,6 +110,7 @@ export class Study {
 
     private bindControls(): void {
         const { signal, speed } = this;
+        const path = byId<HTMLInputElement>("path");
         const now = (): number => this.shown?.now ?? 0;
         const changeSpeed = (by: number): void => {
             speed.selectedIndex = Math.max(0, Math.min(speed.selectedIndex + by, speed.length - 1));
@@ -117,8 +120,8 @@ export class Study {
             " ": () => this.togglePause(),
             ",": () => this.order("step", "back"),
             ".": () => this.order("step", "on"),
-            "[": () => this.goToMark(this.outline.marks.findLast((mark) => mark.at < now())),
-            "]": () => this.goToMark(this.outline.marks.find((mark) => mark.at > now())),
+            "[": () => this.order("jump", "back"),
+            "]": () => this.order("jump", "on"),
             ArrowLeft: () => this.seek(now() - 10),
             ArrowRight: () => this.seek(now() + 10),
             ArrowUp: () => changeSpeed(1),
@@ -127,7 +130,8 @@ export class Study {
             End: () => this.seek(this.outline.end),
         };
         const takeKey = (event: KeyboardEvent): void => {
-            const isTaken = event.target === speed || (event.target instanceof HTMLButtonElement && event.key === " ");
+            const { target, key } = event;
+            const isTaken = target === speed || target === path || (target instanceof HTMLButtonElement && key === " ");
             if (isTaken || event.defaultPrevented || event.ctrlKey || event.altKey || event.metaKey) return;
             if (event.key in actions) event.preventDefault();
             actions[event.key]?.();
@@ -136,12 +140,20 @@ export class Study {
         for (const button of document.querySelectorAll<HTMLElement>("[data-key]")) {
             button.addEventListener("click", () => actions[button.dataset.key ?? ""]?.(), { signal });
         }
-        speed.value = "1";
+        const find = (): void => {
+            tell("");
+            this.order("find", path.value.trim());
+            this.isTreeStale = true;
+            byId("tree").scrollTop = 0;
+        };
+        path.value = "";
+        path.addEventListener("change", find, { signal });
+speed.value = "1";
         speed.addEventListener("change", () => changeSpeed(0), { signal });
         document.addEventListener("visibilitychange", () => this.order(document.hidden ? "suspend" : "resume"), {
             signal,
         });
-        window.addEventListener("hashchange", () => this.goTo(readPlace()), { signal });
+        window.addEventListener("hashchange", ({ newURL }) => this.goTo(readPlace(newURL)), { signal });
     }
 
     private order(verb: keyof Replies, argument?: string): void {
@@ -160,13 +172,12 @@ export class Study {
         if (this.shown) this.shown.now = instant;
     }
 
-    private goToMark(mark?: Mark): void {
-        this.order("pause");
-        if (mark) this.seek(mark.at);
-    }
-
     private goTo({ moment, plots }: Place): void {
-        if (moment !== undefined) this.order("seek", moment);
+        if (moment !== undefined) {
+            this.order("pause");
+            this.order("seek", moment);
+            for (const path of this.plots.keys()) if (!plots.includes(path)) this.removePlot(path);
+        }
         for (const path of plots.slice(-curveColors.length)) if (!this.plots.has(path)) this.addPlot(path);
     }
 
@@ -178,7 +189,7 @@ export class Study {
         const color = curveColors.map(themeColor).find((one) => !used.includes(one)) ?? "";
         const plot = new Plot(path, color, this.outline, {
             open: (closing) => openIn(closing, this.bytes),
-            seek: (seconds) => this.seek(seconds),
+            seek: (seconds) => (this.order("pause"), this.seek(seconds)),
             remove: () => this.removePlot(path),
         });
         this.plots.set(path, plot);

@@ -35,7 +35,7 @@ export class Timeline {
     show(now: number): void {
         this.bar.style.setProperty("--now", String(this.partOf(now)));
         this.bar.ariaValueNow = String(now);
-        this.bar.ariaValueText = asClock(now);
+        this.bar.ariaValueText = asClock(now, this.outline.shortestFrame);
     }
 
     /** The kind of verdict colours the rest of the bar. */
@@ -72,7 +72,7 @@ export class Timeline {
         const [nearest] = near.sort((left, right) => distance(left) - distance(right));
         const others = near.reduce((sum, mark) => sum + mark.count, -1);
         const inputs = nearest ? `  ${nearest.action}${others > 0 ? `, and ${others} more` : ""}` : "";
-        setText(byId("tip"), asClock(nearest?.at ?? seconds) + inputs);
+        setText(byId("tip"), asClock(nearest?.at ?? seconds, this.outline.shortestFrame) + inputs);
         this.bar.style.setProperty("--pointer", String(this.partOf(seconds)));
     }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <csignal>
 #include <ctime>
 #include <thread>
@@ -7,6 +8,7 @@
 #include <tactus/canvas/canvas.hpp>
 #include <tactus/core/duration.hpp>
 #include <tactus/scene/game.hpp>
+#include <tactus/scene/state_machine.hpp>
 
 // Scenes with one deliberate fault each, to show that the tools can find it.
 namespace tactus::test::broken {
@@ -67,6 +69,58 @@ class Forgetful : public Sound {
     }
     int cooldown = 0, shots = 0;
     TACTUS_STATE(Forgetful, Sound, shots)
+};
+
+/// What it forgets lies behind a pointer, where only a restore can show it.
+class Hiding : public Sound {
+    void FixedUpdate() override {
+        if (++*cooldown < 70) return;
+        *cooldown = 0;
+        ++shots;
+    }
+
+    std::unique_ptr<int> cooldown = std::make_unique<int>();
+    int shots = 0;
+    TACTUS_STATE(Hiding, Sound, shots)
+};
+
+/// Has the fault that its parameter names, from its seventh step on.
+struct Careless : Sound {
+    struct Waiting : State<Careless> {
+        void FixedUpdate() override { ++waited; }
+        int waited = 0;
+    };
+
+    [[nodiscard]] bool Has(const char* fault) const { return Param("fault", "") == fault && steps >= 7; }
+
+    void Awake() override { tiles.assign(3, "#####"); }
+    void Start() override {
+        if (Param("blinks", false)) Every(500ms, [] {});
+    }
+    void FixedUpdate() override {
+        ++steps;
+        if (Has("member")) speed += 1;
+        if (Has("brief")) isGrounded = steps != 7;
+        if (Has("state") && !mode.Is<Waiting>()) mode.ChangeTo<Waiting>();
+        mode.FixedUpdate();
+        if (Has("door")) tiles[1][2] = '.';
+        if (Has("libm")) level = std::sin(level + 1) + std::pow(level + 2, 0.3);
+        if (Has("thread")) std::thread{[this] { level = std::exp(level - 1); }}.join();
+        if (Has("assert")) Assert();
+        if (Has("slow")) {
+            Time().SetTimeScale(Clock::Gameplay, 0.5);
+            LoadScene("sound");
+        }
+    }
+    void Render(Canvas& canvas) const override { canvas.Text(int(9 * std::cos(level)) + 9, 0, tiles[1]); }
+    void Assert() const;
+
+    StateMachine<Waiting> mode{*this};
+    bool isGrounded = true;
+    double speed = 0;
+    int last = 0;
+    std::vector<std::string> tiles;
+    TACTUS_STATE(Careless, Sound, mode, last)
 };
 
 class Counting : public Sound {
@@ -151,6 +205,13 @@ struct Brief : Sound {
     TACTUS_STATE(Brief, Sound)
 };
 
+#pragma push_macro("NDEBUG")
+#undef NDEBUG
+#include <cassert>
+inline void Careless::Assert() const { assert(steps < 7); }
+#pragma pop_macro("NDEBUG")
+#include <cassert>
+
 inline Game MakeBrokenGame() {
     Game game{"broken"};
     game.SetRate(Clock::Gameplay, Hz(50));
@@ -158,6 +219,8 @@ inline Game MakeBrokenGame() {
     game.AddScene<Lock>("lock");
     game.AddScene<BadDrawing>("bad-drawing");
     game.AddScene<Forgetful>("forgetful");
+    game.AddScene<Hiding>("hiding");
+    game.AddScene<Careless>("careless");
     game.AddScene<Counting>("counting");
     game.AddScene<Dated>("dated");
     game.AddScene<Addressed>("addressed");

@@ -3,6 +3,7 @@
 #include <support/refusal.hpp>
 
 #include <tactus/analysis/check.hpp>
+#include <tactus/math/libm_calls.hpp>
 #include <tactus/process/memory.hpp>
 
 namespace tactus::test::broken {
@@ -36,9 +37,8 @@ BOOST_AUTO_TEST_CASE(a_sound_scene_passes_and_leaves_nothing_behind) {
 }
 
 BOOST_AUTO_TEST_CASE(a_forgotten_field_is_found_by_what_it_leads_to) {
-    BOOST_TEST(
-        ExpectFault("forgetful", Finding::Kind::UndeclaredState, "shots: 1 in the original, 0 in the copy").tick ==
-        70U);
+    BOOST_TEST(ExpectFault("hiding", Finding::Kind::UndeclaredState, "shots: 1 in the original, 0 in the copy").tick ==
+               70U);
 }
 
 BOOST_AUTO_TEST_CASE(a_static_the_wall_clock_and_an_address_make_runs_differ) {
@@ -100,6 +100,50 @@ BOOST_AUTO_TEST_CASE(the_command_takes_a_script_and_refuses_bad_settings) {
     BOOST_TEST(Do("check lock --for 100h").Is(2, "at most"));
     BOOST_TEST(Do("check lock -o nowhere").Is(2, "no folder"));
     CHECK_BAD_INPUT(Check(game, "lokc"), "did you mean");
+}
+
+BOOST_AUTO_TEST_CASE(an_undeclared_member_is_placed_in_the_step_that_changes_it_even_beside_a_live_callback) {
+    using enum Finding::Kind;
+    BOOST_TEST(ExpectFault("forgetful", UndeclaredState, "class tactus::test::broken::Forgetful").tick == 1U);
+    BOOST_TEST(ExpectFault("careless", UndeclaredState, R"(between "mode" and "last")",
+                           {{"fault", "member"}, {"blinks", true}})
+                   .tick == 7U);
+    BOOST_TEST(ExpectFault("careless", UndeclaredState, "Careless::Waiting", {{"fault", "state"}}).tick == 7U);
+    // The member is back as it was before the frame ends.
+    BOOST_TEST(Do("check careless --set fault=brief --fps 10 --for 1s").Is(1, "at tick 7: a member of class"));
+}
+
+BOOST_AUTO_TEST_CASE(a_test_that_could_not_be_run_is_named) {
+    const Answer answer = Do("check careless --set blinks=true --for 1s --runs 1");
+    BOOST_TEST(answer.Is(0, "not tested: restoring the scene \"careless\", because it could never be saved"));
+    BOOST_TEST(answer.Is(0, "of the tests could not be run"));
+    BOOST_TEST(Do("check careless --for 1s --runs 1").out.find("not tested: restoring") == std::string::npos);
+}
+
+BOOST_AUTO_TEST_CASE(a_restored_copy_that_draws_another_picture_fails) {
+    ExpectFault("careless", Finding::Kind::PictureNotRestored, "another picture", {{"fault", "door"}});
+}
+
+BOOST_AUTO_TEST_CASE(a_call_to_libm_fails_on_any_thread_unless_the_game_allows_it,
+                     *boost::unit_test::precondition([](auto) { return detail::AreLibmCallsNoted(); })) {
+    using enum Finding::Kind;
+    BOOST_TEST(
+        ExpectFault("careless", CallsLibm, "sin (use tactus::Sin) and pow (use tactus::Pow)", {{"fault", "libm"}})
+            .tick == 7U);
+    ExpectFault("careless", CallsLibm, "exp (use tactus::Exp)", {{"fault", "thread"}});
+    game.AllowLibm();
+    BOOST_TEST(Do("check careless --set fault=libm --for 1s --runs 1")
+                   .Is(0, "not tested: calls to libm, because the game allows"));
+}
+
+BOOST_AUTO_TEST_CASE(a_failed_assertion_is_quoted_with_its_place) {
+    const Finding crash = ExpectFault("careless", Finding::Kind::Crash, "steps < 7", {{"fault", "assert"}});
+    BOOST_TEST(crash.what.find("broken_scenes.hpp") != std::string::npos);
+}
+
+BOOST_AUTO_TEST_CASE(slow_motion_that_outlives_its_scene_is_noted) {
+    BOOST_TEST(Do("check careless --set fault=slow --for 1s --runs 1")
+                   .Is(0, R"(left clock "Gameplay" at another time scale)"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

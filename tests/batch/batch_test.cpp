@@ -98,7 +98,7 @@ BOOST_AUTO_TEST_CASE(a_repeated_action_earns_each_step_until_the_scene_ends_in_a
     options.reward = "goal";
     options.score = "points";
     params["goal"] = 5;
-    for (const char* ending : {"done", "quit", "load", "again", "push"}) {
+    for (const char* ending : {"done", "quit", "load", "again"}) {
         BOOST_TEST_INFO_SCOPE(ending);
         params["ending"] = ending;
         Batch batch = Make();
@@ -149,7 +149,7 @@ BOOST_AUTO_TEST_CASE(any_number_of_threads_gives_what_lone_managers_do) {
         alone.LoadScene("counter");
         for (const double action : lastEpisode) {
             alone.Feed(Event::Control("push", action));
-            alone.Step();
+            alone.RunFrame(1s, {.lastTick = alone.Time().Ticks(Clock::Gameplay) + 1});
         }
         BOOST_TEST(alone.Hash() == batch.Manager(66).Hash());
     }
@@ -255,6 +255,54 @@ BOOST_AUTO_TEST_CASE(bad_options_are_refused_by_name) {
     refuses({.scene = "zoo", .observe = {"row"}, .keys = {{}}, .reward = "row"}, "holds 2 numbers");
     CHECK_BAD_INPUT(Batch(game, 0, options), "from 1 to");
     CHECK_REFUSED(Batch(game, 1, options).Step(std::vector{0.0}), "reset first");
+}
+
+BOOST_AUTO_TEST_CASE(an_objects_last_step_counts_and_a_new_object_earns_nothing_by_coming) {
+    for (const bool isScore : {false, true}) {
+        options = {.scene = "harbour", .observe = {"steps"}, .controls = {"push"}};
+        (isScore ? options.score : options.reward) = isScore ? "objects.ship[0].points" : "objects.ship[0].reward";
+        Batch batch = Make();
+        std::vector<double> rewards;
+        for (int step = 0; step < 6; ++step) rewards.push_back((Step(batch), batch.Rewards()[0]));
+        BOOST_TEST(rewards == (std::vector<double>{1, 1, -100, 0, 1, 1}), boost::test_tools::per_element());
+    }
+}
+
+BOOST_AUTO_TEST_CASE(an_action_ends_with_a_frame_and_outlasts_a_hold_or_a_banner) {
+    for (const char* then : {"", "hold", "banner", "opens"}) {
+        BOOST_TEST_INFO_SCOPE(then);
+        options = {.scene = "harbour",
+                   .settings = {.params = {{"then", then}}},
+                   .observe = {"steps", "frames"},
+                   .controls = {"push"}};
+        Batch batch = Make();
+        for (int action = 1; action <= 4; ++action) {
+            const Row seen = Step(batch);
+            BOOST_TEST((seen[0] == static_cast<float>(action) && seen[1] >= seen[0] && !batch.Terminated()[0]));
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_scene_that_stays_covered_is_an_error) {
+    params["goal"] = 1;
+    params["ending"] = "push";
+    Batch batch = Make();
+    CHECK_REFUSED(Step(batch), "has been covered, or its clock has stood still, for 600s");
+}
+
+BOOST_AUTO_TEST_CASE(a_number_that_is_not_finite_is_an_error_that_names_its_field) {
+    for (const std::string use : {"nan", "huge", "reward", "done"}) {
+        const bool isObserved = use == "nan" || use == "huge";
+        options = {.scene = "harbour",
+                   .settings = {.params = {{"then", isObserved ? use : "nan"}}},
+                   .observe = {isObserved ? "level" : "steps"},
+                   .controls = {"push"},
+                   .reward = use == "reward" ? "level" : "",
+                   .done = use == "done" ? "level" : ""};
+        Batch batch = Make();
+        Step(batch);
+        CHECK_REFUSED(Step(batch), "the field \"level\" holds NaN or an infinity");
+    }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

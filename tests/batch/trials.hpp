@@ -125,10 +125,59 @@ struct Zoo : Scene {
                  none, region, mood, huge, noBees)
 };
 
+/// Earns 1 in each step, and in its third loses 100 and is destroyed.
+struct Ship : GameObject {
+    void FixedUpdate() override {
+        if (++age == 3) Destroy();
+        reward = age == 3 ? -100 : 1;
+        points += reward;
+    }
+
+    int age = 0, reward = 0, points = 10;
+    TACTUS_STATE(Ship, GameObject, age, reward, points)
+};
+
+/// Replaces its ship. In its second step it does what its parameter says.
+struct Harbour : Scene {
+    void Start() override {
+        Spawn<Ship>();
+        if (Param("then", "") == "opens") PushScene("banner");
+    }
+    void FixedUpdate() override {
+        if (!Find<Ship>()) Spawn<Ship>();
+        if (++steps != 2) return;
+        const std::string then = Param("then", "");
+        if (then == "banner") PushScene("banner");
+        if (then == "nan") level = std::numeric_limits<double>::quiet_NaN();
+        if (then == "huge") level = 1e300;
+        if (then == "hold") hold = Time().Hold(Clock::Gameplay, "hit"), release.After(100ms);
+    }
+    void Update() override { ++frames; }
+
+    int steps = 0, frames = 0;
+    double level = 0;
+    PauseHold hold;
+    Alarm<> release{*this, [this] { hold = {}; }, Clock::UI};
+    TACTUS_STATE(Harbour, Scene, steps, frames, level, hold, release)
+};
+
+struct Banner : Scene {
+    void Start() override {}
+    void FixedUpdate() override {
+        if (++shown == 3) PopScene();
+    }
+
+    int shown = 0;
+    TACTUS_STATE(Banner, Scene, shown)
+};
+
 inline Game MakeGame() {
     Game game{"trials"};
     game.AddScene<Counter>("counter");
     game.AddScene<Zoo>("zoo");
+    game.AddScene<Harbour>("harbour");
+    game.AddScene<Banner>("banner");
+    game.AddObject<Ship>("ship");
     game.AddObject<Bee>("bee");
     game.AddService<Purse>("purse");
     game.AddControl("push", -1, 1);

@@ -49,7 +49,27 @@ void CompareRollback(Table& table, int count) {
                   Repeating([&] { frames(8); }));
 }
 
+/// Its fields fill it to the end.
+struct Gapless : tactus::GameObject {
+    tactus::Vector4d velocity{1, 2, 3, 4};
+    TACTUS_STATE(Gapless, GameObject, velocity)
+};
+
+struct WithConstants : Gapless {
+    double gravity = 9.81, drag = 0.1;
+    TACTUS_STATE(WithConstants, Gapless)
+};
+
+template <class Object>
+Work Saving() {
+    const auto stage = std::make_shared<Stage<Empty>>([](tactus::Game& game) { game.AddObject<Object>("object"); });
+    for (int index = 0; index < 100'000; ++index) stage->Scene().template Spawn<Object>();
+    return Repeating([stage, snapshot = std::make_shared<tactus::Snapshot>()] { stage->manager.Save(*snapshot); });
+}
+
 void State(Table& table) {
+    table.Compare("Save of 100,000 objects with undeclared constants", AtMost(1.2), Saving<WithConstants>(),
+                  Saving<Gapless>());
     for (const int count : {10'000, 100'000}) CompareWithMemcpy(table, count);
     for (const int count : {1000, 10'000}) CompareRollback(table, count);
 }

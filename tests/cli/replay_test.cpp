@@ -115,6 +115,12 @@ BOOST_AUTO_TEST_CASE(the_inputs_that_inspect_prints_run_again_to_the_same_hash) 
     }
 }
 
+BOOST_AUTO_TEST_CASE(the_time_that_a_viewer_shows_names_its_frame) {
+    // Frame 7 ends at 116.67 ms, and a step of Gameplay follows at 120 ms.
+    BOOST_TEST(Json("inspect walk.tactus --at 0:00.12")["now_ns"] == 116'666'667);
+    BOOST_TEST(Json("inspect walk.tactus --at 0.12s")["now_ns"] == 120'000'000);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace tactus::test::commands

@@ -53,6 +53,12 @@ BOOST_AUTO_TEST_CASE(a_time_is_written_exactly) {
     BOOST_TEST(detail::FormatDuration(1ns) == "0.000000001s");
 }
 
+BOOST_AUTO_TEST_CASE(a_clocks_reading_is_a_time_unless_it_is_ambiguous) {
+    BOOST_TEST(detail::ParseDuration("0:07.52").count() == 7'520'000'000);
+    BOOST_TEST(detail::ParseDuration("1:01:02").count() == 3'662'000'000'000);
+    BOOST_CHECK_THROW(detail::ParseDuration("1:30"), InputError);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace tactus::test::durations

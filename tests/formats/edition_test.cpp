@@ -65,12 +65,12 @@ BOOST_FIXTURE_TEST_CASE(a_verified_copy_keeps_the_edition_and_an_unverified_one_
     Save("old.tactus", Load(firstFormat + "rules/whole-steps.tactus"));
     BOOST_TEST(Do("inspect old.tactus --json").Is(0, R"("format":1,"game":"rules","game_version":"","edition":1)"));
     Prepare("replay old.tactus --record copy.tactus");
-    BOOST_TEST(Do("inspect copy.tactus --json").Is(0, R"("format":2,"game":"rules","game_version":"","edition":1)"));
+    BOOST_TEST(Do("inspect copy.tactus --json").Is(0, R"("format":3,"game":"rules","game_version":"","edition":1)"));
     BOOST_TEST(Do("diff old.tactus copy.tactus").Is(0));
     BOOST_TEST(Do("verify copy.tactus").Is(0));
 
     BOOST_TEST(Do("replay old.tactus --no-verify --record new.tactus").Is(0, "each1 each2 each3 each4 each5"));
-    BOOST_TEST(Do("diff old.tactus new.tactus").Is(1, "edition: 1 in A, 2 in B"));
+    BOOST_TEST(Do("diff old.tactus new.tactus").Is(1, "edition: 1 in A, 3 in B"));
     BOOST_TEST(Do("verify new.tactus").Is(0));
 }
 
@@ -101,10 +101,10 @@ BOOST_AUTO_TEST_CASE(a_later_edition_is_refused_by_number) {
     detail::RecordingHeader header;
     header.game = "rules";
     header.scene = "blur";
-    header.edition = static_cast<detail::Edition>(3);
+    header.edition = static_cast<detail::Edition>(4);
     const std::string payload = detail::Compress(detail::ToBytes(header));
     std::istringstream stream{detail::MakePrelude(2) + detail::MakeBlock({detail::BlockKind::Header, payload}, 0)};
-    CHECK_BAD_INPUT((Player{game, stream}), "edition 3");
+    CHECK_BAD_INPUT((Player{game, stream}), "edition 4");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -8,9 +8,10 @@ namespace {
 
 struct HalfDeclared : Scene {
     void Start() override {}
-    void FixedUpdate() override { shown = ++hidden; }
+    void FixedUpdate() override { shown = ++*hidden; }
 
-    int shown = 0, hidden = 0;
+    int shown = 0;
+    std::unique_ptr<int> hidden = std::make_unique<int>();
     TACTUS_STATE(HalfDeclared, Scene, shown)
 };
 

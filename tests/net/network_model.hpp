@@ -23,6 +23,8 @@ public:
         Time jitter{};
         /// Nothing arrives before this; then all that was held up does.
         Time stalledUntil{};
+        /// 0 for no limit.
+        std::int64_t bytesPerSecond = 0;
     };
 
     class Wire final : public Link {
@@ -49,6 +51,7 @@ public:
         void Put(std::string_view bytes) {
             const Time jitter{model.rng.Int(-route.jitter.count(), route.jitter.count())};
             last = std::max(last, model.now + std::max(route.roundTrip / 2 + jitter, Time{}));
+            if (route.bytesPerSecond > 0) last += Time{1s} * std::ssize(bytes) / route.bytesPerSecond;
             packets.emplace_back(last, bytes);
         }
 

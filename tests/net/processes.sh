@@ -22,6 +22,8 @@ await() {
 hash_in() { sed -n 's/.*"hash":"\([0-9a-f]*\)".*/\1/p' "$1"; }
 
 export TACTUS_TOKEN=only-for-this-test XDG_STATE_HOME=$work/state
+echo "$TACTUS_TOKEN" >token
+echo the-wrong-token-here >wrong-token
 touch server.log
 "$tactus" serve arena --listen 127.0.0.1:0 --players 2 --keyframe-every 0.2s --record game.tactus --json \
     >server.json 2>server.log &
@@ -32,7 +34,7 @@ address=$(sed -n 's/.*listening on //p' server.log)
 printf '0.1s tap right\n0.3s tap space\n' >keys.txt
 clients=()
 join() {
-    "$tactus" join "$address" --headless --json "$@" >"client-${#clients[@]}.json" &
+    "$tactus" join "$address" --token-file token --headless --json "$@" >"client-${#clients[@]}.json" &
     clients+=($!)
 }
 join --name Kim --inputs keys.txt
@@ -46,15 +48,15 @@ done
 join --name Park
 for ((count = 0; count < watchers; ++count)); do join --watch; done
 await $((3 + watchers)) ' joined' server.log
-! TACTUS_TOKEN=the-wrong-token-here "$tactus" join "$address" --headless 2>refusal.txt || fail "a wrong token got in"
+! "$tactus" join "$address" --token-file wrong-token --headless 2>refusal.txt || fail "a wrong token got in"
 grep -q 'token is wrong' refusal.txt
 
 # visit NAME [OPTION...] prints the player that a short visit is given.
-visit() { "$tactus" join "$address" --headless --json --for 0.1s --name "$@" | sed 's/.*"player":\([0-9]*\),"joined.*/\1/'; }
+visit() { "$tactus" join "$address" --token-file token --headless --json --for 0.1s --name "$@" | sed 's/.*"player":\([0-9]*\),"joined.*/\1/'; }
 [[ $(visit Ann) == 4 && $(XDG_STATE_HOME=$work/elsewhere visit Ann) == 5 ]] || fail "a name alone took a seat"
 [[ $(visit Ann) == 4 ]] || fail "the secret did not give the seat back"
 [[ $(visit Kim) == 6 ]] || fail "a second Kim on this machine took the seat of the first"
-"$tactus" join "$address" --headless --name Joy --seat-file joy.seat >lingered.txt &
+"$tactus" join "$address" --token-file token --headless --name Joy --seat-file joy.seat >lingered.txt &
 lingering=$!
 until [[ -s joy.seat ]]; do kill -0 $lingering && sleep 0.05 || fail "no secret was kept"; done
 [[ $(visit Joy --seat-file joy.seat) == 7 ]] || fail "the secret did not take the seat from its old connection"

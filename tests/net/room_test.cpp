@@ -298,11 +298,11 @@ BOOST_AUTO_TEST_CASE(each_side_of_two_protocols_is_told_both_versions) {
     Open();
     Peer& old = Connect();
     Say(old, detail::MakeGreeting(1));
-    BOOST_TEST(Logged("it speaks version 1 of the protocol, and this program version 2"));
-    BOOST_TEST(old.down->bytes.starts_with(std::string{"tactusN\n\2\0\0\0", 12}));
+    BOOST_TEST(Logged("it speaks version 1 of the protocol, and this program version 3"));
+    BOOST_TEST(old.down->bytes.starts_with(std::string{"tactusN\n\3\0\0\0", 12}));
     Guest guest{game, old.up, now};
     guest.Receive(detail::MakeGreeting(1));
-    CHECK_BAD_INPUT(guest.Advance(now), "it speaks version 1 of the protocol, and this program version 2");
+    CHECK_BAD_INPUT(guest.Advance(now), "it speaks version 1 of the protocol, and this program version 3");
 }
 
 BOOST_AUTO_TEST_CASE(a_wrong_token_game_or_version_and_a_full_game_are_refused_by_name) {
@@ -355,6 +355,51 @@ BOOST_AUTO_TEST_CASE(addresses_and_tokens_are_read_as_people_write_them) {
     BOOST_TEST(detail::ParseToken("\xEF\xBB\xBF 0123456789abcdef \r\n\r\n", "token") == "0123456789abcdef");
     CHECK_BAD_INPUT(detail::ParseToken("short", "token"), "16 to 256 bytes");
     BOOST_TEST(!detail::IsSameToken(std::string{"abc\0", 4}, "abc"));
+}
+
+BOOST_AUTO_TEST_CASE(what_players_hold_while_they_wait_is_held_in_the_first_step) {
+    game.AddControl("stick", -1, 1);
+    Open({.playersToStart = 3});
+    const int host = room->AddLocalPlayer("Kim");
+    room->Feed(Event::Press(Key::Up).From(host), now);
+    Peer& lee = Join();
+    for (const Event& event : {Event::Press(Key::Right), Event::Press(Key::X), Event::Release(Key::X),
+                               Event::Control("stick", 0.25), Event::Control("stick", 0.5), Event::Text("lost")}) {
+        lee.guest->Send(event, now);
+    }
+    Frames(3);
+    Join();
+    a.fixedUpdate = [&](Probe& probe) {
+        BOOST_TEST((probe.Input(1).Held(Key::Up) && probe.Input(2).Held(Key::Right)));
+        BOOST_TEST(probe.Input(2).Control("stick") == 0.5);
+        BOOST_TEST((!probe.Input(2).Pressed(Key::X) && probe.Input(2).Text().empty()));
+    };
+    Frames(1);
+    BOOST_TEST(Top().Tick() == 1U);
+}
+
+BOOST_AUTO_TEST_CASE(both_sides_say_when_two_programs_differ) {
+    Open();
+    ProbeRig higher;
+    higher.a.fixedUpdate = [](Probe& probe) { probe.value = 99; };
+    const Peer& lee = Join({}, &higher.game);
+    Frames(60);
+    BOOST_TEST(Logged("player 1 at peer1: the two programs differ"));
+    const std::string verdict = lee.guest->GetVerdict().ToText();
+    BOOST_TEST(verdict.find("the two programs differ") != std::string::npos, verdict);
+    BOOST_TEST(verdict.find("--keyframe-every") == std::string::npos, verdict);
+}
+
+BOOST_AUTO_TEST_CASE(a_live_callback_is_named_at_the_start_and_when_it_keeps_a_client_out) {
+    a.start = [](Probe& probe) { probe.Every(1s, [] {}); };
+    Open({.keyframeEvery = 1h});
+    BOOST_TEST(Logged("no snapshot can be taken while scene \"a\" has a live callback"));
+    for (std::size_t sent = 0; sent <= detail::limits::catchUpBytes; sent += detail::limits::eventBytes) {
+        room->Feed(Event::Text(std::string(detail::limits::eventBytes, 'x')), now);
+        Frames(1);
+    }
+    JoinByHand();
+    BOOST_TEST(Logged("could last be saved, and it cannot be while scene \"a\" has a live callback"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -6,6 +6,9 @@ tactus=$1
 source "$(dirname "$0")/../support/scratch.sh"
 export TACTUS_TOKEN=only-for-this-test XDG_STATE_HOME=$PWD/state
 
+echo "$TACTUS_TOKEN" >token
+echo the-wrong-token-here >wrong-token
+
 # refused WORDS ARGUMENT...
 refused() {
     local status=0
@@ -40,7 +43,7 @@ certify ours -CA authority.pem -CAkey authority.key -addext subjectAltName=IP:12
 certify named -CA authority.pem -CAkey authority.key -addext subjectAltName=DNS:localhost
 
 plays() {
-    "$tactus" join --headless --for 0.2s "$@" >log 2>&1 && grep -q 'server: the same' log || fail "$* did not play"
+    "$tactus" join --token-file token --headless --for 0.2s "$@" >log 2>&1 && grep -q 'server: the same' log || fail "$* did not play"
 }
 
 refused 'given --tls-cert' join "$port" --headless --tls-ca authority.pem
@@ -52,7 +55,24 @@ refused 'give --tls' join "$port" --headless
 ! grep -q 'joined\|token' ours.log || fail "a client that does not trust the server said hello"
 plays "$port" --tls --tls-ca authority.pem
 SSL_CERT_FILE=authority.pem plays "$port" --tls
-TACTUS_TOKEN=the-wrong-token-here refused 'token is wrong' join "$port" --headless --tls-ca authority.pem
+refused 'needs a token' join "$port" --headless --tls-ca authority.pem
+refused 'without TLS' join "0.0.0.0:$port" --headless --token-file token
+refused 'token is wrong' join "$port" --token-file wrong-token --headless --tls-ca authority.pem
+
+# An intermediate authority is enough, without the root above it.
+certify middle -CA authority.pem -CAkey authority.key
+certify leaf -CA middle.pem -CAkey middle.key -addext subjectAltName=IP:127.0.0.1
+serve chained 127.0.0.1 --tls-cert leaf.pem --tls-key leaf.key
+plays "$port" --tls-ca middle.pem
+refused 'not trusted' join "$port" --headless --tls-ca other.pem
+
+# The secret of a seat that was got over TLS is not shown to a server without it, on the same address.
+kill -TERM $! && { wait $! || true; }
+seats=$(find state -name '*.seat' | wc -l)
+"$tactus" serve arena --listen "$port" >/dev/null 2>again.log &
+await grep -qs 'listening on' again.log
+plays "$port"
+(($(find state -name '*.seat' | wc -l) == seats + 1)) || fail "the seat's file was used without TLS"
 
 # Both in one file, as an editor on Windows might leave it.
 { printf '\xEF\xBB\xBF' && cat named.pem named.key; } | sed 's/$/ \r/' >both.pem

@@ -1,3 +1,5 @@
+import multiprocessing
+
 import gymnasium
 import numpy as np
 import pytest
@@ -169,3 +171,46 @@ def test_a_simulation_can_take_over_from_an_environment():
     sim = trials.Simulation()
     sim.restore(envs.save(1))
     assert (sim["count"], sim["push"]) == (1, 0.5)
+
+
+def test_a_scene_whose_logic_is_in_update_plays():
+    env = tactus_games.make("battle", observe=["services.hero.health"], keys=[[], ["f"]], repeat=10)
+    start, _ = env.reset(seed=1)
+    assert any(env.step(step % 2)[0] != start for step in range(20))
+
+
+def test_a_number_that_is_not_finite_raises():
+    env = trials.make("harbour", observe=["level"], controls=["push"], params={"then": "huge"})
+    env.reset()
+    env.step([0])
+    with pytest.raises(trials.SimulationError, match='"level" holds NaN or an infinity'):
+        env.step([0])
+
+
+def test_gymnasiums_wrappers_find_the_render_modes_and_the_limit():
+    task = {"scene": "balance", "keys": [["left"], ["right"]], **BALANCE}
+    gymnasium.register("Listed-v0", "tactus_games:make", kwargs=task)
+    env = gymnasium.make("Listed-v0", render_mode="rgb_array_list")
+    env.reset(seed=0)
+    env.step(0)
+    assert len(env.render()) == 2
+    for made in [gymnasium.make("Listed-v0"), tactus_games.make(**task)]:
+        assert gymnasium.wrappers.TimeAwareObservation(made).observation_space.high[-1] == 500
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded")
+@pytest.mark.parametrize("threads", [2, 4])
+def test_a_child_of_a_fork_neither_hangs_nor_touches_its_parents_recordings(threads, tmp_path):
+    envs = tactus_games.make_vec("balance", 64, threads=threads, controls=["force"], record=tmp_path, **BALANCE)
+    sim = tactus_games.Simulation("balance", record=tmp_path / "sim.tactus")
+    envs.reset(seed=0)
+    envs.step(np.zeros((64, 1)))
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    child = multiprocessing.get_context("fork").Process(target=lambda: (envs.close(), sim.close()), daemon=True)
+    child.start()
+    child.join(60)
+    assert child.exitcode == 0
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+    envs.close()
+    sim.close()
+    assert tactus_games.main(["verify", *map(str, before)]) == 0

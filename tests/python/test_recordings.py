@@ -160,3 +160,16 @@ def test_main_gives_the_status_and_prints_where_python_does(two_scenes):
         assert trials.main(["fly"]) == 2
     assert "count = 1" in out.getvalue()
     assert '"fly"' in err.getvalue()
+
+
+def test_a_trace_can_have_a_row_for_each_step_whatever_the_frames_were(tmp_path):
+    path = str(tmp_path / "frames.tactus")
+    assert tactus_games.main(["run", "balance", "--for", "0.2s", "--record", path]) == 0
+    assert list(tactus_games.trace(path, ["steps"])["steps"][:9]) == [0, 0, 1, 2, 3, 4, 5, 5, 6]
+    assert list(tactus_games.trace(path, ["steps"], clock="balance")["steps"]) == list(range(11))
+    assert list(tactus_games.trace(path, ["steps"], clock="balance", every=5)["steps"]) == [0, 5, 10]
+    rows = tactus_games.trace(path, ["steps"], every=0.04)
+    assert list(rows["steps"]) == [0, 2, 4, 6, 8, 10]
+    assert list(rows["time_s"]) == pytest.approx([0, 0.04, 0.08, 0.12, 0.16, 0.2])
+    with pytest.raises(ValueError, match='did you mean "balance"'):
+        tactus_games.trace(path, ["steps"], clock="balanse")

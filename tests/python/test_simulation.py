@@ -134,3 +134,7 @@ def test_every_shipped_scene_steps_reads_and_draws(scene):
     sim.advance(0.5)
     assert dict(sim).keys() == set(sim.keys())
     assert len(np.unique(sim.picture())) > 2
+
+
+def test_an_empty_list_of_objects_has_the_shape_of_its_elements():
+    assert trials.Simulation("counter")["objects.ship[*].transform.position"].shape == (0, 3)

@@ -85,7 +85,7 @@ BOOST_AUTO_TEST_CASE(SizesThatCannotBeTrueAreRefusedAsTheyAreRead) {
 
 BOOST_AUTO_TEST_CASE(OtherFilesEachHaveTheirOwnMessage) {
     CHECK_BAD_INPUT(Replay(detail::MakePrelude(7) + bytes.substr(blockEnds[0])),
-                    "format version 7, and this program reads up to version 2");
+                    "format version 7, and this program reads up to version 3");
     CHECK_BAD_INPUT(Replay("0.5s tap space\n"), "not a tactus recording");
     CHECK_REFUSED(Replay(""), "the file is empty");
     const auto openIn = [&](const Game& other) {

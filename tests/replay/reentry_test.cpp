@@ -216,7 +216,8 @@ BOOST_FIXTURE_TEST_CASE(the_hosts_services_are_the_same_after_every_seek, Record
     services.Replace(std::make_unique<Ledger>());
     services.Resolve<Ledger>().isTheHosts = true;
     for (const auto instant : {100ms, 900ms, 500ms, 200ms, 0ms, 1000ms}) {
-        BOOST_TEST(player.Seek(instant) == "");
+        // The scene's own speaker, which no restore could make, blocks every keyframe.
+        BOOST_TEST(player.Seek(instant).ends_with("Game::AddService") == (instant >= 400ms));
         BOOST_TEST(services.Resolve<Speaker>().volume == 11);
         BOOST_TEST(services.Resolve<Ledger>().isTheHosts);
         BOOST_TEST(services.Resolve<Ledger>().entries == instant / 20ms);

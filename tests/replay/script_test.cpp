@@ -144,7 +144,7 @@ BOOST_AUTO_TEST_CASE(AFaultNamesTheFileTheLineAndTheCause) {
                                                           {"1", "needs an action"},
                                                           {"1 type", "type needs text"},
                                                           {"1 tap a b", "more than tap takes"},
-                                                          {"tap space", "expected a time"},
+                                                          {"tap space", "has no time"},
                                                           {"-1 tap a", "negative"},
                                                           {"1fortnight tap a", "is not a time"},
                                                           {"99999d tap a", "longer than the timeline"},
@@ -184,6 +184,27 @@ BOOST_AUTO_TEST_CASE(WhatIsWrittenReadsBackExactly) {
         BOOST_TEST_INFO_SCOPE(text.str());
         BOOST_TEST_REQUIRE((ParseScript(text.str()).events == events));
     }
+}
+
+BOOST_AUTO_TEST_CASE(AControlsValueFollowsTheDecimalMarkOfItsFile) {
+    CHECK_BAD_INPUT(ParseScript("1s set force 1,250\n2s set force 0.5\n", "keys.txt"),
+                    "keys.txt:1: \"1,250\" is ambiguous");
+    CHECK_BAD_INPUT(ParseScript("1s set force 1,250\n"), "ambiguous");
+    BOOST_TEST(
+        (ParseScript("1s set force 1,250\n2s set force 0,5\n").events[0].text == Event::Control("force", 1.25).text));
+}
+
+BOOST_AUTO_TEST_CASE(ASpreadsheetsErrorIsNoComment) {
+    for (const std::string row :
+         {"#DIV/0!,tap,space", "#N/A tap space", "#WERT!;tap;space", "\"#REF!\",tap,a", "2s message score #NUM!"})
+        CHECK_BAD_INPUT(ParseScript("1s tap a\n" + row, "keys.txt"), "keys.txt:2: \"#");
+    BOOST_TEST(ParseScript("#JUMP! and then land\n1s tap a #GO!").events.size() == 2U);
+}
+
+BOOST_AUTO_TEST_CASE(AHeaderWithOtherWordsIsNamedAsAHeader) {
+    for (const std::string header : {R"("time","force")", "Zeit;Aktion;Was"})
+        CHECK_BAD_INPUT(ParseScript(header + "\n0.5,1\n", "keys.txt"),
+                        "If it is a header, the columns must be time, action");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -210,6 +210,35 @@ BOOST_AUTO_TEST_CASE(a_destructor_can_use_the_simulation_that_is_being_destroyed
     BOOST_TEST(log == "a.start destroyed");
 }
 
+BOOST_AUTO_TEST_CASE(a_covered_scene_is_drawn_with_an_alpha_that_stands_still) {
+    std::vector<double> beneath, onTop;
+    a.render = [&](const Probe& probe, Canvas& /*canvas*/) { beneath.push_back(probe.Time().Alpha(Clock::Gameplay)); };
+    b.render = [&](const Probe& probe, Canvas& /*canvas*/) { onTop.push_back(probe.Time().Alpha(Clock::Gameplay)); };
+    manager.LoadScene("a");
+    manager.PushScene("b");
+    Canvas canvas{1, 1};
+    for (int frame = 0; frame < 2; ++frame) {
+        manager.RunFrame(5ms);
+        manager.Render(canvas);
+    }
+    BOOST_TEST(beneath == (std::vector<double>{0, 0}));
+    BOOST_TEST(onTop == (std::vector<double>{0.25, 0.5}));
+}
+
+BOOST_AUTO_TEST_CASE(keys_do_not_pile_up_for_an_update_that_never_comes) {
+    manager.LoadScene("a");
+    const auto sizeAfter = [&](int taps) {
+        for (; taps > 0; --taps) {
+            manager.Feed(Event::Press(Key::X));
+            manager.Feed(Event::Release(Key::X));
+            manager.Step();
+        }
+        return manager.Save().ToBytes().size();
+    };
+    const std::size_t early = sizeAfter(10);
+    BOOST_TEST(sizeAfter(2000) == early);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace tactus::test::stack

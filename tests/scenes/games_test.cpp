@@ -1,3 +1,4 @@
+#include <boost/algorithm/string/replace.hpp>
 #include <support/refusal.hpp>
 
 #include <scenes/playing.hpp>
@@ -27,14 +28,14 @@ BOOST_AUTO_TEST_SUITE(shipped_games)
 BOOST_AUTO_TEST_CASE(the_menu_leads_to_each_game_and_its_pause_menu_leads_back) {
     std::string choosing;
     for (const std::string& game : games) {
-        Playing playing{"menu", choosing + "1s tap enter\n2s tap escape\n3s tap m"};
+        Playing playing{"games", choosing + "1s tap enter\n2s tap escape\n3s tap m"};
         playing.Until(1.5s);
         BOOST_TEST(playing.manager.GetCurrentSceneKey() == game);
         BOOST_TEST(playing.Shows("esc pause"));
         playing.Until(2.5s);
         BOOST_TEST(playing.Shows("Paused"));
         playing.Until(3.5s);
-        BOOST_TEST(playing.manager.GetCurrentSceneKey() == "menu");
+        BOOST_TEST(playing.manager.GetCurrentSceneKey() == "games");
         BOOST_TEST(std::ranges::none_of(playing.manager.Clocks(), &ClockInfo::paused));
         choosing += "0.5s tap down\n";
     }
@@ -150,11 +151,42 @@ BOOST_AUTO_TEST_CASE(an_hour_of_random_input_breaks_no_game) {
                 input = detail::RandomInput{seed, {Key::Q}};
             }
             // It is kept in the game, and away from the two items that quit.
-            if (playing.manager.GetCurrentSceneKey() == "menu") playing.manager.LoadScene(game);
+            if (playing.manager.GetCurrentSceneKey() == "games") playing.manager.LoadScene(game);
             if (playing.manager.GetCurrentSceneKey() == "pause") playing.manager.PopScene();
         }
         BOOST_TEST(events > 5U * (length / 1s));
     }
+}
+
+BOOST_AUTO_TEST_CASE(the_menu_has_the_later_games_too) {
+    for (const auto& [ups, scene] : {std::pair{"1s tap up\n", "balance-title"}, {"1s tap up\n2s tap up\n", "flock"}}) {
+        Playing playing{"games", std::string{"0.5s tap end\n"} + ups + "3s tap enter", {.params = {{"count", 10}}}};
+        playing.Until(3.5s);
+        BOOST_TEST(playing.manager.GetCurrentSceneKey() == scene);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(the_pole_waits_for_a_person_and_not_for_an_agent) {
+    Playing person{"balance", "1ms resize 80 24\n5s tap space"};
+    person.Until(4s);
+    BOOST_TEST(person.Shows("Press space to begin"));
+    BOOST_TEST(person.Until(5.13s)["steps"] > 0);
+    BOOST_TEST(Playing("balance", "").Until(0.1s)["steps"] == 5);
+}
+
+BOOST_AUTO_TEST_CASE(bodies_in_kilograms_get_a_warning) {
+    const std::string bodies = "name,x,y,z,vx,vy,vz,mass\nSun,0,0,0,0,0,0,1.989e30\nEarth,1,0,0,0,0.0172,0,5.97e24\n";
+    BOOST_TEST(Playing("orbits", "", {.assets = {{"bodies", bodies}}})
+                   .outputs["warning"]
+                   .starts_with("bodies:2: mass is read in masses of the Sun"));
+    BOOST_TEST(Playing("orbits", "").outputs.empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_no_break_space_in_a_stages_motion_is_a_space) {
+    const std::string stage = ShippedFile("shooter/stage.csv");
+    const std::string pasted = boost::replace_all_copy(stage, "down ", "down\u00a0");
+    BOOST_TEST_REQUIRE(pasted != stage);
+    BOOST_TEST(Playing("shooter", "", {.assets = {{"stage", pasted}}}).Until(5s) == Playing("shooter", "").Until(5s));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

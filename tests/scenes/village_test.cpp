@@ -94,6 +94,21 @@ BOOST_AUTO_TEST_CASE(a_map_loads_the_same_from_windows_and_a_bad_one_gives_its_l
     CHECK_BAD_INPUT(village::Map("", "my.map"), "my.map:1: the map has no start");
 }
 
+BOOST_AUTO_TEST_CASE(a_new_hero_at_the_inn_leaves_the_saved_one_to_come_back_to) {
+    Playing anew{"title",
+                 "1s tap down\n2s tap enter\n3s type Kim\n4s tap enter\n5s tap right",
+                 {.assets = {{"save", goodSave}, {"map", "@I"}}}};
+    anew.Until(6s);
+    const std::string save = anew.outputs.at("save");
+    BOOST_TEST(village::ReadSave(save, "save").name == "Kim 2");
+
+    Playing again{"title",
+                  "1s tap down\n2s tap down\n3s tap enter",
+                  {.assets = {{"save", AsWindowsSavesIt(save)}, {"map", "@.I"}}}};
+    again.Until(4s);
+    BOOST_TEST((HeroOf(again).name == "Kim" && HeroOf(again).weapon == "Moon blade" && HeroOf(again).experience == 30));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace tactus::test

@@ -1,6 +1,7 @@
 #include <boost/test/unit_test.hpp>
 #include <net/room_rig.hpp>
 
+#include <tactus/core/text.hpp>
 #include <tactus/session/hosted_session.hpp>
 #include <tactus/session/joined_session.hpp>
 
@@ -72,11 +73,12 @@ BOOST_FIXTURE_TEST_CASE(a_script_counts_from_joining_and_what_lies_past_the_stay
     Play(100);
     // It joins after one frame, and so leaves after 51; the rig's room hears of that a frame later.
     BOOST_TEST(log == R"(2:join "" 27:press x 53:leave)");
-    BOOST_TEST(session->UnsentEvents() == 1U);
+    BOOST_TEST(detail::Join(session->DescribeUnsentEvents()) ==
+               "this client left before 1 of the script's events; the last is at 1.01s");
     BOOST_TEST(Ms(session->Manager().Now()) == 1020);
 }
 
-BOOST_FIXTURE_TEST_CASE(of_what_a_host_does_before_the_start_only_the_last_size_counts, RoomRig) {
+BOOST_FIXTURE_TEST_CASE(of_what_a_host_does_before_the_start_only_what_is_still_held_counts, RoomRig) {
     Open({.playersToStart = 2});
     detail::HostedSession session{*room, manager, "Kim", [] {}};
     for (const Event& event : {Event::Resize(1, 1), Event::Press(Key::X), Event::Resize(80, 24)})
@@ -85,7 +87,20 @@ BOOST_FIXTURE_TEST_CASE(of_what_a_host_does_before_the_start_only_the_last_size_
     Join();
     session.Advance(now);
     Frames(1);
-    BOOST_TEST(log == R"(1:join "Kim" 1:resize 80 24 1:p2 join "")");
+    BOOST_TEST(log == R"(1:join "Kim" 1:press x 1:resize 80 24 1:p2 join "")");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_script_that_outlasts_the_game_is_told_so, JoinedRig) {
+    const auto script = std::make_shared<detail::EventList>();
+    Event event = Event::Press(Key::X);
+    event.at = 9s;
+    script->Add(event);
+    Enter({.guest = {}, .script = script});
+    Play(10);
+    room->Finish();
+    Play(2);
+    BOOST_TEST(detail::Join(session->DescribeUnsentEvents()) ==
+               "the game ended before 1 of the script's events; the last is at 9s");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -111,4 +111,16 @@ BOOST_AUTO_TEST_CASE(a_replay_keeps_its_pace_after_a_seek_a_pause_and_a_change_o
     BOOST_TEST(after(Key::Home, 1s) == 0);
 }
 
+BOOST_AUTO_TEST_CASE(a_slow_replay_asks_to_be_called_for_a_picture_that_it_has_held_back) {
+    Player player{game, Record(10)};
+    detail::ReplaySession session{player, 1.0 / 64};
+    // The first frame is due after 64 times 20 ms, and a key has the picture drawn 5 ms before that.
+    session.Advance(wall);
+    session.Take(Event::Press(Key::H), wall + 1275ms);
+    BOOST_TEST(session.TakeChange(wall + 1275ms));
+    BOOST_TEST(Ms(*session.Advance(wall + 1280ms)) == 7);
+    BOOST_TEST(!session.TakeChange(wall + 1280ms));
+    BOOST_TEST(session.TakeChange(wall + 1287ms));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

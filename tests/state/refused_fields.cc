@@ -1,6 +1,7 @@
 // This must not compile: test.cmake checks what the compiler says.
 #include <unordered_map>
 
+#include <tactus/scene/services.hpp>
 #include <tactus/state/declare.hpp>
 
 class Refused : public tactus::detail::Stateful {
@@ -8,3 +9,5 @@ class Refused : public tactus::detail::Stateful {
     std::unordered_map<int, int> unordered;
     TACTUS_STATE(Refused, tactus::detail::Stateful, pointer, unordered)
 };
+
+inline int Draw(const tactus::ServiceRegistry& services) { return services.Instance<int>(); }

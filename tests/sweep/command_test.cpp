@@ -18,7 +18,7 @@ BOOST_DESCRIBE_STRUCT(Spot, (), (x, y))
 /// Adds `gain` in each step. It throws in step `break`, and goes to Finale in step `finish`.
 class Adder : public Scene {
 public:
-    explicit Adder(int bias) : total(bias) {}
+    Adder(int bias, int bug) : total(bias), bug(bug) {}
 
 private:
     void Start() override {
@@ -27,6 +27,7 @@ private:
         luck = Random().Int(0, 999);
     }
     void FixedUpdate() override {
+        if (gain == 1) total += bug;
         const auto tick = static_cast<int>(Time().Ticks(GetClock()));
         if (tick == Param("break", 0)) throw std::runtime_error("=broken, \"badly\"\n");
         if (tick == Param("finish", 0)) LoadScene("finale");
@@ -35,7 +36,7 @@ private:
         if (tick <= 2) trail.push_back(tick);
     }
 
-    int total, gain = 0, luck = 0;
+    int total, bug, gain = 0, luck = 0;
     std::string label;
     Spot spot;
     std::vector<int> trail;
@@ -49,10 +50,10 @@ class Finale : public Scene {
     TACTUS_STATE(Finale, Scene, prize)
 };
 
-Game AdderGame(int bias = 0) {
+Game AdderGame(int bias = 0, int bug = 0) {
     Game game{"adders"};
     game.SetRate(Clock::Gameplay, Hz(50));
-    game.AddScene<Adder>("adder", bias);
+    game.AddScene<Adder>("adder", bias, bug);
     game.AddScene<Finale>("finale");
     return game;
 }
@@ -197,7 +198,7 @@ BOOST_AUTO_TEST_CASE(a_file_of_anything_else_is_left_alone) {
     expectRefusal(game, ten + " --shard 1/2", part, "where shard 1/2 has run 3");
     expectRefusal(game, ten, replace_first_copy(part, ",6,", ",7,"), "a.csv:2: this row or the header has changed");
     expectRefusal(game, ten, replace_all_copy(part, "\n", "\r\n"), "another program has saved");
-    expectRefusal(AdderGame(1), ten, part, "run 9 no longer gives the row");
+    expectRefusal(AdderGame(1), ten, part, "run 1 no longer gives the row");
     BOOST_TEST(Do(ten + " --fps 30 -o a.csv --restart").Is(0, "10 runs"));
 }
 
@@ -212,7 +213,6 @@ BOOST_AUTO_TEST_CASE(a_fault_in_the_options_is_refused_before_anything_is_writte
         BOOST_TEST(Do(std::string{"sweep adder --ticks 1 -o a.csv "} + options).Is(2, words));
     }
     BOOST_TEST(!std::filesystem::exists("a.csv"));
-    BOOST_TEST(Do("sweep adder --ticks 1 --vary gian=1,2 -o a.csv").Is(0, "nothing read the parameter \"gian\""));
 }
 
 BOOST_AUTO_TEST_CASE(shards_merge_into_the_plain_file) {
@@ -264,6 +264,47 @@ BOOST_AUTO_TEST_CASE(a_shard_that_was_saved_again_merges_unless_its_values_chang
     }
     Save("saved.csv", replace_all_copy(replace_all_copy(plain, ",", ";"), ".", ","));
     BOOST_TEST(Do("merge saved.csv -o all.csv").Is(2, "a spreadsheet may have"));
+}
+
+BOOST_AUTO_TEST_CASE(a_varied_parameter_that_nothing_reads_is_refused_before_the_work) {
+    BOOST_TEST(Do("sweep adder --ticks 1 --vary gian=1,2 -o a.csv").Is(2, "did you mean \"gain\""));
+    BOOST_TEST(std::filesystem::is_empty("."));
+    BOOST_TEST(Do("sweep adder --ticks 1 --vary finish=5,6 -o a.csv").Is(0, "2 runs"));
+}
+
+BOOST_AUTO_TEST_CASE(every_row_that_another_program_made_is_checked) {
+    const std::string sweep = "sweep adder --ticks 2 --vary gain=1,2,3 -o a.csv";
+    BOOST_TEST_REQUIRE(Do(AdderGame(0, 100), sweep).Is(0));
+    // Both games are in this one program, so the stamp is made to name another.
+    const std::string stamp = Load(".a.csv.checked");
+    Save(".a.csv.checked", replace_first_copy(stamp, "program ", "program 0"));
+    BOOST_TEST(Do(sweep).Is(2, "run 1 no longer gives the row"));
+    BOOST_TEST(Do(AdderGame(0, 100), sweep).Is(0, "already has 3"));
+    BOOST_TEST(Load(".a.csv.checked") == stamp);
+}
+
+BOOST_AUTO_TEST_CASE(the_folders_of_a_sweep_match_its_file_and_a_refusal_changes_nothing) {
+    const auto filesIn = [](const char* folder) {
+        std::map<std::string, std::string> files;
+        for (const auto& entry : std::filesystem::directory_iterator{folder})
+            files[entry.path().filename().string()] = Load(entry.path().string());
+        return files;
+    };
+    const std::string sweep = "sweep adder --ticks 9 --set break=8 --trace-dir t -o a.csv --seeds ";
+    Prepare(sweep + "1..4 --trace-every 40ms", 1);
+    Save("t/notes.txt", "mine");
+    const auto traces = filesIn("t");
+    BOOST_TEST(Do(sweep + "1..4 --trace-every 20ms").Is(2, "--trace-every or the game has changed"));
+    BOOST_TEST(Do(AdderGame(1), sweep + "1..4 --trace-every 40ms").Is(2, "the game has changed"));
+    BOOST_TEST((filesIn("t") == traces));
+
+    Prepare(sweep + "1..2 --restart", 1);
+    BOOST_TEST(detail::Join(detail::KeysOf(filesIn("t"))) == "notes.txt, run-1.csv, run-2.csv");
+    BOOST_TEST(detail::Join(detail::KeysOf(filesIn("a-failed"))) == "run-1.tactus, run-2.tactus");
+
+    Save("t/run-1.csv", "0.1s tap space\n");
+    BOOST_TEST(Do(sweep + "1..2 --restart --inputs t/run-1.csv").Is(2, "which is an input of this command"));
+    BOOST_TEST(Do(sweep + "1..2 --restart").Is(2, "which is not a trace"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

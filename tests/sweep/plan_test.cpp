@@ -58,8 +58,9 @@ BOOST_AUTO_TEST_CASE(a_summary_has_the_moments_and_the_bins_of_its_numbers) {
     column.Add("nan");
     column.Add("");
     const Value value = column.ToValue();
-    BOOST_TEST(ToText(*value.Find("count")) == "101");
+    BOOST_TEST(ToText(*value.Find("count")) == "100");
     BOOST_TEST(ToText(*value.Find("mean")) == "49.5");
+    BOOST_TEST(column.ToText(false).starts_with("n: 100 values, min 0, mean 49.5"));
     // The sample variance of 0 to n - 1 is n (n + 1) / 12.
     BOOST_TEST(std::get<double>(value.Find("sd")->scalar) == std::sqrt(100.0 * 101 / 12),
                boost::test_tools::tolerance(1e-12));

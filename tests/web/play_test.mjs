@@ -18,7 +18,7 @@ test("a scene is picked and played, and its recording verifies natively with eac
     visit("games/", {}, async (page) => {
         await shows(page, "#scenes button:last-child canvas", /\S/);
         await screenshot(page, "home");
-        await page.click("#scenes button:has(strong:text-is('shooter'))");
+        await page.click("#scenes button:has(strong:text-is('Shooter'))");
         await shows(page, "#play-screen", /Shooter/);
         const strokes =
             "+ArrowLeft +ArrowUp +ArrowUp -ArrowLeft -ArrowUp +ShiftLeft +BracketLeft -BracketLeft -ShiftLeft +Tab -Tab";

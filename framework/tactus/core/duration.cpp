@@ -84,6 +84,15 @@ bool IsDurationUnit(std::string_view text) { return FindTimeUnit(text).has_value
 std::chrono::nanoseconds ParseDuration(std::string_view text) {
     std::string_view rest = Trim(text);
     if (rest.starts_with('-')) throw InputError(fmt::format("{} is negative, and a time cannot be", Excerpt(text)));
+    // "1:30" alone could be minutes or hours, so a clock's reading needs its decimals or all three parts.
+    const auto colons = std::ranges::count(rest, ':');
+    std::string withUnits{rest};
+    if (rest.find_first_not_of("0123456789:.") == std::string_view::npos &&
+        (colons == 2 || (colons == 1 && rest.find('.', rest.find(':')) != std::string_view::npos))) {
+        withUnits[withUnits.rfind(':')] = 'm';
+        std::ranges::replace(withUnits, ':', 'h');
+        rest = withUnits += 's';
+    }
     UInt128 total = 0;
     bool first = true;
     do {

@@ -9,9 +9,9 @@
 namespace tactus::detail {
 
 /// The values are part of the file format.
-enum class Edition : std::uint32_t { First = 1, Second = 2 };
+enum class Edition : std::uint32_t { First = 1, Second = 2, Third = 3 };
 
-inline constexpr Edition newestEdition = Edition::Second;
+inline constexpr Edition newestEdition = Edition::Third;
 
 /// The edition of the simulation whose code this thread is running; outside any, the newest. It belongs to the thread
 /// because a constructor, a widget or a table has no way to its simulation. Only EditionScope and the engine set it,
@@ -64,6 +64,26 @@ inline bool RowsKeepTheirSpaces() { return runningEdition >= Edition::Second; }
 /// and those after Unicode 15 took one column.
 inline bool CellsHoldEveryEmoji() { return runningEdition >= Edition::Second; }
 
+/// Asset gives a save's latest Emit. Before, it gave what the run began with.
+constexpr bool SavesAreCurrent(Edition edition) { return edition >= Edition::Third; }
+
+/// A task ends with its own clock even while it waits for another. Before, it went on until it used that clock.
+constexpr bool TasksEndWithTheirOwnClock(Edition edition) { return edition >= Edition::Third; }
+
+/// The message of an exception from a state names the state and its owner. A recording of a failure holds that message.
+constexpr bool FailuresNameTheState(Edition edition) { return edition >= Edition::Third; }
+
+/// When one Advance follows another, Update loses the keys and controls that it has not read. Before, it kept 1024.
+constexpr bool AdvancesDropOldKeys(Edition edition) { return edition >= Edition::Third; }
+
 }  // namespace rules
 
 }  // namespace tactus::detail
+
+namespace tactus {
+
+/// The edition of the rules that the calling scene runs under: the newest, unless an older recording is being replayed.
+/// A game can make a change only from some edition on, so that its older recordings still verify.
+inline int RunningEdition() { return static_cast<int>(detail::runningEdition); }
+
+}  // namespace tactus

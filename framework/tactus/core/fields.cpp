@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include <boost/spirit/home/x3/auxiliary/attr.hpp>
 #include <boost/spirit/home/x3/auxiliary/eoi.hpp>
@@ -59,7 +60,10 @@ std::vector<Field> SplitFields(std::string_view line, const FieldSyntax& syntax)
     const char* const end = line.data() + line.size();
     for (const char* at = line.data();; ++at) {
         Field field = ReadField(at, end, syntax);
-        if (syntax.comments && !field.quoted && field.text.starts_with('#')) break;
+        if (syntax.comments && !field.quoted && field.text.starts_with('#')) {
+            RefuseSpreadsheetError(field.text);
+            break;
+        }
         if (!syntax.skipEmpty || field.quoted || !field.text.empty()) fields.push_back(std::move(field));
         if (fields.size() > limits::lineFields) {
             throw InputError(fmt::format("the line has more than {} fields", limits::lineFields));
@@ -67,6 +71,19 @@ std::vector<Field> SplitFields(std::string_view line, const FieldSyntax& syntax)
         if (at == end) break;
     }
     return fields;
+}
+
+void RefuseSpreadsheetError(std::string_view text) {
+    constexpr std::array english{"#DIV/0!", "#N/A",    "#NAME?",  "#NULL!", "#NUM!",
+                                 "#REF!",   "#VALUE!", "#SPILL!", "#CALC!", "#ERROR!"};
+    const std::string_view cell = text.substr(0, text.find_first_of(",;\t\" "));
+    // Other languages have their own words, such as #WERT! and #NV, so a cell of capitals counts too.
+    const bool isCell = cell.size() < text.size() && text[cell.size()] != ' ';
+    const bool isInCapitals =
+        cell.size() > 2 && std::ranges::none_of(cell, [](char letter) { return letter >= 'a' && letter <= 'z'; });
+    const bool endsAsError = cell.ends_with('!') || cell.ends_with('?') || cell.starts_with("#N/") || cell == "#NV";
+    if (cell.starts_with('#') && (std::ranges::count(english, cell) > 0 || (isCell && isInCapitals && endsAsError)))
+        throw InputError(fmt::format("{} is a spreadsheet's error; mend the formula of that cell", Excerpt(cell)));
 }
 
 void DecimalMarks::Note(std::string_view number) {

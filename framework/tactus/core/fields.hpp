@@ -29,6 +29,9 @@ struct FieldSyntax {
 /// Splits at the separators. A field may be in double quotes, with "" for a quote. Throws InputError, without a place.
 std::vector<Field> SplitFields(std::string_view line, const FieldSyntax& syntax);
 
+/// Throws InputError if the text begins with what a spreadsheet writes for a formula that failed, such as #DIV/0!.
+void RefuseSpreadsheetError(std::string_view text);
+
 /// Decides what a comma or a point in a number means, from all the numbers of a file.
 class DecimalMarks {
 public:

@@ -67,6 +67,8 @@ inline constexpr std::size_t hostSlots = 1024;
 
 inline constexpr std::size_t batchEnvironments = 1'000'000;
 inline constexpr std::uint64_t batchRepeat = 1'000'000;
+/// How much of the timeline an action waits for a scene that is held or covered.
+inline constexpr std::chrono::minutes batchWait{10};
 
 inline constexpr std::size_t connectionsPerSecond = 640;
 inline constexpr std::size_t clientMessageBytes = 16'384;

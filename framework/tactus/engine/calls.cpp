@@ -4,16 +4,18 @@
 
 namespace tactus::detail {
 
-void Calls::Blame(std::string object) {
-    if (std::exchange(blamedException, std::current_exception()) != std::current_exception())
-        blamedObject = std::move(object);
+void Calls::Blame(std::string object, std::string state) {
+    if (std::exchange(blamedException, std::current_exception()) == std::current_exception()) return;
+    blamedObject = std::move(object);
+    blamedState = std::move(state);
 }
 
 SimulationError::Place Calls::PlaceOfException() const {
     return {.scene = callingScene != nullptr ? callingScene->key : "",
             .callback = callback,
             .clock = {},
-            .object = blamedException == std::current_exception() ? blamedObject : ""};
+            .object = blamedException == std::current_exception() ? blamedObject : "",
+            .state = blamedException == std::current_exception() ? blamedState : ""};
 }
 
 void Calls::ExpectOutside(const char* call) const {

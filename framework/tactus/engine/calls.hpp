@@ -67,7 +67,7 @@ public:
     }
     void SetTopScene(std::uint64_t id) { topScene = id; }
     /// Names the object from which the exception that is being handled came, unless one is already named.
-    void Blame(std::string object);
+    void Blame(std::string object, std::string state = {});
     /// The scene, the callback and the object of the exception that is being handled.
     [[nodiscard]] SimulationError::Place PlaceOfException() const;
 
@@ -113,6 +113,7 @@ private:
     const SceneType* callingScene = nullptr;
     std::exception_ptr blamedException;
     std::string blamedObject;
+    std::string blamedState;
 };
 
 }  // namespace tactus::detail

@@ -12,7 +12,13 @@ StateImage Inspector::Capture() const {
 void Inspector::Capture(StateImage& image) const { simulation.snapshots.Capture(image); }
 
 std::string Inspector::Blocker() const { return simulation.snapshots.Blocker(); }
+std::string Inspector::ChangedMember() const { return simulation.world.watch.ChangedMember(); }
+
 std::vector<std::string> Inspector::Undeclared() const { return simulation.snapshots.Undeclared(); }
+
+std::optional<std::vector<std::string>> Inspector::AskedInPlaceOf(const std::string& param) const {
+    return simulation.world.supplies.AskedInPlaceOf(param);
+}
 
 Edition Inspector::GetEdition() const { return simulation.world.calls.GetEdition(); }
 Settings Inspector::GetSettings() const { return simulation.world.supplies.All(); }
@@ -28,7 +34,8 @@ std::optional<Inspector::ClockStatus> Inspector::StatusOf(Clock clock) const {
     const Timeline& timeline = simulation.world.clocks.GetTimeline();
     if (!timeline.Has(clock)) return std::nullopt;
     const ClockRecord& record = timeline.Get(clock);
-    return ClockStatus{record.ticks, record.pauses, record.RunningScale() > 0};
+    return ClockStatus{record.ticks, record.pauses, record.RunningScale() > 0,
+                       std::chrono::nanoseconds{record.accumulator.Due()}};
 }
 
 std::string Inspector::LabelOf(Clock clock) const {
@@ -48,6 +55,17 @@ bool Inspector::IsBeingRecorded() const { return simulation.world.calls.GetGate(
 void Inspector::ExpectOutside(const char* call) const { simulation.world.calls.ExpectOutside(call); }
 
 bool Inspector::HasWaitingEvents() const { return simulation.world.pending.NextInstant() != neverDue; }
+std::size_t Inspector::SceneCount() const { return simulation.world.scenes.Scenes().size(); }
+
+const GameObject* Inspector::FindObject(std::uint64_t id) const {
+    const ObjectTable* const table = simulation.world.objects.FindTable();
+    return table != nullptr ? table->Find(id) : nullptr;
+}
+
+void Inspector::WatchObjectEnds(std::function<void(const GameObject&)> hook) const {
+    simulation.world.objects.WatchEnds(std::move(hook));
+}
+
 Size Inspector::ScreenSize() const { return simulation.world.input.ReaderFor(1, {}).ScreenSize(); }
 
 std::vector<std::vector<Key>> Inspector::HeldKeys() const {

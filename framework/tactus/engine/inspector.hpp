@@ -21,6 +21,8 @@ public:
         int pauseCount = 0;
         /// Neither paused nor at scale 0.
         bool isRunning = false;
+        /// When its next step is due, if it is running.
+        std::chrono::nanoseconds due{};
     };
     struct FirstScene {
         std::string key;
@@ -44,9 +46,13 @@ public:
     void Capture(StateImage& image) const;
     /// Why what Capture gives now could not be restored; empty if it could.
     [[nodiscard]] std::string Blocker() const;
+    /// Names an undeclared member that has changed since its Awake; empty if none has.
+    [[nodiscard]] std::string ChangedMember() const;
     /// A sentence for each class that was used and leaves TACTUS_STATE out.
     [[nodiscard]] std::vector<std::string> Undeclared() const;
 
+    /// Nothing if a node has read this parameter of the settings. Otherwise the parameters that nodes have asked for.
+    [[nodiscard]] std::optional<std::vector<std::string>> AskedInPlaceOf(const std::string& param) const;
     [[nodiscard]] Edition GetEdition() const;
     /// With the game's own assets and rates.
     [[nodiscard]] Settings GetSettings() const;
@@ -68,6 +74,11 @@ public:
     void ExpectOutside(const char* call) const;
 
     [[nodiscard]] bool HasWaitingEvents() const;
+    /// How many scenes are on the stack.
+    [[nodiscard]] std::size_t SceneCount() const;
+    /// Null if it has been destroyed.
+    [[nodiscard]] const GameObject* FindObject(std::uint64_t id) const;
+
     /// Player 1's.
     [[nodiscard]] Size ScreenSize() const;
     /// For each player, from player 1.
@@ -75,6 +86,8 @@ public:
     /// The keys that nodes have asked about since the last call; none at the first.
     [[nodiscard]] std::vector<Key> TakeAskedKeys() const;
     void WatchScenes(std::function<void(const std::string& key, SceneEdge edge)> hook) const;
+    /// The hook is given each destroyed object after its Stop, and before its destructor.
+    void WatchObjectEnds(std::function<void(const GameObject&)> hook) const;
     /// The hook says how each parallel loop is to be run, which changes nothing in a sound one.
     void WatchLoops(std::function<LoopWay(const CallSite& site)> hook) const;
 

@@ -39,6 +39,14 @@ void NodeGateway::AdmitChange(bool callsNodes) {
     world.calls.GetGate().Admit();
 }
 
+void NodeGateway::Emit(std::string name, std::string value) {
+    const Calls& calls = Checked().calls;
+    const bool isSave = calls.IsInside() && std::ranges::count(world.game.SaveFiles(), name) > 0;
+    if (isSave && !IsRestoring() && rules::SavesAreCurrent(calls.GetEdition()))
+        world.supplies.SetSave(name, value, world.Now());
+    world.watchers.Emit(std::move(name), std::move(value));
+}
+
 void NodeGateway::SetClock(GameNode& node, Clock clock) {
     const Timeline& timeline = Checked().clocks.GetTimeline();
     static_cast<void>(timeline.Get(clock));

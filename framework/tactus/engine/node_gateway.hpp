@@ -33,9 +33,12 @@ private:
     Scheduler& SchedulerOf(const NodeRecord& node) override { return HomeOf(node).Members(world.clocks).scheduler; }
 
     void AdmitChange(bool callsNodes) override;
-    void Emit(std::string name, std::string value) override {
-        Checked().watchers.Emit(std::move(name), std::move(value));
+    MemoryWatch& Watch() override { return world.watch; }
+    void BlameState(const NodeRecord& owner, std::string state) override {
+        if (rules::FailuresNameTheState(world.calls.GetEdition()))
+            world.calls.Blame(world.objects.NameOf(owner.id), std::move(state));
     }
+    void Emit(std::string name, std::string value) override;
     void SetClock(GameNode& node, Clock clock) override;
     void RunLoop(const Loop& loop) override;
     ObjectPools& Pools() override { return Checked().objects.Table()->pools; }

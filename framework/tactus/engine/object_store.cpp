@@ -30,8 +30,12 @@ std::uint32_t ObjectStore::FindKind(const OwnedObject& owned) {
     Declaration declaration = FieldVisitor::DescribeFields(unused, object);
     const ObjectType* added = game.FindObject(type);
     const std::string& key = added != nullptr ? added->key : declaration.className;
+    const MemoryLayout& layout = owned.get_deleter().layoutOf(WholeOf(object));
+    ObjectPools pools;
+    const OwnedObject sample = added != nullptr && !layout.builtFields.empty() ? added->make(pools) : nullptr;
     kinds.push_back({&type, owned.get_deleter(), key, Digest(key), added != nullptr,
-                     added != nullptr && added->hasAwake, std::move(declaration.omission)});
+                     added != nullptr && added->hasAwake, std::move(declaration.omission), &layout});
+    if (sample) kinds.back().constants = layout.ConstantsOf(WholeOf(*sample));
     return static_cast<std::uint32_t>(kinds.size() - 1);
 }
 
@@ -79,7 +83,10 @@ std::uint64_t ObjectStore::Spawn(OwnedObject object, StackedScene& scene) {
     SetFindable(joined, Entries().size() - 1, joined.IsActive());
     Touch();
     toStart.push_back(id);
+    const MemoryLayout& layout = *KindOf(joined).layout;
+    const auto* const misbuilt = layout.FindOtherConstants(WholeOf(joined), KindOf(joined).constants);
     Call(joined, "Awake", NodeAccess::awake);
+    ObjectOf(joined).watch = watch.Watch(layout, WholeOf(joined), misbuilt);
     return id;
 }
 
@@ -206,6 +213,7 @@ void ObjectStore::Commit() {
     for (std::size_t started = 0; stopped < toDelete.size() || started < toStart.size();) {
         if (stopped < toDelete.size()) {
             Stop(*toDelete[stopped]);
+            if (onEnd) onEnd(*toDelete[stopped]);
             Delete(std::move(toDelete[stopped++]));
             continue;
         }

@@ -37,8 +37,8 @@ BOOST_DESCRIBE_STRUCT(ObjectsState, (), (made, objects))
 /// Owns the objects of a simulation, and starts, orders and ends them.
 class ObjectStore {
 public:
-    ObjectStore(const Game& game, Calls& calls, Clocks& clocks, NodeInput& input)
-        : game(game), calls(calls), clocks(clocks), input(input) {}
+    ObjectStore(const Game& game, Calls& calls, Clocks& clocks, NodeInput& input, MemoryWatch& watch)
+        : game(game), calls(calls), clocks(clocks), input(input), watch(watch) {}
     ObjectStore(const ObjectStore&) = delete;
     ObjectStore& operator=(const ObjectStore&) = delete;
 
@@ -60,6 +60,8 @@ public:
     /// Stops, starts and lists the objects that wait for it, and those that this leads to. No method of an object may
     /// be running.
     void Commit();
+    /// The hook is given each destroyed object after its Stop, and before its destructor.
+    void WatchEnds(std::function<void(const GameObject&)> hook) { onEnd = std::move(hook); }
     /// While the simulation has quit, no object starts.
     void SetQuit(bool hasQuit) { quit = hasQuit; }
 
@@ -119,6 +121,9 @@ private:
         bool hasAwake = false;
         /// What its declaration leaves out.
         std::string omission;
+        const MemoryLayout* layout = nullptr;
+        /// Those of the layout's built fields, in an object that a restore has constructed.
+        std::vector<std::uint64_t> constants{};
     };
 
     std::uint32_t FindKind(const OwnedObject& owned);
@@ -148,6 +153,7 @@ private:
     Calls& calls;
     Clocks& clocks;
     NodeInput& input;
+    MemoryWatch& watch;
     std::shared_ptr<ObjectTable> table;
     std::size_t gaps = 0;
     std::uint64_t made = 0;
@@ -155,6 +161,7 @@ private:
 
     bool quit = false;
     std::vector<Kind> kinds;
+    std::function<void(const GameObject&)> onEnd;
     /// By id, since an object may be destroyed while it waits.
     std::vector<std::uint64_t> toStart;
     std::vector<std::uint64_t> toList;

@@ -95,17 +95,20 @@ void ObjectStore::Load(const ObjectsState& state, std::span<const std::string_vi
         }
         while (candidate != old.end() && (*candidate)->Id() < stored.id) ++candidate;
         const bool keep = reuse && candidate != old.end() && (*candidate)->Id() == stored.id &&
-                          KindOf(**candidate).digest == stored.kind && KindOf(**candidate).registered;
+                          KindOf(**candidate).digest == stored.kind && KindOf(**candidate).registered &&
+                          ObjectOf(**candidate).watch.IsUnchanged();
         GameObject& object =
             Join(keep ? std::move(*candidate++) : game.FindObject(keys[index]).make(table->pools), stored.id, *scene);
         NodeOf(object).clock = stored.clock;
-        ObjectOf(object) = {.inputHorizon = stored.inputHorizon,
-                            .listedClock = {},
-                            .executionOrder = stored.executionOrder,
-                            .drawOrder = stored.drawOrder,
-                            .kind = ObjectOf(object).kind,
-                            .active = stored.active,
-                            .started = !quit};
+        ObjectOf(object) = {
+            .inputHorizon = stored.inputHorizon,
+            .listedClock = {},
+            .executionOrder = stored.executionOrder,
+            .drawOrder = stored.drawOrder,
+            .kind = ObjectOf(object).kind,
+            .active = stored.active,
+            .started = !quit,
+            .watch = keep ? std::move(ObjectOf(object).watch) : watch.Watch(*KindOf(object).layout, WholeOf(object))};
         input.AdoptRestored(object);
     }
 }

@@ -13,8 +13,6 @@ void Playback::Restart(const Settings& settings, const std::function<void()>& op
 
 void Playback::Unwatched(const std::function<void()>& work) const { simulation.world.watchers.Without(work); }
 
-void Playback::ForgoUpdate() const { simulation.world.input.ForgoUpdate(); }
-
 void Playback::Feed(std::shared_ptr<const EventList> events) const {
     for (std::size_t index = 0; index < events->Count(); ++index) {
         if (events->KindOf(index) == Event::Kind::Control)

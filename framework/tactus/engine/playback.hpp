@@ -28,8 +28,6 @@ public:
     void Restart(const Settings& settings, const std::function<void()>& open) const;
     /// Observers and the output handler hear nothing of what `work` does.
     void Unwatched(const std::function<void()>& work) const;
-    /// For a simulation that will run no frame, even after a Reset: no key or control is kept for an Update to read.
-    void ForgoUpdate() const;
     /// As FeedAt for each event of a sorted list, which stays packed. No other event may be waiting.
     void Feed(std::shared_ptr<const EventList> events) const;
 

@@ -152,6 +152,13 @@ void SceneFields::FindNodes(const SceneManager& manager, std::string_view root, 
     }
 }
 
+void SceneFields::WithSample(const SceneManager& manager, std::string_view root,
+                             const std::function<void(const Stateful&)>& use) {
+    ObjectPools pools;
+    if (const OwnedObject sample = manager.simulation->world.objects.MakeSample(root.substr(root.find('.') + 1), pools))
+        use(*sample);
+}
+
 std::vector<std::string> SceneFields::Roots(const SceneManager& manager) {
     std::vector<std::string> roots;
     if (const Scene* const scene = manager.GetCurrentScene()) {

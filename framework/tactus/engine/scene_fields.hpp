@@ -32,6 +32,9 @@ public:
     /// The nodes that "objects.bullet" (oldest first), "objects[17]" or "services.wallet" stands for.
     static void FindNodes(const SceneManager& manager, std::string_view root, std::vector<const Stateful*>& nodes);
 
+    /// Gives `use` an object of the class "objects.bullet" that joins no scene, if the game has added that class.
+    static void WithSample(const SceneManager& manager, std::string_view root,
+                           const std::function<void(const Stateful&)>& use);
     /// By key, a list of the objects of each class, each with its "id" first.
     Value ReadObjects(const SceneManager& manager);
     /// By key.

@@ -119,6 +119,8 @@ void SceneStack::Add(const SceneType& type, NodeId id, Params params) {
     stacked->scene = Make(type);
     NodeOf(*stacked->scene).home = stacked.get();
     NodeOf(*stacked->scene).id = id;
+    const void* const whole = WholeOf(*stacked->scene);
+    stacked->watch = watch.Watch(type.layoutOf(whole), whole);
     scenes.push_back(std::move(stacked));
     NoteTop();
 }
@@ -130,6 +132,7 @@ void SceneStack::Begin(const SceneType& type, Params params) {
     topIsStarting = true;
     calls.NameCallback("Awake");
     (top->*NodeAccess::awake)();
+    scenes.back()->watch.Renew();
     calls.NameCallback("Start");
     (top->*NodeAccess::start)();
     topIsStarting = false;
@@ -172,8 +175,10 @@ void SceneStack::RemoveTop() {
         node.jobs.CancelAll();
         node.clock = same.constructedClock;
         node.home = nullptr;
+        same.hasChanged = same.hasChanged || !stacked.watch.IsUnchanged();
         same.spare = std::move(stacked.scene);
     }
+    stacked.watch = {};
     stacked.scene.reset();
     // The scene's destructor may have spawned.
     if (stacked.members) objects.DeleteAll(stacked);
@@ -207,11 +212,14 @@ void SceneStack::Load(const StackState& state, bool reuse) {
     if (state.scenes.size() > limits::sceneDepth || state.nodesMade >= objectBit / 2)
         throw FormatError("it has too many scenes");
     const auto isSame = [&](const auto& stacked, const StoredScene& stored) {
-        return reuse && stacked->id == stored.id && stacked->type->key == stored.key;
+        return reuse && stacked->id == stored.id && stacked->type->key == stored.key && stacked->watch.IsUnchanged();
     };
     const auto kept =
         static_cast<std::size_t>(std::ranges::mismatch(scenes, state.scenes, isSame).in1 - scenes.begin());
     while (scenes.size() > kept) RemoveTop();
+    for (KnownType& type : known) {
+        if (type.spare && std::exchange(type.hasChanged, false)) type.spare.reset();
+    }
     for (std::size_t index = 0; index < state.scenes.size(); ++index) {
         const StoredScene& stored = state.scenes[index];
         if (stored.id <= (index == 0 ? 0 : scenes[index - 1]->id) || stored.id > state.nodesMade ||

@@ -33,8 +33,9 @@ public:
     using Edge = Inspector::SceneEdge;
     using EdgeHook = std::function<void(const std::string& key, Edge edge)>;
 
-    SceneStack(const Game& game, NodeHost& host, Calls& calls, Clocks& clocks, InputLog& input, ObjectStore& objects)
-        : game(game), host(host), calls(calls), clocks(clocks), input(input), objects(objects) {}
+    SceneStack(const Game& game, NodeHost& host, Calls& calls, Clocks& clocks, InputLog& input, ObjectStore& objects,
+               MemoryWatch& watch)
+        : game(game), host(host), calls(calls), clocks(clocks), input(input), objects(objects), watch(watch) {}
     SceneStack(const SceneStack&) = delete;
     SceneStack& operator=(const SceneStack&) = delete;
 
@@ -85,6 +86,8 @@ private:
         std::string constructedFields{};
         Clock constructedClock{};
         std::unique_ptr<Scene> spare{};
+        /// An undeclared member of the kept scene has changed since it was constructed.
+        bool hasChanged = false;
     };
 
     KnownType* FindKnown(const SceneType& type);
@@ -108,6 +111,7 @@ private:
     Clocks& clocks;
     InputLog& input;
     ObjectStore& objects;
+    MemoryWatch& watch;
     std::vector<std::unique_ptr<StackedScene>> scenes;
     NodeId nodesMade = 0;
     std::vector<KnownType> known;

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <tactus/engine/service_store.hpp>
+#include <tactus/time/null_time_service.hpp>
 
 namespace tactus::detail {
 
@@ -30,8 +31,16 @@ void* ServiceStore::FindOrMake(const std::type_info& type) {
     const ServiceType* const registered = game.FindService(type, nullptr);
     if (registered == nullptr) return nullptr;
     calls.GetGate().Admit();
-    if (Service* const joining = InstallNew(*registered)) joining->Awake();
+    Wake(InstallNew(*registered));
     return Find(type);
+}
+
+void ServiceStore::Wake(Service* joining) {
+    if (joining == nullptr) return;
+    joining->Awake();
+    for (const Entry* entry : stateful) {
+        if (entry->service.stateful == joining) entry->watch.Renew();
+    }
 }
 
 Service* ServiceStore::InstallNew(const ServiceType& type) {
@@ -50,7 +59,7 @@ Service* ServiceStore::InstallNew(const ServiceType& type) {
         setAside.erase(own);
     }
     Service* const joining = made.stateful;
-    Install(std::move(made), fromHost);
+    Install(std::move(made), fromHost, type.layoutOf);
     return joining;
 }
 
@@ -73,7 +82,7 @@ void ServiceStore::EndRestart() {
     }
 }
 
-AnyService ServiceStore::Exchange(AnyService service, bool byReplace) {
+AnyService ServiceStore::Exchange(AnyService service, LayoutGetter layoutOf) {
     calls.GetGate().Admit();
     const auto isHostsOwn = [&](const auto& entry) { return entry->fromHost && *entry->service.type == *service.type; };
     if (restarting && std::ranges::any_of(entries, isHostsOwn)) {
@@ -81,12 +90,12 @@ AnyService ServiceStore::Exchange(AnyService service, bool byReplace) {
         return {};
     }
     Service* const joining = service.stateful;
-    AnyService old = Install(std::move(service), byReplace && !calls.IsInside());
-    if (joining != nullptr) joining->Awake();
+    AnyService old = Install(std::move(service), layoutOf == nullptr && !calls.IsInside(), layoutOf);
+    Wake(joining);
     return old;
 }
 
-AnyService ServiceStore::Install(AnyService service, bool fromHost) {
+AnyService ServiceStore::Install(AnyService service, bool fromHost, LayoutGetter layoutOf) {
     AnyService old;
     const auto same =
         std::ranges::find_if(entries, [&](const auto& entry) { return *entry->service.type == *service.type; });
@@ -111,6 +120,16 @@ AnyService ServiceStore::Install(AnyService service, bool fromHost) {
         entry.key = entry.registered ? registered->key : declaration.className;
         entry.omission = std::move(declaration.omission);
         stateful.insert(std::ranges::upper_bound(stateful, entry.key, {}, &Entry::key), &entry);
+        if (entry.registered) layoutOf = registered->layoutOf;
+    }
+    if (fromHost) return old;
+    if (layoutOf != nullptr) {
+        entry.watch = watch.Watch(layoutOf(entry.service.whole), entry.service.whole);
+    } else {
+        // The timeline's state says which of tactus's own time services is in use.
+        const bool isStored = *entry.service.type == typeid(ITimeService) &&
+                              (clocks.HasNullService() || dynamic_cast<TimelineService*>(&clocks.Service()) != nullptr);
+        entry.isIrreplaceable = !isStored;
     }
     return old;
 }
@@ -138,8 +157,14 @@ std::vector<std::string> ServiceStore::Undeclared() const {
 
 void ServiceStore::Load(const std::vector<std::string>& keys, bool reuse) {
     const auto isKept = [&](const Entry* entry) {
-        return reuse && entry->registered && std::ranges::count(keys, entry->key) > 0;
+        return reuse && entry->registered && entry->watch.IsUnchanged() && std::ranges::count(keys, entry->key) > 0;
     };
+    // A service that is not state is made again on first use, so one that has changed need only go.
+    for (std::size_t index = entries.size(); index > 0; --index) {
+        const Entry& entry = *entries[index - 1];
+        if (entry.service.stateful == nullptr && (entry.isIrreplaceable || !entry.watch.IsUnchanged()))
+            Install({entry.service.type});
+    }
     for (std::size_t index = stateful.size(); index > 0; --index) {
         const Entry& entry = *stateful[index - 1];
         if (isKept(&entry)) continue;
@@ -163,9 +188,19 @@ bool ServiceStore::WakeAll() {
 
 std::string ServiceStore::Blocker() const {
     const auto stranger = std::ranges::find(stateful, false, &Entry::registered);
-    if (stranger == stateful.end()) return {};
-    const Service& service = *(*stranger)->service.stateful;
-    return fmt::format("class {} was not added with Game::AddService", boost::core::demangle(typeid(service).name()));
+    if (stranger != stateful.end()) {
+        const Service& service = *(*stranger)->service.stateful;
+        return fmt::format("class {} was not added with Game::AddService",
+                           boost::core::demangle(typeid(service).name()));
+    }
+    for (const auto& entry : entries) {
+        if (!entry->isIrreplaceable) continue;
+        return fmt::format(
+            "a node has installed the service {} with Replace, and a restore could not make it again; derive its class "
+            "from Service, and add it with Game::AddService",
+            boost::core::demangle(entry->service.type->name()));
+    }
+    return {};
 }
 
 }  // namespace tactus::detail

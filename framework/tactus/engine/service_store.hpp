@@ -13,7 +13,8 @@ namespace tactus::detail {
 /// Owns the services of a simulation. Those that derive from Service are state, and the others are not.
 class ServiceStore final : public ServiceRegistry {
 public:
-    ServiceStore(const Game& game, Calls& calls, Clocks& clocks) : game(game), calls(calls), clocks(clocks) {}
+    ServiceStore(const Game& game, Calls& calls, Clocks& clocks, MemoryWatch& watch)
+        : game(game), calls(calls), clocks(clocks), watch(watch) {}
 
     /// Newest first.
     void DestroyAll();
@@ -29,8 +30,8 @@ public:
     void LoadFields(ImageReader& reader);
     /// Calls Awake on each Service. False if none has an Awake of its own.
     bool WakeAll();
-    /// Without Awake. Returns the one it replaces.
-    AnyService Install(AnyService service, bool fromHost = false);
+    /// Without Awake. Returns the one it replaces. Give `layoutOf` if the service's class is known.
+    AnyService Install(AnyService service, bool fromHost = false, LayoutGetter layoutOf = nullptr);
 
     /// Why a restore could not make the Services again; empty if it could.
     [[nodiscard]] std::string Blocker() const;
@@ -53,17 +54,23 @@ private:
         bool registered = false;
         bool hasAwake = false;
         std::string omission{};
+        /// A node put it there with Replace, and a restore could not make it again.
+        bool isIrreplaceable = false;
+        MemoryWatch::Token watch{};
     };
 
     [[nodiscard]] void* Find(const std::type_info& type) const override;
     void* FindOrMake(const std::type_info& type) override;
-    AnyService Exchange(AnyService service, bool byReplace) override;
+    AnyService Exchange(AnyService service, LayoutGetter layoutOf) override;
+    /// Calls Awake on a Service that has just been installed. Does nothing for null.
+    void Wake(Service* joining);
     /// Installs a new one, without Awake. If the host's own of that class was set aside, that serves, with new fields.
     Service* InstallNew(const ServiceType& type);
 
     const Game& game;
     Calls& calls;
     Clocks& clocks;
+    MemoryWatch& watch;
     /// Oldest first.
     std::vector<std::unique_ptr<Entry>> entries;
     /// The ones that are Services, in order of key.

@@ -24,11 +24,17 @@ void Simulation::Draw(const char* call, const std::function<void(const StackedSc
     Calls& calls = world.calls;
     calls.ExpectHost(call);
     const bool isOutermost = calls.Doing() == Activity::Idle;
-    const auto leave = [&] { isOutermost ? calls.EndHostCall() : calls.Enter(Activity::Host); };
+    const auto leave = [&] {
+        calls.Caller().drawsCovered = false;
+        isOutermost ? calls.EndHostCall() : calls.Enter(Activity::Host);
+    };
     if (isOutermost) calls.BeginHostCall();
     calls.Enter(Activity::Render);
     try {
-        for (const auto& stacked : world.scenes.Scenes()) draw(*stacked);
+        for (const auto& stacked : world.scenes.Scenes()) {
+            calls.Caller().drawsCovered = stacked->covered;
+            draw(*stacked);
+        }
     } catch (...) {
         leave();
         throw;

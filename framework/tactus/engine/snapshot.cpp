@@ -9,7 +9,7 @@ namespace tactus {
 namespace {
 
 constexpr std::string_view snapshotMagic = "\x89tacsnap";
-constexpr std::uint32_t snapshotVersion = 2;
+constexpr std::uint32_t snapshotVersion = 3;
 
 std::shared_ptr<detail::SnapshotContents> ReadSnapshot(detail::ByteReader& reader) {
     auto contents = std::make_shared<detail::SnapshotContents>();

@@ -20,7 +20,8 @@ std::string Snapshots::Blocker() const {
     if (world.calls.HasDeferredWork()) return "a change to its scenes or objects is waiting";
     std::string blocker = world.objects.Blocker();
     if (blocker.empty()) blocker = world.services.Blocker();
-    return blocker.empty() ? world.scenes.Blocker() : blocker;
+    if (blocker.empty()) blocker = world.scenes.Blocker();
+    return blocker.empty() ? world.watch.Blocker() : blocker;
 }
 
 std::vector<std::string> Snapshots::Undeclared() const {
@@ -157,6 +158,7 @@ std::vector<std::string> Snapshots::Replace(const StateImage& image, bool reuse)
         calls.GetGate().waking = true;
         for (const bool hasAwake : {world.services.WakeAll(), world.scenes.WakeAll(), world.objects.WakeAll()})
             anyAwake = anyAwake || hasAwake;
+        if (anyAwake) world.watch.RenewAll();
         calls.GetGate().waking = false;
     });
     return anyAwake ? ChangesByAwake(image) : std::vector<std::string>{};

@@ -43,6 +43,7 @@ struct StackedScene : SceneRecord {
     std::uint64_t inputHorizon = 0;
     /// Another scene lies over it.
     bool covered = false;
+    MemoryWatch::Token watch{};
 };
 
 inline StackedScene& HomeOf(const NodeRecord& node) { return static_cast<StackedScene&>(*node.home); }

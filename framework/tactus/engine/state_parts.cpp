@@ -132,7 +132,8 @@ public:
     static void PackFields(World& world, StatePacker& packer) { world.objects.PackFields(packer); }
     void Prepare(PartLoading& load) {
         isSameList = load.reuse && load.isSettled && !load.world.scenes.HasQuit() &&
-                     load.reader.FindRecord("objects").bytes == Written(load.world);
+                     load.reader.FindRecord("objects").bytes == Written(load.world) &&
+                     load.world.watch.Blocker().empty();
         if (isSameList) return;
         load.reader.ReadRecord("objects", state);
         load.world.objects.Load(state, load.reader.KeysOf("object"), load.reuse,
@@ -228,6 +229,18 @@ struct ControlsPart : StatePart {
 
 }  // namespace
 
+/// The saves that the game has emitted. They are not hashed, so that a game's hashes are those of earlier editions.
+struct SavesPart : StatePart {
+    static void PackUnhashed(World& world, StatePacker& packer) {
+        if (!world.supplies.Saves().empty()) packer.AddRecord("saves", world.supplies.Saves(), notHashed);
+    }
+    static void LoadRecords(PartLoading& load) {
+        Assets saves;
+        if (load.reader.HasRecord("saves")) load.reader.ReadRecord("saves", saves);
+        load.world.supplies.SetSaves(std::move(saves));
+    }
+};
+
 /// Every part of the state. Their order is part of the hash, so a new one goes at the end.
 struct StateParts::Parts {
     template <class Visit>
@@ -235,7 +248,9 @@ struct StateParts::Parts {
         std::apply([&](auto&... part) { (visit(part), ...); }, all);
     }
 
-    std::tuple<TimePart, InputPart, RandomPart, ScenesPart, ObjectsPart, ServicesPart, PlacesPart, ControlsPart> all;
+    std::tuple<TimePart, InputPart, RandomPart, ScenesPart, ObjectsPart, ServicesPart, PlacesPart, ControlsPart,
+               SavesPart>
+        all;
 };
 
 StateParts::StateParts(World& world) : world(world), parts(std::make_unique<Parts>()) {}

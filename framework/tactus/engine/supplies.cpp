@@ -37,7 +37,13 @@ const std::string* Supplies::FindParam(std::string_view key, const Params& own) 
     return found == shared->params.end() ? nullptr : &found->second.Text();
 }
 
+void Supplies::SetSave(const std::string& name, const std::string& text, std::int64_t now) {
+    if (std::exchange(replacedAt, now) != now) replacedSaves.clear();
+    replacedSaves.push_back(std::exchange(saves[name], AssetFile{text}));
+}
+
 const AssetFile& Supplies::GetAsset(std::string_view name) {
+    if (const auto save = saves.find(name); save != saves.end()) return save->second;
     const auto found = shared->assets.find(name);
     if (found == shared->assets.end()) throw InputError(UnknownName("asset", name, KeysOf(shared->assets)));
     if (usage) {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -31,10 +32,21 @@ public:
 
     /// The scene's own parameter, or else the host's; null if there is neither.
     const std::string* FindParam(std::string_view key, const Params& own);
+    /// A save that was emitted takes the place of the asset of its name.
     const AssetFile& GetAsset(std::string_view name);
+
+    /// The text that it replaces stays in memory until the timeline has moved on, since a node may still be reading it.
+    void SetSave(const std::string& name, const std::string& text, std::int64_t now);
+    [[nodiscard]] const Assets& Saves() const { return saves; }
+    void SetSaves(Assets restored) { saves = std::move(restored); }
 
     /// A sentence for each of the host's parameters and assets that nothing has asked for, but for saves.
     [[nodiscard]] std::vector<std::string> Unread(const std::vector<std::string>& saves) const;
+
+    [[nodiscard]] std::optional<std::vector<std::string>> AskedInPlaceOf(const std::string& param) const {
+        if (!usage || !usage->unreadParams.contains(param)) return std::nullopt;
+        return std::vector<std::string>{usage->askedParams.begin(), usage->askedParams.end()};
+    }
 
 private:
     using Names = std::set<std::string, std::less<>>;
@@ -51,6 +63,9 @@ private:
     std::shared_ptr<const Settings> shared;
     /// Null if the host has given nothing but a seed.
     std::unique_ptr<Usage> usage;
+    Assets saves;
+    std::vector<AssetFile> replacedSaves;
+    std::int64_t replacedAt = 0;
 };
 
 }  // namespace tactus::detail

@@ -15,6 +15,7 @@ void World::Restart() {
     objects.Restart();
     services.BeginRestart();
     clocks.Restart();
+    supplies.SetSaves({});
     calls.GetGate().restoring = false;
     calls.GetGate().outsideChanges = 0;
 }

@@ -40,9 +40,10 @@ struct World {
     InputLog input{calls.GetEdition(), game.Controls()};
     Clocks clocks{calls, input, random, supplies.Rates()};
     NodeInput nodeInput{input, clocks.GetTimeline()};
-    ServiceStore services{game, calls, clocks};
-    ObjectStore objects{game, calls, clocks, nodeInput};
-    SceneStack scenes{game, host, calls, clocks, input, objects};
+    MemoryWatch watch;
+    ServiceStore services{game, calls, clocks, watch};
+    ObjectStore objects{game, calls, clocks, nodeInput, watch};
+    SceneStack scenes{game, host, calls, clocks, input, objects, watch};
 };
 
 }  // namespace tactus::detail

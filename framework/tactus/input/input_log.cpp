@@ -230,8 +230,7 @@ void InputLog::Trim() {
     passing.KeepNewest(state.passing - oldest.passing);
     lasting.KeepNewest(state.lasting - oldest.lasting);
     if (passing.Count() == 0) loggedKeys = 0;
-    // Without Update it is one of a batch of many, where memory counts for more than the time to trim.
-    const std::size_t spare = idleUpdate == Motion::Paused ? 1 : 8;
+    constexpr std::size_t spare = 4;
     trimAt = 2 * (passing.Count() + lasting.Count()) + (state.readers.size() + places.size()) / 8 + spare;
 }
 

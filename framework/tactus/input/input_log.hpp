@@ -65,11 +65,14 @@ public:
     void RemoveReader(Clock clock);
     /// Update's reader runs during frames. A host that only calls Advance must not have every event kept for it.
     void SetUpdateRunning(bool running) {
-        const Motion motion = running ? Motion::Running : idleUpdate;
+        const Motion motion = running ? Motion::Running : Motion::ScaledToZero;
+        if (!running && updateReader.passing != state.passing && updateReader.motion == motion &&
+            rules::AdvancesDropOldKeys(edition)) {
+            SetMotion(inUpdate, Motion::Paused);
+        }
         if (updateReader.motion != motion) [[unlikely]]
             SetMotion(inUpdate, motion);
     }
-    void ForgoUpdate() { idleUpdate = Motion::Paused; }
 
     [[nodiscard]] bool KeepsPlaces() const { return rules::NodesKeepTheirPlaceInInput(edition); }
     /// Where the node goes on from when its clock next reads.
@@ -134,7 +137,6 @@ private:
     /// Has the bit of the key of every event that is kept, and perhaps others.
     std::uint64_t loggedKeys = 0;
     bool hasBatch = false;
-    Motion idleUpdate = Motion::ScaledToZero;
     Edition edition;
     Places places;
     Controls controls;

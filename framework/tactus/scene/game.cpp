@@ -54,7 +54,8 @@ detail::SceneType& Game::ChangeScene(std::string_view key) {
     return **std::ranges::find(scenes, &FindScene(key), [](const auto& scene) { return scene.get(); });
 }
 
-void Game::DescribeScene(std::string_view key, std::string description) {
+void Game::DescribeScene(std::string_view key, std::string description, std::string title) {
+    ChangeScene(key).title = std::move(title);
     ChangeScene(key).description = std::move(description);
 }
 void Game::KeepScene(std::string_view key) { ChangeScene(key).kept = true; }

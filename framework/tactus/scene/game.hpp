@@ -42,8 +42,9 @@ struct SceneType {
     std::string key;
     const std::type_info* type = nullptr;
     std::function<std::unique_ptr<Scene>()> make;
+    LayoutGetter layoutOf = nullptr;
     bool hasAwake = false;
-    std::string description{};
+    std::string description{}, title{};
     bool kept = false;
 };
 
@@ -60,6 +61,7 @@ struct ServiceType {
     /// What it is resolved as.
     const std::type_info* face = nullptr;
     std::function<AnyService()> make;
+    LayoutGetter layoutOf = nullptr;
     bool hasAwake = false;
 };
 
@@ -80,12 +82,12 @@ public:
         if (compilerFault == nullptr) compilerFault = detail::FindCompilerFault<SceneClass>();
         Add(detail::SceneType{std::move(key), &typeid(SceneClass),
                               [... kept = std::move(arguments)] { return std::make_unique<SceneClass>(kept...); },
-                              detail::AwakeFinder::HasOwn<SceneClass>()});
+                              &detail::LayoutOf<SceneClass>, detail::AwakeFinder::HasOwn<SceneClass>()});
     }
     /// Moves the scene to the front, as if it had been added first.
     void SetDefaultScene(std::string_view key);
-    /// One line for the `scenes` command.
-    void DescribeScene(std::string_view key, std::string description);
+    /// One line for the `scenes` command and the page's list. The page calls the scene by its title, or else its key.
+    void DescribeScene(std::string_view key, std::string description, std::string title = {});
 
     /// The scene is not destroyed when it ends, but kept for its next load: see Scene::Reset.
     void KeepScene(std::string_view key);
@@ -110,7 +112,7 @@ public:
                                 [... kept = std::move(arguments)] {
                                     return detail::AnyService::Of<Interface>(std::make_unique<Class>(kept...));
                                 },
-                                detail::AwakeFinder::HasOwn<Class>()});
+                                &detail::LayoutOf<Class>, detail::AwakeFinder::HasOwn<Class>()});
     }
 
     /// The content that `Asset(name)` gives unless the host supplies another.
@@ -130,14 +132,19 @@ public:
     /// on them. They must outlive their use, and take calls from any thread that runs a simulation.
     void UseWorkers(Workers* lent) { workers = lent; }
 
+    /// Lets the game call sin, exp, pow and the rest of libm without failing `check`. Its recordings may then differ
+    /// on another CPU, or with another C library.
+    void AllowLibm() { allowsLibm = true; }
     /// Recordings keep it, so that one that differs can say that another version made it.
     void SetVersion(std::string newVersion) { version = std::move(newVersion); }
 
     [[nodiscard]] const std::string& Name() const { return name; }
     [[nodiscard]] const std::string& Version() const { return version; }
+    [[nodiscard]] bool AllowsLibm() const { return allowsLibm; }
     /// In the order they were added.
     [[nodiscard]] std::vector<std::string> SceneKeys() const;
     [[nodiscard]] const std::string& SceneDescription(std::string_view key) const { return FindScene(key).description; }
+    [[nodiscard]] const std::string& SceneTitle(std::string_view key) const { return FindScene(key).title; }
     [[nodiscard]] const std::vector<std::string>& SaveFiles() const { return saveFiles; }
     [[nodiscard]] const std::vector<detail::ControlRange>& Controls() const { return controls; }
     [[nodiscard]] const std::vector<Event>& Messages() const { return messages; }
@@ -181,6 +188,7 @@ private:
     std::vector<Event> messages;
     std::shared_ptr<Settings> defaults;
     Workers* workers = nullptr;
+    bool allowsLibm = false;
     /// Copies share it until one adds a class, so games that share it store their state alike.
     std::shared_ptr<const char> classes = std::make_shared<const char>();
 };

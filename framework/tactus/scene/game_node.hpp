@@ -83,7 +83,8 @@ public:
     }
     [[nodiscard]] std::string Param(std::string_view key, std::string_view fallback) const;
 
-    /// The bytes of a file that the host supplied. Throws if there is none of that name.
+    /// The bytes of a file that the program supplied. Throws if there is none of that name. For a save file it is the
+    /// text that was last given to Emit, and the reference is good until the running callback ends.
     [[nodiscard]] const std::string& Asset(std::string_view name) const;
     /// What to call that file in a message.
     [[nodiscard]] std::string AssetSource(std::string_view name) const;
@@ -229,6 +230,7 @@ private:
     friend std::shared_ptr<const detail::ObjectTable> detail::TableOf(const GameNode& node);
 
     TACTUS_STATE(GameNode, detail::Stateful)
+    TACTUS_SCRATCH(tactusNode)
 
     [[nodiscard]] const std::string* FindParam(std::string_view key) const;
     [[nodiscard]] const std::string& KeyOfScene(const std::type_info& type) const;

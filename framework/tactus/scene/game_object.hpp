@@ -50,6 +50,7 @@ private:
     friend struct detail::NodeAccess;
 
     TACTUS_STATE(GameObject, GameNode, transform)
+    TACTUS_SCRATCH(tactusObject)
 
     std::unique_ptr<detail::ObjectRecord> tactusObject = std::make_unique<detail::ObjectRecord>();
 

@@ -52,6 +52,9 @@ public:
 
     /// True from when a restore begins until it has called every Awake.
     [[nodiscard]] virtual bool IsRestoring() = 0;
+    [[nodiscard]] virtual MemoryWatch& Watch() = 0;
+    /// Names the node, and the callback of one of its states, from which the exception that is being handled came.
+    virtual void BlameState(const NodeRecord& owner, std::string state) = 0;
     /// For putting a saved task back.
     [[nodiscard]] virtual Scheduler& SchedulerOf(const NodeRecord& node) = 0;
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include <tactus/state/memory_watch.hpp>
 #include <tactus/tasks/job.hpp>
 #include <tactus/time/time_caller.hpp>
 
@@ -63,6 +64,7 @@ struct ObjectRecord {
     bool idle = false;
     std::uint64_t readInSteps = 0;
     std::uint64_t readInUpdate = 0;
+    MemoryWatch::Token watch{};
 };
 
 }  // namespace tactus::detail

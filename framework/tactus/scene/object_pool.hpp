@@ -6,6 +6,8 @@
 #include <typeinfo>
 #include <vector>
 
+#include <tactus/state/declare.hpp>
+
 namespace tactus {
 class GameObject;
 }
@@ -41,6 +43,7 @@ struct ObjectDeleter {
     void operator()(GameObject* object) const;
     /// Null for an object that was made by `new`.
     ObjectPool* pool = nullptr;
+    LayoutGetter layoutOf = nullptr;
 };
 using OwnedObject = std::unique_ptr<GameObject, ObjectDeleter>;
 
@@ -52,12 +55,13 @@ public:
         // A class may have a `new` of its own, or let only make_unique construct it.
         if constexpr (requires { Object::operator new(sizeof(Object)); } ||
                       !std::is_constructible_v<Object, Given...>) {
-            return OwnedObject{std::make_unique<Object>(std::forward<Given>(given)...).release()};
+            return {std::make_unique<Object>(std::forward<Given>(given)...).release(), {nullptr, &LayoutOf<Object>}};
         } else {
             ObjectPool& pool = PoolOf(typeid(Object), sizeof(Object), alignof(Object));
             void* const room = pool.Take();
             try {
-                return {std::construct_at(static_cast<Object*>(room), std::forward<Given>(given)...), {&pool}};
+                return {std::construct_at(static_cast<Object*>(room), std::forward<Given>(given)...),
+                        {&pool, &LayoutOf<Object>}};
             } catch (...) {
                 pool.GiveBack(room);
                 throw;

@@ -32,7 +32,7 @@ bool SavedTask::IsDeclared() const {
 }
 
 bool SavedTask::AdmitChange(const char* what) const {
-    if (ownerIsState && static_cast<StateBase*>(owner)->machine == nullptr)
+    if (ownerIsState && static_cast<StateBase*>(owner)->tactusMachine == nullptr)
         throw Error(fmt::format("{} cannot be used from its state's constructor; do this in Enter", what));
     NodeHost* const host = Node().tactusNode.FindHost();
     if (host == nullptr) {
@@ -49,7 +49,7 @@ void SavedTask::Use(SavedJob& job, Clock jobClock, CallSite site) {
     job.slot = inUse++;
     job.scheduler = nullptr;
     job.clock = jobClock;
-    job.group = ownerIsState ? static_cast<StateBase*>(owner)->machine : nullptr;
+    job.group = ownerIsState ? static_cast<StateBase*>(owner)->tactusMachine : nullptr;
     job.origin = site;
 }
 

@@ -7,7 +7,11 @@
 namespace tactus::detail {
 
 // NOLINTNEXTLINE(performance-noexcept-move-constructor,bugprone-exception-escape)
-SequenceBase::SequenceBase(SequenceBase&& other) : SavedTask(other.Owner(), other.clock), parts(other.TakeParts()) {}
+SequenceBase::SequenceBase(SequenceBase&& other)
+    : SavedTask(other.Owner(), other.clock),
+      parts(other.TakeParts()),
+      kinds(std::move(other.kinds)),
+      constants(other.constants) {}
 
 void SequenceBase::ExpectIdle() const {
     if (inUse > 0) throw Error("a Sequence cannot be changed or moved while it runs; build it in the constructor");
@@ -18,14 +22,17 @@ PartChain SequenceBase::TakeParts() {
     return std::exchange(parts, {});
 }
 
-PartChain SequenceBase::TakePartsOf(SequenceBase& other) const {
+PartChain SequenceBase::TakePartsOf(SequenceBase& other) {
     if (other.clock && other.clock != clock)
         throw Error("a Sequence that is part of another runs on that one's clock, and cannot be given its own");
+    kinds += other.kinds;
+    NoteConstant(other.constants);
     return other.TakeParts();
 }
 
 void SequenceBase::Append(std::unique_ptr<SequencePart> part) {
     ExpectIdle();
+    if (part->kind != SequencePartKind::Repeat) kinds += static_cast<char>(part->kind);
     parts.Append(std::move(part));
 }
 
@@ -39,10 +46,10 @@ void SequenceBase::RunBeside(SequenceBase& other) {
     Append(MakeWithPart(TakeParts(), std::move(second)));
 }
 
-void SequenceBase::Loop(std::function<std::int64_t()> count) {
+void SequenceBase::Loop(std::function<std::int64_t()> count, bool isConstant) {
     if (!count && !parts.CanWait())
         throw Error("a Sequence that repeats for ever never waits: give it a Wait, an Until or a Play");
-    Append(MakeRepeatPart(TakeParts(), std::move(count)));
+    Append(MakeRepeatPart(TakeParts(), std::move(count), isConstant));
 }
 
 void SequenceBase::Start(CallSite site) {

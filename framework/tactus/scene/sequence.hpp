@@ -33,7 +33,7 @@ public:
     /// Goes on in the first step by which that much of the clock's time has passed; for 0, in the next. Waits in a row
     /// do not drift.
     Sequence&& Wait(Duration length, std::optional<Clock> clock = {}) {
-        return Wait([length] { return length; }, clock);
+        return NoteConstant(length.Nanoseconds()), Wait([length] { return length; }, clock);
     }
     Sequence&& Wait(std::function<Duration()> length, std::optional<Clock> clock = {}) {
         return Add(detail::MakeWaitPart(std::move(length), clock));
@@ -51,6 +51,7 @@ public:
         using Moving = std::remove_cvref_t<typename Result::type>;
         static_assert(std::is_base_of_v<detail::Playable, Moving>,
                       "Play takes a Tween or a Motion, or a callable that returns one.");
+        if constexpr (std::is_same_v<Moving, Source>) NoteConstant(source);
         return Add(std::make_unique<detail::PlayPart<Moving, Source, Apply>>(std::move(source), std::move(apply)));
     }
 
@@ -60,13 +61,13 @@ public:
     Sequence&& With(Sequence other) { return RunBeside(other), std::move(*this); }
 
     /// Runs all that came before for ever, or `count` times in all.
-    Sequence&& Repeat() { return Loop(nullptr), std::move(*this); }
+    Sequence&& Repeat() { return Loop(nullptr, true), std::move(*this); }
     Sequence&& Repeat(std::int64_t count) {
-        return Repeat([count] { return count; });
+        return NoteConstant(count), Loop([count] { return count; }, true), std::move(*this);
     }
     template <std::invocable Count>
     Sequence&& Repeat(Count count) {
-        return Loop(std::move(count)), std::move(*this);
+        return Loop(std::move(count), false), std::move(*this);
     }
 
 private:

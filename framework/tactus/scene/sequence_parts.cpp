@@ -58,8 +58,11 @@ private:
 
 class RepeatPart final : public SequencePart {
 public:
-    RepeatPart(PartChain body, std::function<std::int64_t()> count)
-        : SequencePart(SequencePartKind::Repeat, count ? 1 : 0), body(std::move(body)), count(std::move(count)) {}
+    RepeatPart(PartChain body, std::function<std::int64_t()> count, bool isConstant)
+        : SequencePart(SequencePartKind::Repeat, count ? 1 : 0),
+          body(std::move(body)),
+          count(std::move(count)),
+          isConstant(isConstant) {}
 
 private:
     static constexpr std::int64_t forever = -1;
@@ -93,10 +96,19 @@ private:
         PositionReader::ExpectToFit(count ? left > 0 : left == forever);
         body.Load(position, strand);
     }
+    // The position is then in the first round. A callable count may read fields that are yet to be restored.
+    bool LoadInside(PositionReader& position, Strand& strand) override {
+        if (!isConstant || (count && count() < 1)) return false;
+        left = count ? count() : forever;
+        body.LoadPart(position, strand);
+        return true;
+    }
+
     [[nodiscard]] bool CanWait() const override { return body.CanWait(); }
 
     PartChain body;
     std::function<std::int64_t()> count;
+    bool isConstant;
     std::int64_t left = 0;
 };
 
@@ -198,9 +210,15 @@ void PartChain::Save(PositionWriter& position, Strand& strand) const {
 
 void PartChain::Load(PositionReader& position, Strand& strand) {
     position.Next();
+    LoadPart(position, strand);
+}
+
+void PartChain::LoadPart(PositionReader& position, Strand& strand) {
     next = position.part.index;
-    PositionReader::ExpectToFit(next < links.size() && links[next].shape == position.part.shape);
-    links[next].part->Load(position, strand);
+    if (next < links.size() && links[next].shape == position.part.shape)
+        return links[next].part->Load(position, strand);
+    next = 0;
+    PositionReader::ExpectToFit(!links.empty() && links.front().part->LoadInside(position, strand));
 }
 
 std::unique_ptr<SequencePart> MakeDoPart(std::function<void()> action) {
@@ -215,8 +233,8 @@ std::unique_ptr<SequencePart> MakeUntilPart(std::function<bool()> condition) {
     return std::make_unique<UntilPart>(std::move(condition));
 }
 
-std::unique_ptr<SequencePart> MakeRepeatPart(PartChain body, std::function<std::int64_t()> count) {
-    return std::make_unique<RepeatPart>(std::move(body), std::move(count));
+std::unique_ptr<SequencePart> MakeRepeatPart(PartChain body, std::function<std::int64_t()> count, bool isConstant) {
+    return std::make_unique<RepeatPart>(std::move(body), std::move(count), isConstant);
 }
 
 std::unique_ptr<SequencePart> MakeWithPart(PartChain first, PartChain second) {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include <tactus/core/digest.hpp>
 #include <tactus/scene/saved_task.hpp>
 #include <tactus/tasks/stopwatch.hpp>
 
@@ -38,6 +39,8 @@ public:
     /// For a part that has not ended. By default it stores only what the strand waits for.
     virtual void Save(PositionWriter& position, Strand& strand) const;
     virtual void Load(PositionReader& position, Strand& strand);
+    /// For a position that was saved before this part was put around its parts. False if it cannot stand for that.
+    virtual bool LoadInside(PositionReader& /*position*/, Strand& /*strand*/) { return false; }
     [[nodiscard]] virtual bool CanWait() const { return true; }
 
     const SequencePartKind kind;
@@ -54,6 +57,8 @@ public:
     bool Resume(Strand& strand) { return RunOn(strand, true); }
     void Save(PositionWriter& position, Strand& strand) const;
     void Load(PositionReader& position, Strand& strand);
+    /// The same, once the position's next part has been read.
+    void LoadPart(PositionReader& position, Strand& strand);
     [[nodiscard]] bool CanWait() const;
 
 private:
@@ -73,7 +78,7 @@ std::unique_ptr<SequencePart> MakeDoPart(std::function<void()> action);
 std::unique_ptr<SequencePart> MakeWaitPart(std::function<Duration()> length, std::optional<Clock> clock);
 std::unique_ptr<SequencePart> MakeUntilPart(std::function<bool()> condition);
 /// For ever if `count` is empty.
-std::unique_ptr<SequencePart> MakeRepeatPart(PartChain body, std::function<std::int64_t()> count);
+std::unique_ptr<SequencePart> MakeRepeatPart(PartChain body, std::function<std::int64_t()> count, bool isConstant);
 std::unique_ptr<SequencePart> MakeWithPart(PartChain first, PartChain second);
 
 /// All of a Play that does not depend on what is played.
@@ -151,7 +156,8 @@ protected:
     void Append(std::unique_ptr<SequencePart> part);
     void Append(SequenceBase& other);
     void RunBeside(SequenceBase& other);
-    void Loop(std::function<std::int64_t()> count);
+    void Loop(std::function<std::int64_t()> count, bool isConstant);
+    void NoteConstant(const auto& constant) { constants = Digest(ToBytes(constant), constants); }
 
 private:
     friend class PositionReader;
@@ -160,10 +166,14 @@ private:
 
     void ExpectIdle() const;
     PartChain TakeParts();
-    PartChain TakePartsOf(SequenceBase& other) const;
+    PartChain TakePartsOf(SequenceBase& other);
     void Halt();
 
     PartChain parts;
+    /// The kind of each part but a Repeat, in the order they were added.
+    std::string kinds;
+    /// A digest of the times, tweens and counts that were given as constants.
+    std::uint64_t constants = 0;
     /// The strand of `parts`; null if it is not running.
     SavedJob* root = nullptr;
     /// Changes whenever it is stopped, so that a strand can tell whether it is of the present run.
@@ -178,6 +188,12 @@ struct SequenceCodec {
     static void Write(ByteWriter& writer, const SequenceBase& sequence);
     static void Read(ByteReader& reader, SequenceBase& sequence);
     static Type Describe(SchemaBuilder& schema);
+    static std::int64_t DigestParts(const SequenceBase& sequence) {
+        return static_cast<std::int64_t>(Digest(sequence.kinds) | 1U);
+    }
+    static std::uint64_t DigestConstants(const SequenceBase& sequence) {
+        return Digest(sequence.kinds, sequence.constants);
+    }
 };
 
 }  // namespace tactus::detail

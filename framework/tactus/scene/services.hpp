@@ -35,16 +35,23 @@ struct AnyService {
     template <class Interface>
     static AnyService Of(std::unique_ptr<Interface> service) {
         Service* stateful = nullptr;
-        if constexpr (std::is_polymorphic_v<Interface>) stateful = dynamic_cast<Service*>(service.get());
+        const void* whole = service.get();
+        if constexpr (std::is_polymorphic_v<Interface>) {
+            stateful = dynamic_cast<Service*>(service.get());
+            whole = dynamic_cast<const void*>(service.get());
+        }
         return {&typeid(Interface),
                 {service.release(), [](void* held) { delete static_cast<Interface*>(held); }},
-                stateful};
+                stateful,
+                whole};
     }
 
     const std::type_info* type = nullptr;
     std::unique_ptr<void, void (*)(void*)> object{nullptr, nullptr};
     /// The same object, if it is a Service.
     Service* stateful = nullptr;
+    /// The most derived object.
+    const void* whole = nullptr;
 };
 
 }  // namespace detail
@@ -74,7 +81,15 @@ public:
     /// Made on first use: a singleton that simulations do not share.
     template <class Class>
     Class& Instance() {
-        if (FindOrMake(typeid(Class)) == nullptr) Exchange(detail::AnyService::Of(std::make_unique<Class>()), false);
+        if (FindOrMake(typeid(Class)) == nullptr)
+            Exchange(detail::AnyService::Of(std::make_unique<Class>()), &detail::LayoutOf<Class>);
+        return Resolve<Class>();
+    }
+    template <class Class>
+    const Class& Instance() const {
+        static_assert(detail::never<Class>,
+                      "Instance<T>() may make a service, so Render and other const functions cannot call it. Call it "
+                      "in Awake, and use Services().Resolve<T>() here.");
         return Resolve<Class>();
     }
 
@@ -82,7 +97,7 @@ public:
     /// it. References to it stay references to it, and are good for as long as the result is kept.
     template <class Interface>
     std::unique_ptr<Interface> Replace(std::unique_ptr<Interface> service) {
-        detail::AnyService old = Exchange(detail::AnyService::Of(std::move(service)), true);
+        detail::AnyService old = Exchange(detail::AnyService::Of(std::move(service)), nullptr);
         return std::unique_ptr<Interface>{static_cast<Interface*>(old.object.release())};
     }
 
@@ -94,8 +109,8 @@ private:
     /// Both give null if there is none.
     [[nodiscard]] virtual void* Find(const std::type_info& type) const = 0;
     virtual void* FindOrMake(const std::type_info& type) = 0;
-    /// Gives the one that it replaces.
-    virtual detail::AnyService Exchange(detail::AnyService service, bool byReplace) = 0;
+    /// Gives the one that it replaces. `layoutOf` is null for Replace, which does not know the service's class.
+    virtual detail::AnyService Exchange(detail::AnyService service, detail::LayoutGetter layoutOf) = 0;
     static void* Require(void* service, const std::type_info& type);
 };
 

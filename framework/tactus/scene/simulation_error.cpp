@@ -6,8 +6,9 @@
 namespace tactus {
 
 SimulationError::SimulationError(Place place)
-    : Error(fmt::format("scene {} failed in {}{}, at tick {} of {}: {}", detail::Quote(place.scene), place.callback,
-                        place.object.empty() ? "" : " of " + place.object, place.tick, place.clock,
+    : Error(fmt::format("scene {} failed in {}{}{}, at tick {} of {}: {}", detail::Quote(place.scene), place.callback,
+                        place.object.empty() ? "" : " of " + place.object,
+                        place.state.empty() ? "" : ", in " + place.state, place.tick, place.clock,
                         detail::MessageOf(std::current_exception()))),
       place(std::move(place)) {}
 

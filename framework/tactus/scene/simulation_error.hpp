@@ -20,6 +20,8 @@ public:
         std::uint64_t tick = 0;
         /// "object 3 (enemy)"; empty if it was the scene itself.
         std::string object{};
+        /// "Enter of the state Chase"; empty unless a state's callback was running.
+        std::string state{};
     };
 
     /// Made while the original is being handled.

@@ -27,17 +27,40 @@ MachineBase::MachineBase(GameNode& owner) : owner(owner) {}
 MachineBase::~MachineBase() { owner.tactusNode.jobs.Cancel(*this); }
 
 MachineBase& StateBase::Machine() const {
-    if (machine == nullptr) throw Error("a state cannot reach its machine from its constructor; do this in Enter");
-    return *machine;
+    if (tactusMachine == nullptr)
+        throw Error("a state cannot reach its machine from its constructor; do this in Enter");
+    return *tactusMachine;
 }
 
-void MachineBase::Request(std::unique_ptr<StateBase> state) {
+void MachineBase::Adopt(StateBase& state, const StateType& type, bool hasArguments) {
+    state.tactusMachine = this;
+    const MemoryLayout& layout = type.layoutOf(WholeOf(state));
+    const MemoryLayout::BuiltField* misbuilt = nullptr;
+    if (hasArguments && !layout.builtFields.empty())
+        misbuilt = layout.FindOtherConstants(WholeOf(state), layout.ConstantsOf(WholeOf(*type.make())));
+    state.tactusWatch = owner.tactusNode.Host().Watch().Watch(layout, WholeOf(state), misbuilt);
+}
+
+void MachineBase::Call(const char* name, void (StateBase::*callback)()) {
+    StateBase& state = *current;
+    try {
+        (state.*callback)();
+    } catch (...) {
+        owner.tactusNode.Host().BlameState(owner.tactusNode,
+                                           fmt::format("{} of the state {}", name, NameOfState(typeid(state))));
+        throw;
+    }
+}
+
+void MachineBase::Request(std::unique_ptr<StateBase> state, bool hasArguments) {
     const StateBase& asked = *state;
-    if (std::ranges::none_of(Types(), [&](const StateType& known) { return *known.type == typeid(asked); })) {
+    const std::span<const StateType> types = Types();
+    const auto type = std::ranges::find_if(types, [&](const StateType& known) { return *known.type == typeid(asked); });
+    if (type == types.end()) {
         throw Error(fmt::format("{} is not one of this StateMachine's states", NameOfState(typeid(asked))));
     }
     owner.tactusNode.Host().AdmitChange(false);
-    state->machine = this;
+    Adopt(*state, *type, hasArguments);
     Run([&] { next = std::move(state); });
 }
 
@@ -50,12 +73,12 @@ void MachineBase::OnIdle() {
         for (std::size_t changes = 0; next && !HasEnded(); ++changes) {
             if (changes == limits::sceneChain)
                 throw Error("states keep changing to one another in Enter, with no step between");
-            if (current) current->Exit();
+            if (current) Call("Exit", &StateBase::Exit);
             owner.tactusNode.jobs.Cancel(*this);
             if (HasEnded()) break;
             current = std::move(next);
             time = {};
-            current->Enter();
+            Call("Enter", &StateBase::Enter);
         }
     } catch (...) {
         changing = false;
@@ -67,11 +90,11 @@ void MachineBase::OnIdle() {
 void MachineBase::FixedUpdate() {
     if (!current || HasEnded()) return;
     time = std::min(time + owner.Elapsed(), limits::timelineEnd);
-    Run([&] { current->FixedUpdate(); });
+    Run([&] { Call("FixedUpdate", &StateBase::FixedUpdate); });
 }
 
 void MachineBase::Update() {
-    if (current && !HasEnded()) Run([&] { current->Update(); });
+    if (current && !HasEnded()) Run([&] { Call("Update", &StateBase::Update); });
 }
 
 void MachineCodec::Write(ByteWriter& writer, const MachineBase& machine) {
@@ -93,7 +116,7 @@ void MachineCodec::Read(ByteReader& reader, MachineBase& machine) {
     for (const StateType& state : machine.Types()) {
         if (reader.Get<std::uint8_t>() == 0) continue;
         machine.current = state.make();
-        machine.current->machine = &machine;
+        machine.Adopt(*machine.current, state, false);
         FieldVisitor::ReadFields(reader, *machine.current);
     }
 }

@@ -13,6 +13,7 @@ class StateBase;
 struct StateType {
     const std::type_info* type = nullptr;
     std::unique_ptr<StateBase> (*make)() = nullptr;
+    LayoutGetter layoutOf = nullptr;
 };
 
 /// All of a StateMachine that does not depend on its states.
@@ -26,7 +27,7 @@ public:
     /// running, that happens after it returns, and the last call wins.
     template <class Next, class... Arguments>
     void ChangeTo(Arguments&&... arguments) {
-        Request(std::make_unique<Next>(std::forward<Arguments>(arguments)...));
+        Request(std::make_unique<Next>(std::forward<Arguments>(arguments)...), sizeof...(Arguments) > 0);
     }
 
     /// Call these from the owner's own. They do nothing before the first ChangeTo.
@@ -54,7 +55,11 @@ private:
     friend struct MachineCodec;
 
     [[nodiscard]] virtual std::span<const StateType> Types() const = 0;
-    void Request(std::unique_ptr<StateBase> state);
+    void Request(std::unique_ptr<StateBase> state, bool hasArguments);
+    /// Has a state that was just constructed belong to this machine, and watches its undeclared members.
+    void Adopt(StateBase& state, const StateType& type, bool hasArguments);
+    /// Runs a callback of the current state, and names that state if it throws.
+    void Call(const char* name, void (StateBase::*callback)());
     void OnIdle() override;
     /// Its owner has been destroyed, and this is not that owner's Stop.
     [[nodiscard]] bool HasEnded() const;
@@ -67,6 +72,11 @@ private:
 };
 
 class StateBase : public Stateful {
+public:
+    StateBase() = default;
+    StateBase(const StateBase&) = delete;
+    StateBase& operator=(const StateBase&) = delete;
+
 protected:
     virtual void Enter() {}
     /// Its tasks are cancelled after this. It is not called when the owner ends.
@@ -114,7 +124,10 @@ private:
 
     [[nodiscard]] MachineBase& Machine() const;
 
-    MachineBase* machine = nullptr;
+    MachineBase* tactusMachine = nullptr;
+    MemoryWatch::Token tactusWatch;
+    TACTUS_STATE(StateBase, Stateful)
+    TACTUS_SCRATCH(tactusMachine, tactusWatch)
 };
 
 /// The time in the state, then an optional for each state by its name, so that a game can gain and reorder them.
@@ -148,7 +161,8 @@ private:
 
     static std::span<const detail::StateType> AllTypes() {
         static const std::array types{detail::StateType{
-            &typeid(States), []() -> std::unique_ptr<detail::StateBase> { return std::make_unique<States>(); }}...};
+            &typeid(States), []() -> std::unique_ptr<detail::StateBase> { return std::make_unique<States>(); },
+            &detail::LayoutOf<States>}...};
         return types;
     }
     [[nodiscard]] std::span<const detail::StateType> Types() const override { return AllTypes(); }

@@ -240,6 +240,7 @@ template <class T>
 struct EmptyCodec {
     static constexpr std::size_t size = 1;
 
+    static void ForEachMember(const T& /*value*/, auto /*visit*/) {}
     static void Write(auto& writer, const T& /*value*/) { writer.Put(std::uint8_t{0}); }
     static void Read(auto& reader, T& /*value*/) { reader.template Get<std::uint8_t>(); }
     static Type Describe(SchemaBuilder& /*schema*/) { return {TypeKind::Struct}; }
@@ -257,6 +258,7 @@ struct MembersCodec<T, List<Members...>> {
 
     static void Write(auto& writer, const T& value) { (detail::Write(writer, value.*Members::pointer), ...); }
     static void Read(auto& reader, T& value) { (detail::Read(reader, value.*Members::pointer), ...); }
+    static void ForEachMember(const T& value, auto visit) { (visit(value.*Members::pointer, Members::name), ...); }
     static std::size_t Count(const T& /*value*/) { return sizeof...(Members); }
     static void VisitItem(const T& value, std::size_t index, auto visit) {
         ((index-- == 0 ? visit(value.*Members::pointer) : void()), ...);

@@ -50,6 +50,13 @@ Declaration FieldVisitor::DescribeFields(SchemaBuilder& schema, const Stateful& 
     return declaration;
 }
 
+void FieldVisitor::MapFields(MemoryMapper& mapper, const Stateful& object) {
+    FieldVisitor visitor;
+    visitor.mapper = &mapper;
+    mapper.Cover(&object, sizeof(Stateful), alignof(Stateful), {});
+    const_cast<Stateful&>(object).TactusVisitFields(visitor);
+}
+
 void FieldVisitor::NoteClass(const std::type_info& type, const char* name, const std::type_info& base,
                              const char* baseName) {
     if (*lastDeclared != base) declaration->omission = fmt::format("its base class {} has no TACTUS_STATE", baseName);
@@ -57,14 +64,12 @@ void FieldVisitor::NoteClass(const std::type_info& type, const char* name, const
     declaration->className = name;
 }
 
-void FieldVisitor::AddMember(const char*& names, TypeId type) {
-    const char* const comma = std::strchr(names, ',');
-    std::string name{Trim({names, comma})};
-    names = comma + 1;
+Member& FieldVisitor::AddMember(const char*& names, TypeId type) {
+    std::string name = TakeName(names);
     std::vector<Member>& members = declaration->type.members;
     // A field may hide one of a base class.
     if (std::ranges::find(members, name, &Member::name) != members.end()) name = declaration->className + "::" + name;
-    members.push_back({std::move(name), type});
+    return members.emplace_back(Member{std::move(name), type});
 }
 
 }  // namespace tactus::detail

@@ -6,6 +6,7 @@
 
 #include <tactus/state/containers.hpp>
 #include <tactus/state/live_field.hpp>
+#include <tactus/state/memory_watch.hpp>
 
 /// Declares the fields that make up the state of a node or a service. They are hashed, saved, compared and printed
 /// from this one line. It may stand anywhere in the class, and the fields may be private. A class with no fields of its
@@ -56,6 +57,7 @@ public:
     static LiveField FieldAt(const Stateful& object, std::size_t member);
     static void ReadFields(ByteReader& reader, Stateful& object);
     static Declaration DescribeFields(SchemaBuilder& schema, const Stateful& object);
+    static void MapFields(MemoryMapper& mapper, const Stateful& object);
 
     template <class Class, class Base, class... Fields>
     void Declare(Class& self, const char* className, const char* baseName, const char* names, Fields&&... fields) {
@@ -68,9 +70,12 @@ public:
             (ReadField(fields), ...);
         } else if (picked != nullptr) {
             (PickField<Fields>(fields), ...);
+        } else if (mapper != nullptr) {
+            (MapField(fields, names), ...);
+            ScratchFinder::Map(*mapper, self);
         } else {
             NoteClass(typeid(Class), className, typeid(Base), baseName);
-            (DescribeField<std::remove_cvref_t<Fields>>(names), ...);
+            (DescribeField(fields, names), ...);
         }
     }
 
@@ -87,20 +92,46 @@ private:
     void ReadField(auto& field) { Read(*reader, field); }
     void ReadField(EndOfFields& /*end*/) {}
 
+    void MapField(const auto& field, const char*& names) { mapper->AddField(field, TakeName(names)); }
+    void MapField(EndOfFields /*end*/, const char*& /*names*/) {}
+
     template <class Field>
-    void DescribeField(const char*& names) {
-        if constexpr (!std::is_same_v<Field, EndOfFields>) AddMember(names, Describe<Field>(*schema));
+    void DescribeField([[maybe_unused]] const Field& field, const char*& names) {
+        [[maybe_unused]] Member& member = AddMember(names, Describe<Field>(*schema));
+        if constexpr (requires { Codec<Field>::DigestParts(field); }) member.value = Codec<Field>::DigestParts(field);
     }
-    void AddMember(const char*& names, TypeId type);
+    void DescribeField(EndOfFields /*end*/, const char*& /*names*/) {}
+
+    Member& AddMember(const char*& names, TypeId type);
     void NoteClass(const std::type_info& type, const char* name, const std::type_info& base, const char* baseName);
 
     ByteWriter* writer = nullptr;
     ByteReader* reader = nullptr;
     LiveField* picked = nullptr;
     std::size_t beforePicked = 0;
+    MemoryMapper* mapper = nullptr;
     SchemaBuilder* schema = nullptr;
     Declaration* declaration = nullptr;
     const std::type_info* lastDeclared = &typeid(Stateful);
 };
+
+/// The layout of a class, which is worked out from the first instance that this is given.
+template <class Class>
+const MemoryLayout& LayoutOf(const void* whole) {
+    static const MemoryLayout layout = [&] {
+        const Class& object = *static_cast<const Class*>(whole);
+        MemoryMapper mapper{whole, sizeof(Class)};
+        if constexpr (std::is_convertible_v<Class*, Stateful*>) FieldVisitor::MapFields(mapper, object);
+        ScratchFinder::Map(mapper, object);
+        mapper.CoverPadding(0, object);
+        return mapper.Finish(typeid(Class));
+    }();
+    return layout;
+}
+
+using LayoutGetter = const MemoryLayout& (*)(const void* whole);
+
+/// The address of the most derived object.
+inline const void* WholeOf(const Stateful& object) { return dynamic_cast<const void*>(&object); }
 
 }  // namespace tactus::detail

@@ -36,6 +36,7 @@ enum class TypeKind : std::uint8_t {
 struct Member {
     std::string name;
     TypeId type = 0;
+    /// The number of an enumerator. For a field that is a Sequence, a digest of the kinds of its parts.
     std::int64_t value = 0;
 
     bool operator==(const Member&) const = default;

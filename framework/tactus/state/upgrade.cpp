@@ -177,6 +177,8 @@ private:
                 continue;
             }
             if (match < std::exchange(previous, match)) Note(place.Into(member.name), "has moved in the list");
+            if (const std::int64_t parts = was.members[match].value; parts != 0 && parts != member.value)
+                Note(place.Into(member.name), "is a Sequence that has changed, so it may carry on from another part");
             ByteReader value{std::exchange(values[match], {})};
             Convert(was.members[match].type, member.type, value, freshMember, place.Into(member.name));
         }

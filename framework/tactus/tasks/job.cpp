@@ -31,10 +31,10 @@ void JobList::Cancel(const JobGroup& group) {
 void Job::End(Stage how) {
     if (!IsActive()) return;
     stage = how;
+    scheduler->NoteEnded(*this);
     order = 0;
     const JobRef self = std::exchange(*link, std::move(next));
     if (link->Get() != nullptr) (*link)->link = link;
-    scheduler->NoteEnded(*this);
     if (const auto waiting = std::move(waiters)) {
         for (const JobRef& waiter : *waiting) {
             if (waiter->IsActive()) waiter->scheduler->Wake(*waiter.Get());

@@ -160,6 +160,7 @@ void Scheduler::Repeat(Job& job, std::chrono::nanoseconds period, std::uint64_t 
 
 void Scheduler::Wait(Job& job, Clock clock, std::chrono::nanoseconds duration) {
     Lane& lane = LaneOf(clock);
+    NoteWait(job, clock);
     SetPeriod(lane, job, duration);
     if (&lane != runningLane || &job != runningJob || duration.count() == 0) return QueueFromCall(lane, job);
     QueueAgain(lane, {TicketFor(job), lane.wheel.Now(), runningEarly});
@@ -167,6 +168,7 @@ void Scheduler::Wait(Job& job, Clock clock, std::chrono::nanoseconds duration) {
 
 void Scheduler::WaitForStep(Job& job, Clock clock) {
     Lane& lane = LaneOf(clock);
+    NoteWait(job, clock);
     job.periodSteps = job.periodRest = 0;
     SiftCancelled(lane);
     Queue(lane, {TicketFor(job), LatestStep(lane) + 1, 0});
@@ -306,6 +308,10 @@ void Scheduler::Clear() {
 }
 
 void Scheduler::EndClock(Clock clock) {
+    for (auto visitor = visitors.lower_bound({clock, 0}); visitor != visitors.end() && visitor->first.first == clock;
+         visitor = visitors.lower_bound({clock, 0})) {
+        visitor->second->End(Job::Stage::Cancelled);
+    }
     if (FindLane(clock) == nullptr) return;
     std::vector<Firing> waiting;
     std::exchange(lanes[Timeline::SlotOf(clock)], nullptr)->wheel.TakeAll(waiting);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -17,7 +18,10 @@ namespace tactus::detail {
 class Scheduler {
 public:
     Scheduler(const Timeline& timeline, TimeCaller& caller, Edition edition)
-        : timeline(timeline), caller(caller), exact(rules::DelaysAreExact(edition)) {}
+        : timeline(timeline),
+          caller(caller),
+          exact(rules::DelaysAreExact(edition)),
+          listsVisitors(rules::TasksEndWithTheirOwnClock(edition)) {}
     Scheduler(const Scheduler&) = delete;
     Scheduler& operator=(const Scheduler&) = delete;
 
@@ -36,7 +40,10 @@ public:
     /// For a coroutine. A wait that follows another counts from when that one was due.
     void Wait(Job& job, Clock clock, std::chrono::nanoseconds duration);
     void WaitForStep(Job& job, Clock clock);
-    void WaitForFrame(Job& job) { waitingForFrame.emplace_back(&job); }
+    void WaitForFrame(Job& job) {
+        NoteWait(job, {});
+        waitingForFrame.emplace_back(&job);
+    }
     /// In this step if its clock's jobs are running, or else in the next.
     void Wake(Job& job);
     [[nodiscard]] std::chrono::nanoseconds StepLength() const { return timeline.StepLength(); }
@@ -61,7 +68,7 @@ public:
 
     /// No time passes for the jobs of a scene that is under another.
     void SetCovered(bool isCovered);
-    /// Cancels the jobs that wait for a clock that has ended.
+    /// Cancels the jobs that wait for a clock that has ended, and those whose own clock it was.
     void EndClock(Clock clock);
 
     /// Forgets its clocks, for a timeline that is about to be replaced. Its jobs must have been cancelled.
@@ -84,6 +91,7 @@ public:
 
     void NoteEnded(const Job& job) {
         --active;
+        if (!visitors.empty()) visitors.erase({job.clock, job.order});
         if (!job.isSaved) return;
         --activeSaved;
         areRanked = false;
@@ -145,6 +153,11 @@ private:
     static Ticket TicketFor(Job& job) { return {job.IsActive() ? job.order : ~std::uint64_t{0}, JobRef{&job}}; }
     void Enlist(Job& job, JobList& list, std::uint64_t order);
     void ListAsSaved(Job& job);
+    /// Call when a job begins to wait for that clock, or with the empty clock for a frame.
+    void NoteWait(Job& job, Clock clock) {
+        if (clock != job.clock && listsVisitors && job.IsActive()) [[unlikely]]
+            visitors.try_emplace({job.clock, job.order}, &job);
+    }
     Lane& OpenLane(Clock clock);
     Lane& LaneOf(Clock clock);
     [[nodiscard]] std::uint64_t LatestStep(const Lane& lane) const;
@@ -173,6 +186,7 @@ private:
     /// By the clock's slot.
     std::vector<std::unique_ptr<Lane>> lanes;
     bool exact;
+    bool listsVisitors;
     bool covered = false;
     std::uint64_t made = 0;
     std::size_t active = 0;
@@ -190,6 +204,8 @@ private:
     std::vector<Firing> due;
     std::vector<Firing> dueAgain;
 
+    /// The active jobs that have waited for anything but their own clock, by that clock and their order.
+    std::map<std::pair<Clock, std::uint64_t>, Job*> visitors;
     std::vector<JobRef> waitingForFrame;
     std::vector<JobRef> dueInFrame;
 };

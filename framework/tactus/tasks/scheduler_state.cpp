@@ -59,6 +59,7 @@ void Scheduler::LoadWait(SavedJob& job, const StoredWait& wait) {
 
     job.periodSteps = wait.periodSteps;
     job.periodRest = wait.periodRest;
+    NoteWait(job, wait.clock);
     job.dueClock = wait.clock;
     job.dueStep = lane.wheel.Now() + static_cast<std::uint64_t>(wait.due.steps);
     job.dueEarly = wait.due.early;

@@ -12,6 +12,8 @@ struct TimeCaller {
     std::uint64_t node = 0;
     /// In Awake, Start or Stop.
     bool startingOrStopping = false;
+    /// A scene that lies under another is being drawn.
+    bool drawsCovered = false;
     /// The running step, so that Dt() in it needs no call. Empty outside one, and under a time service of the game's.
     Clock stepping;
     double step = 0;

@@ -44,6 +44,11 @@ double TimelineService::UnscaledDeltaTime(Clock clock) const {
 }
 
 double TimelineService::Alpha(Clock clock) const {
+    // A covered scene takes no steps, so following a running clock would move it back and forth between its last two.
+    return caller.drawsCovered && timeline.Get(clock).RunningScale() > 0 ? 0 : ShareOfStep(clock);
+}
+
+double TimelineService::ShareOfStep(Clock clock) const {
     const Accumulator& accumulator = timeline.Get(clock).accumulator;
     if (clock == timeline.Stepping()) return 0;
     return std::min(
@@ -53,7 +58,8 @@ double TimelineService::Alpha(Clock clock) const {
 double TimelineService::Time(Clock clock) const {
     const ClockRecord& record = timeline.Get(clock);
     // Dividing last makes whole seconds exact.
-    return (static_cast<double>(record.ticks) + Alpha(clock)) * record.rate.Denominator() / record.rate.Numerator();
+    return (static_cast<double>(record.ticks) + ShareOfStep(clock)) * record.rate.Denominator() /
+           record.rate.Numerator();
 }
 
 double TimelineService::UnscaledTime(Clock clock) const {

@@ -39,6 +39,7 @@ public:
     void ResumeAll() override;
 
 private:
+    [[nodiscard]] double ShareOfStep(Clock clock) const;
     [[nodiscard]] bool InStep() const { return timeline.Stepping() != Clock{}; }
     /// The stretch of the timeline that the running step stands for, times a scale.
     [[nodiscard]] double ScaledStep(std::uint32_t millionths) const;

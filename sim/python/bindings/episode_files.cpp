@@ -22,14 +22,16 @@ Recorder::Sink EpisodeFiles::Begin(std::size_t environment) {
             detail::RefuseFile("write", path, errno);
         }
     }
-    return [path = paths[environment], kept = std::string{}](std::string_view blocks) mutable {
-        constexpr std::size_t mostKept = 8192;
-        kept += blocks;
-        if (kept.size() < mostKept && !detail::EndsWithEndBlock(blocks)) return;
-        detail::OutputFile file{path};
-        file.Write(std::exchange(kept, {}));
-        file.Flush();
-    };
+    return
+        [path = paths[environment], kept = std::string{}, fork = detail::ForkWatch{}](std::string_view blocks) mutable {
+            if (fork.IsInChild()) return;
+            constexpr std::size_t mostKept = 8192;
+            kept += blocks;
+            if (kept.size() < mostKept && !detail::EndsWithEndBlock(blocks)) return;
+            detail::OutputFile file{path};
+            file.Write(std::exchange(kept, {}));
+            file.Flush();
+        };
 }
 
 }  // namespace tactus::python

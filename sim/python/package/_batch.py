@@ -9,10 +9,9 @@ from gymnasium import spaces
 
 from . import _arguments as check
 from . import _native
-from ._make import Options
+from ._make import RENDER_MODES, Options
 from ._picture import Picture, draw
 
-RENDER_MODES = ["ansi", "rgb_array"]
 _MOST_THREADS = 1024
 
 

@@ -1,5 +1,6 @@
 """Gymnasium's two interfaces."""
 
+import dataclasses
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -13,8 +14,8 @@ from numpy.typing import NDArray
 
 from . import _arguments as check
 from . import _native
-from ._batch import RENDER_MODES, Batch
-from ._make import Options
+from ._batch import Batch
+from ._make import RENDER_MODES, Options
 from ._simulation import Snapshot
 
 Observation = NDArray[np.float32]
@@ -39,6 +40,7 @@ class Env(gymnasium.Env[Observation, Any]):
         self._batch = Batch(scene, 1, 1, False, options)
         self._native = self._batch.native
         self._seeded_from = object()
+        self._max_steps = options.get("max_steps")
         self.metadata = self._batch.metadata
         self.render_mode = options.get("render_mode")
         self.observation_space = self._batch.observation_space
@@ -46,7 +48,18 @@ class Env(gymnasium.Env[Observation, Any]):
         name = re.sub(r"[^\w.]", "_", self._batch.scene)
         self.spec = EnvSpec(f"{__package__}/{name}", f"{__package__}:make", kwargs={"scene": scene, **options})
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
+    @property
+    def spec(self) -> EnvSpec | None:
+        """It has `max_steps` as its limit, even once Gymnasium's registry has put its own in place."""
+        return self._spec
+
+    @spec.setter
+    def spec(self, spec: EnvSpec | None) -> None:
+        if spec is not None and spec.max_episode_steps is None:
+            spec = dataclasses.replace(spec, max_episode_steps=self._max_steps)
+        self._spec = spec
+
+def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
         """Begins an episode. With a seed, it is `Simulation(scene, seed=seed)`, and later episodes follow from it."""
         if options:
             _expect_no_other(options)

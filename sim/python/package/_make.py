@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from ._environments import Env, VectorEnv
 
 
+RENDER_MODES = ["ansi", "rgb_array"]
+
+
 class Options(TypedDict, total=False):
     observe: Sequence[str]
     controls: Sequence[str] | None
@@ -37,7 +40,7 @@ def make(scene: str | None = None, **options: Unpack[Options]) -> Env:
     keys:         for each action of a Discrete, the keys that are held, such as [["left"], ["right"], []]
     reward:       a field whose value each step earns
     score:        a field whose gain each step earns
-    done:         a field that ends the episode when it is true or not 0; so does a scene that quits or changes
+    done:         a field that ends the episode when it is true or not 0; so does a scene that quits or ends
     max_steps:    the episode is truncated with this many actions
     repeat:       how many steps of the scene's clock an action lasts (1)
     params, assets, rates: as for Simulation
@@ -71,3 +74,7 @@ def make_vec(
         limit, own = whole("max_episode_steps", max_episode_steps, 1), options.get("max_steps")
         options["max_steps"] = limit if own is None else min(limit, whole("max_steps", own, 1))
     return VectorEnv(scene, num_envs, threads, autoreset_mode, options)
+
+
+# Gymnasium's registry reads this from an entry point, to know which of its own render modes it can add.
+vars(make)["metadata"] = {"render_modes": RENDER_MODES}

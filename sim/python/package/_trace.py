@@ -41,11 +41,15 @@ def _columns(path: str, values: list[Any]) -> Iterator[tuple[str, NDArray[Any]]]
         yield path, _stack(values)
 
 
-def trace(recording: AnyPath, fields: Sequence[str] | None = None) -> dict[str, NDArray[Any]]:
+def trace(
+    recording: AnyPath, fields: Sequence[str] | None = None, *, every: float | None = None, clock: str | None = None
+) -> dict[str, NDArray[Any]]:
     """Replays a recording, and returns "time_s" and an array for each field path, or for each field of its first scene.
 
-    There is a row for the start and one for each frame; in an episode, a frame is a step. A struct gives an array for
-    each member. Where a field is missing, or a list is shorter than its longest, there is NaN; among texts, None.
+    There is a row for the start and one for each frame; in an episode, a frame is a step. With `every`, there is
+    instead one at each multiple of that many seconds. With `clock`, there is one for each step of the clock of that
+    name, and `every` then counts its steps. A struct gives an array for each member. Where a field is missing, or a
+    list is shorter than its longest, there is NaN; among texts, None.
 
     Raises KeyError for a path that no frame has, and RuntimeError if the game no longer does what was recorded. A file
     that is cut short gives a warning, and the rows up to there.
@@ -58,10 +62,23 @@ def trace(recording: AnyPath, fields: Sequence[str] | None = None) -> dict[str, 
     paths = check.texts("fields", fields)
     faults = [replay.explain(path) for path in paths]
 
-    times, rows = [replay.now()], [replay.read(paths, _MISSING)]
-    while replay.step():
+    times: list[float] = []
+    rows: list[list[Any]] = []
+
+    def add_row() -> None:
         times.append(replay.now())
         rows.append(replay.read(paths, _MISSING))
+
+    add_row()
+    if clock is not None:
+        replay.sample(check.whole("every", 1 if every is None else every, 1), check.text("clock", clock), add_row)
+    elif every is not None:
+        if not 1e-9 <= check.seconds(every) < np.inf:
+            raise ValueError(f"every must be a time of at least a nanosecond, not {every!r}")
+        replay.sample(check.seconds(every), None, add_row)
+    else:
+        while replay.step():
+            add_row()
     check.warn(filter(None, [replay.damage()]))
 
     columns = {"time_s": np.array(times)}

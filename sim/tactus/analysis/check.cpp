@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <filesystem>
+#include <span>
 #include <sstream>
 #include <thread>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <tactus/analysis/examine.hpp>
 #include <tactus/analysis/random_input.hpp>
@@ -12,7 +14,10 @@
 #include <tactus/files/native_path.hpp>
 #include <tactus/files/recording_file.hpp>
 #include <tactus/frames/pacing.hpp>
+#include <tactus/math/libm_calls.hpp>
 #include <tactus/math/sort.hpp>
+#include <tactus/process/loaded_code.hpp>
+#include <tactus/process/memory.hpp>
 #include <tactus/replay/apply.hpp>
 #include <tactus/replay/script.hpp>
 
@@ -38,6 +43,28 @@ std::optional<Mishap> TryToStart(const Game& game, const Scenario& scenario, con
     };
     const ChildResult child = RunInChild(open, options);
     return child.death.empty() ? std::nullopt : std::optional{MishapOf(child, scenario)};
+}
+
+/// The tests that this system or this game rules out, whatever the scene does.
+std::vector<std::string> TestsRuledOut(const Game& game) {
+    std::vector<std::string> tests;
+    if (game.AllowsLibm()) {
+        tests.emplace_back("calls to libm, because the game allows them");
+    } else if (!AreLibmCallsNoted()) {
+        tests.emplace_back("calls to libm, because this program was not linked with --wrap; use tactus_add_libm_test");
+    } else if (const std::vector<std::string> libraries = LibrariesThatUseLibm(); !libraries.empty()) {
+        constexpr std::size_t mostNamed = 4;
+        const std::size_t named = std::min(libraries.size(), mostNamed);
+        tests.push_back(fmt::format(
+            "calls to libm from inside {}{}, because the linker cannot see into a shared library",
+            fmt::join(std::span{libraries}.first(named), ", "), named < libraries.size() ? " and others" : ""));
+    }
+    if (AllocatedBytes() == 0)
+        tests.emplace_back("memory that an Awake piles up, because this program's allocator does not count its bytes");
+#ifdef _WIN32
+    tests.emplace_back("crashes and hangs, because Windows cannot fork; either would end the check itself");
+#endif
+    return tests;
 }
 
 class Checker {
@@ -66,6 +93,7 @@ public:
 
     CheckReport Run() {
         const int runs = options.inputs ? 1 : options.runs;
+        report.notRun = TestsRuledOut(game);
         if (const std::optional<Mishap> mishap = TryToStart(game, plan, child)) {
             report.runs = 1;
             Keep(*mishap, {});
@@ -133,6 +161,10 @@ private:
         StableSort(findings, [](const Finding& left, const Finding& right) { return left.kind < right.kind; });
         std::string path;
         for (Finding& finding : findings) {
+            if (finding.kind == Finding::Kind::NotRun) {
+                if (std::ranges::count(report.notRun, finding.what) == 0) report.notRun.push_back(finding.what);
+                continue;
+            }
             const auto repeats = [&](const Finding& old) {
                 const bool hasValues =
                     finding.kind == Finding::Kind::DependsOnFrameRate || finding.kind == Finding::Kind::NotANumber;
@@ -179,11 +211,13 @@ std::string NameOf(Finding::Kind kind) {
                                "runs-differ",
                                "undeclared-state",
                                "render-changes-state",
+                               "picture-not-restored",
+                               "calls-libm",
                                "frame-rate",
                                "pause-outlives-scene",
                                "blocks-snapshots",
-                               "picture-not-restored",
-                               "nan"};
+                               "nan",
+                               "not-run"};
     return names.at(static_cast<std::size_t>(kind));
 }
 
@@ -202,8 +236,10 @@ std::string CheckReport::ToText() const {
             text += (text.ends_with('\n') ? "    " : "") + Printable(line) + '\n';
         if (!finding.recording.empty()) text += "    recorded to " + Printable(finding.recording) + '\n';
     }
-    return text + fmt::format("{}: {} run{}, {:.1f}s in all", Passed() ? "passed" : "failed", runs,
-                              runs == 1 ? "" : "s", detail::ToSeconds(simulated));
+    for (const std::string& test : notRun) text += "not tested: " + Printable(test) + '\n';
+    return text + fmt::format("{}: {} run{}, {:.1f}s in all{}", Passed() ? "passed" : "failed", runs,
+                              runs == 1 ? "" : "s", detail::ToSeconds(simulated),
+                              notRun.empty() ? "" : fmt::format("; {} of the tests could not be run", notRun.size()));
 }
 
 std::ostream& operator<<(std::ostream& out, const CheckReport& report) { return out << report.ToText(); }

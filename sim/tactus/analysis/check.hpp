@@ -31,15 +31,18 @@ struct Finding {
         RunsDiffer,
         UndeclaredState,
         RenderChangesState,
+        PictureNotRestored,
+        CallsLibm,
         // These do not fail a check.
         DependsOnFrameRate,
         PauseOutlivesScene,
         BlocksSnapshots,
-        PictureNotRestored,
         NotANumber,
+        /// A report lists these under `notRun`, and not among its findings.
+        NotRun,
     };
 
-    [[nodiscard]] bool Fails() const { return kind <= Kind::RenderChangesState; }
+    [[nodiscard]] bool Fails() const { return kind <= Kind::CallsLibm; }
 
     Kind kind{};
     std::string scene{};
@@ -58,6 +61,8 @@ struct CheckReport {
     [[nodiscard]] std::string ToText() const;
 
     std::vector<Finding> findings;
+    /// Each test that could not be run, or only in part, and why.
+    std::vector<std::string> notRun;
     int runs = 0;
     /// In all.
     std::chrono::nanoseconds simulated{};

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <future>
 #include <list>
+#include <map>
 #include <set>
 #include <sstream>
 
@@ -14,6 +15,7 @@
 #include <tactus/core/text.hpp>
 #include <tactus/engine/inspector.hpp>
 #include <tactus/frames/frame_loop.hpp>
+#include <tactus/math/libm_calls.hpp>
 #include <tactus/process/memory.hpp>
 #include <tactus/replay/player.hpp>
 
@@ -24,8 +26,11 @@ constexpr const char* keepOutsideOut =
     "Keep the wall clock, statics, addresses, unordered containers and unset memory out of the state: use Time(), "
     "Random(), fields and handles.";
 constexpr const char* declareIt =
-    "Something that this depends on is missing from TACTUS_STATE or BOOST_DESCRIBE_STRUCT. Add it, or rebuild it in "
-    "Awake.";
+    "Something that this depends on is not in a snapshot. Look for a member that is missing from TACTUS_STATE or "
+    "BOOST_DESCRIBE_STRUCT, one that is wrongly in TACTUS_SCRATCH, and a constructor's argument that a member or a "
+    "lambda has kept.";
+constexpr const char* watchAdvice =
+    "While that member differs from what Awake left, no snapshot can be taken, so seeking and late joining are slow.";
 
 constexpr const char* startInStart =
     "Awake runs again after every restore, on the node as it was restored. Give a field its first value in Start or "
@@ -42,11 +47,42 @@ std::string NameFields(const std::vector<FieldDifference>& fields, std::string_v
     return text;
 }
 
+bool HaveSameCells(const Canvas& left, const Canvas& right) {
+    if (left.Width() != right.Width() || left.Height() != right.Height()) return false;
+    for (int y = 0; y < left.Height(); ++y) {
+        for (int x = 0; x < left.Width(); ++x) {
+            if (left.At(x, y) != right.At(x, y)) return false;
+        }
+    }
+    return true;
+}
+
 /// One run of a scenario, beside which others are tried.
 class Examination {
 public:
     Examination(const Game& game, const Scenario& scenario, ChildLink& link)
         : game(game), scenario(scenario), link(link), plain(game, scenario.header.settings) {}
+
+    /// Looks after every step for a change to an undeclared member, and for a call to libm. Nothing is drawn.
+    void RunWatched() {
+        const auto look = [this] {
+            if (!findings.empty()) return false;
+            // A class with no TACTUS_STATE at all gets a plainer finding.
+            const std::string member = Inspector{plain}.Undeclared().empty() ? Inspector{plain}.ChangedMember() : "";
+            if (!member.empty()) Add(Kind::UndeclaredState, member, watchAdvice);
+            if (const LibmCalls calls = TakeLibmCalls(); calls != 0 && !game.AllowsLibm()) {
+                Add(Kind::CallsLibm, "the game calls libm's " + DescribeLibmCalls(calls),
+                    "Its results differ between CPUs and C libraries, so a recording may not replay elsewhere. To "
+                    "accept that, call game.AllowLibm().");
+            }
+            return findings.empty();
+        };
+        TakeLibmCalls();
+        Open();
+        if (!look()) return;
+        const StepWatcher watcher{plain, look};
+        ForEachFrame([&](const PlannedFrame& /*frame*/) { return look(); });
+    }
 
     void RunTwice() {
         Open();
@@ -73,15 +109,18 @@ public:
     void RunDrawn() {
         Open();
         SceneManager drawn = OpenAnother();
+        std::string member;
         ForEachFrame([&](const PlannedFrame& frame) {
             Run(drawn, frame);
             Picture(drawn);
+            if (member.empty()) member = Inspector{drawn}.ChangedMember();
             if (drawn.Hash() == plain.Hash()) return true;
             Add(Kind::RenderChangesState, "drawing changes the state" + Differences(drawn, "undrawn", "drawn"),
                 "Render may run any number of times or never. Move the change to Update or FixedUpdate, and look for "
                 "mutable, const_cast and pointers.");
             return false;
         });
+        if (findings.empty() && !member.empty()) Add(Kind::UndeclaredState, "in Render, " + member, watchAdvice);
     }
 
     void RunRestored() {
@@ -90,15 +129,24 @@ public:
         Open();
         std::list<Copy> copies;
         std::size_t due = 0;
+        std::map<std::string, bool> wasRestored;
         ForEachFrame([&](const PlannedFrame& frame) {
             for (Copy& copy : copies) Run(copy.manager, frame);
-            if (link.whereabouts.frame >= due && CanSave()) {
+            bool& sceneWasRestored = wasRestored[std::string{plain.GetCurrentSceneKey()}];
+            if ((link.whereabouts.frame >= due || !sceneWasRestored) && CanSave()) {
+                sceneWasRestored = true;
                 due = link.whereabouts.frame + framesBetweenRestores;
                 if (copies.size() == mostCopies) copies.erase(std::next(copies.begin(), longLived));
                 if (!AddCopy(copies)) return false;
             }
             return std::ranges::all_of(copies, [&](const Copy& copy) { return Agrees(copy); });
         });
+        for (const auto& [scene, was] : wasRestored) {
+            if (!was && std::ranges::none_of(findings, &Finding::Fails)) {
+                Add(Kind::NotRun, fmt::format("restoring the scene {}, because it could never be saved", Quote(scene)),
+                    "");
+            }
+        }
     }
 
     void RunRestoredInPlace() {
@@ -114,7 +162,7 @@ public:
                     makeAwakeRepeatable);
                 return false;
             }
-            const std::string pictureBefore = restores ? Picture(reused) : "";
+            const Canvas pictureBefore = restores ? Picture(reused) : Canvas{0, 0};
             if (restores) Restore(reused, reused.Save());
             if (reused.Hash() != plain.Hash()) {
                 Add(Kind::UndeclaredState,
@@ -123,7 +171,7 @@ public:
                     makeAwakeRepeatable);
                 return false;
             }
-            if (restores && Picture(reused) != pictureBefore) {
+            if (restores && !HaveSameCells(Picture(reused), pictureBefore)) {
                 Add(Kind::PictureNotRestored, "an Awake cannot be repeated: restoring in place changes the picture",
                     makeAwakeRepeatable);
             }
@@ -188,10 +236,10 @@ private:
         link.Do("", [&] { RunPlannedFrame(manager, scenario.events, frame); });
     }
 
-    std::string Picture(const SceneManager& manager) const {
-        std::string text;
-        link.Do("in Render", [&] { text = RenderOffScreen(manager).ToText(); });
-        return text;
+    Canvas Picture(const SceneManager& manager) const {
+        std::optional<Canvas> canvas;
+        link.Do("in Render", [&] { canvas.emplace(RenderOffScreen(manager)); });
+        return std::move(*canvas);
     }
 
     std::vector<std::string> Restore(SceneManager& manager, const Snapshot& snapshot) const {
@@ -250,7 +298,11 @@ private:
             report(fromStart);
             return Run(behind, frame);
         }
-        const NanWatcher watcher{behind, report};
+        const StepWatcher watcher{behind, [&] {
+                                      const std::string field = FindNan(Inspector{behind}.Capture());
+                                      if (!field.empty()) report(field);
+                                      return field.empty();
+                                  }};
         Run(behind, frame);
         if (!isKnown()) report(atEnd);
     }
@@ -265,8 +317,7 @@ private:
         Add(Kind::BlocksSnapshots, "no snapshot can be taken while " + blocker,
             blocker.starts_with("class")
                 ? "Add the class to the game."
-                : "Seeking and late joining start from before it. An Alarm or a Sequence that is "
-                  "listed in TACTUS_STATE can be saved.");
+                : "Seeking and late joining start from before it, and a client cannot predict meanwhile.");
         return false;
     }
 
@@ -277,13 +328,11 @@ private:
             Add(Kind::UndeclaredState, changes.front(), startInStart);
             return false;
         }
-        const auto isAboutPicture = [](const Finding& old) { return old.kind == Kind::PictureNotRestored; };
-        if (std::ranges::none_of(findings, isAboutPicture) && Picture(copy.manager) != Picture(plain)) {
-            Add(Kind::PictureNotRestored, "a restored copy draws another picture",
-                "Render reads something that is not state, so a seek shows it wrongly. Declare it, or rebuild it in "
-                "Awake.");
-        }
-        return true;
+        if (HaveSameCells(Picture(copy.manager), Picture(plain))) return true;
+        Add(Kind::PictureNotRestored, "a restored copy draws another picture",
+            "Render reads something that is not state and has changed, such as a map that Awake built, so a seek shows "
+            "it wrongly. Declare it, or have Awake rebuild it from declared fields.");
+        return false;
     }
 
     bool Agrees(const Copy& copy) {
@@ -299,14 +348,20 @@ private:
         Inspector{plain}.WatchScenes([this](const std::string& key, Inspector::SceneEdge edge) {
             if (edge == Inspector::SceneEdge::Begins) clocksAtStart.push_back(plain.Clocks());
             if (edge != Inspector::SceneEdge::HasEnded) return;
-            for (const ClockInfo& before : clocksAtStart.back()) {
-                const auto now = Inspector{plain}.StatusOf(before.clock);
-                if (!now || now->pauseCount <= before.pauseCount) continue;
-                const std::size_t known = findings.size();
-                Add(Kind::PauseOutlivesScene,
-                    fmt::format("scene {} ended and left clock {} paused", Quote(key), Quote(before.name)),
-                    "Call Resume in Stop, or use Time().Hold, which ends with its scene.");
-                if (findings.size() > known) findings.back().scene = key;
+            for (const ClockInfo& now : plain.Clocks()) {
+                const auto before = std::ranges::find(clocksAtStart.back(), now.clock, &ClockInfo::clock);
+                if (before == clocksAtStart.back().end()) continue;
+                const auto note = [&](const std::string& how, const char* advice) {
+                    const std::size_t known = findings.size();
+                    Add(Kind::PauseOutlivesScene,
+                        fmt::format("scene {} ended and left clock {} {}", Quote(key), Quote(now.name), how), advice);
+                    if (findings.size() > known) findings.back().scene = key;
+                };
+                if (now.pauseCount > before->pauseCount)
+                    note("paused", "Call Resume in Stop, or use Time().Hold, which ends with its scene.");
+                if (now.scale != before->scale && now.scale != 1)
+                    note("at another time scale",
+                         "A scale outlives its scene. Unless that is meant, set it back in Stop.");
             }
             clocksAtStart.pop_back();
         });
@@ -365,7 +420,8 @@ std::string NameDifferences(const SceneManager& one, const SceneManager& other, 
 
 std::vector<Finding> Examine(const Game& game, const Scenario& scenario, const ChildOptions& options) {
     using Kind = Finding::Kind;
-    const std::array<std::pair<void (Examination::*)(), Suspicion>, 5> ways{{
+    const std::array<std::pair<void (Examination::*)(), Suspicion>, 6> ways{{
+        {&Examination::RunWatched, onSecondRun},
         {&Examination::RunTwice, onSecondRun},
         {&Examination::RunDrawn, {Kind::Exception, "when it was drawn", "Give the recording to `shrink`."}},
         {&Examination::RunRestored, {Kind::UndeclaredState, "in a restored copy", declareIt}},

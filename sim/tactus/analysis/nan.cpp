@@ -22,20 +22,19 @@ std::string FindNan(const StateImage& image) {
     return {};
 }
 
-NanWatcher::NanWatcher(SceneManager& manager, std::function<void(const std::string&)> onFirst)
-    : manager(manager), onFirst(std::move(onFirst)), lookedAt(manager.Now()) {
+StepWatcher::StepWatcher(SceneManager& manager, std::function<bool()> look)
+    : manager(manager), look(std::move(look)), lookedAt(manager.Now()) {
     manager.Attach(*this);
 }
 
-std::chrono::nanoseconds NanWatcher::NextSample() const {
-    if (!onFirst) return std::chrono::nanoseconds::max();
+std::chrono::nanoseconds StepWatcher::NextSample() const {
+    if (!look) return std::chrono::nanoseconds::max();
     return manager.Now() > lookedAt ? manager.Now() : Inspector{manager}.NextStep();
 }
 
-void NanWatcher::OnSample() {
+void StepWatcher::OnSample() {
     lookedAt = manager.Now();
-    if (const std::string field = FindNan(Inspector{manager}.Capture()); !field.empty())
-        std::exchange(onFirst, {})(field);
+    if (!look()) look = nullptr;
 }
 
 }  // namespace tactus::detail

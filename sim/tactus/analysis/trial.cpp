@@ -100,7 +100,8 @@ Mishap MishapOf(const ChildResult& child, const Scenario& scenario) {
     const std::string when = last.frame == 0 ? "as it started"
                                              : fmt::format("in frame {}, from tick {} at {}", last.frame, last.tick,
                                                            FormatDuration(last.start));
-    return {what + (doing.empty() ? " " : ", ") + when, what, scene, last.tick, true};
+    const std::string words = child.lastWords.empty() ? "" : ": " + child.lastWords;
+    return {what + (doing.empty() ? " " : ", ") + when + words, what + WithoutNumbers(words), scene, last.tick, true};
 }
 
 Trial RunTrial(const Game& game, const Scenario& scenario, const TrialOptions& options) {

@@ -48,7 +48,16 @@ public:
             throw InputError(detail::UnknownName("scene", options.scene, keys));
         SceneManager example{game, options.settings};
         detail::Launch{options.scene, options.settings}.LoadInto(example);
+        depth = detail::Inspector{example}.SceneCount();
+        try {
+            scratches.emplace_back(options, example);
+        } catch (const InputError&) {
+            // The paths may be those of the first scene, which has begun by pushing a banner.
+            if (std::exchange(depth, 1) == 1) throw;
+            AwaitScene(example, [] { return false; });
+        }
         while (scratches.size() < lanes.Count()) scratches.emplace_back(options, example);
+        readsObjects = scratches[0].senses.HasSignalsInObjects();
         observationSize = scratches[0].senses.ObservationSize();
         observations.resize(count * observationSize);
         for (std::size_t index = 0; index < count; ++index) seeds[index] = options.settings.seed + index;
@@ -103,8 +112,9 @@ private:
         Scratch(const BatchOptions& options, const SceneManager& example) : senses(options, example) {}
 
         Senses senses;
-        Senses::Signals signals{};
-        /// The scene has asked to change or quit in this step, and was read before it did.
+        /// As the paths give them now, and from the objects that the paths led to when the step began.
+        Senses::Signals signals{}, ofSameObjects{};
+        /// The scene has ended in this step, and was read before it did.
         bool sceneHasEnded = false;
         std::exception_ptr failure{};
         std::size_t failedIndex = 0;
@@ -115,7 +125,8 @@ private:
         std::unique_ptr<Recorder> recorder;
         /// Null except during an action.
         Scratch* acting = nullptr;
-        double score = 0;
+        /// As the last step left them.
+        Senses::Signals signals{};
         /// Gives the seeds of later episodes; nothing before the first.
         std::optional<Rng> laterSeeds;
         bool needsReset = true;
@@ -208,23 +219,32 @@ private:
         environment.manager ? environment.manager->Reset(seeds[index]) : Load(index);
         if (options.record)
             environment.recorder = std::make_unique<Recorder>(*environment.manager, options.record(index));
-        scratch.signals = {};
-        if (!scratch.senses.Read(*environment.manager, scratch.signals, ObservationOf(index)))
+        AwaitScene(*environment.manager, [] { return false; });
+        environment.signals = {};
+        if (!scratch.senses.Read(*environment.manager, environment.signals, ObservationOf(index)))
             scratch.senses.RefuseMisfit();
-        environment.score = scratch.signals[Senses::Score];
+        scratch.senses.ExpectFinite(environment.signals, ObservationOf(index));
     }
 
     void Load(std::size_t index) {
         Settings settings = options.settings;
         settings.seed = seeds[index];
         SceneManager& manager = environments[index].manager.emplace(game, std::move(settings));
-        detail::Playback{manager}.ForgoUpdate();
         using Edge = detail::Inspector::SceneEdge;
         detail::Inspector{manager}.WatchScenes([this, index](const std::string& /*key*/, Edge edge) {
             Scratch* const scratch = environments[index].acting;
-            if (edge != Edge::WillChange || scratch == nullptr || std::exchange(scratch->sceneHasEnded, true)) return;
-            scratch->senses.Read(*environments[index].manager, scratch->signals, ObservationOf(index));
+            if (scratch == nullptr || scratch->sceneHasEnded) return;
+            const SceneManager& changing = *environments[index].manager;
+            const std::size_t scenes = detail::Inspector{changing}.SceneCount();
+            if (edge == Edge::WillChange && scenes == depth) ReadScene(*scratch, index, ObservationOf(index));
+            scratch->sceneHasEnded = edge == Edge::HasEnded && scenes < depth;
         });
+        if (readsObjects) {
+            detail::Inspector{manager}.WatchObjectEnds([this, index](const GameObject& object) {
+                if (Scratch* const scratch = environments[index].acting)
+                    scratch->senses.ReadFrom(object, scratch->ofSameObjects);
+            });
+        }
         manager.LoadScene(options.scene);
     }
 
@@ -238,11 +258,23 @@ private:
         double reward = 0;
         bool isDone = false;
         for (std::uint64_t left = options.repeat; left > 0 && !isDone; --left) {
-            scratch.signals = {0, environment.score, 0};
-            manager.Step();
-            isDone = scratch.sceneHasEnded || Sense(scratch, index, left == 1);
-            reward += scratch.signals[Senses::Reward];
-            reward += scratch.signals[Senses::Score] - std::exchange(environment.score, scratch.signals[Senses::Score]);
+            scratch.signals = {{{}, environment.signals[Senses::Score], {}}};
+            if (readsObjects) scratch.ofSameObjects = environment.signals;
+            isDone = StepScene(scratch, index, left == 1);
+            Senses::Signals earned = scratch.signals;
+            double scoreBefore = environment.signals[Senses::Score].value;
+            if (readsObjects) {
+                for (const Senses::Signal signal : {Senses::Reward, Senses::Score}) {
+                    if (environment.signals[signal].object != 0) earned[signal] = scratch.ofSameObjects[signal];
+                }
+                // What a new object begins with was not earned.
+                if (earned[Senses::Score].object != environment.signals[Senses::Score].object)
+                    scoreBefore = earned[Senses::Score].value;
+            }
+            scratch.senses.ExpectFinite(earned, ObservationOf(index));
+            reward += earned[Senses::Reward].value;
+            reward += earned[Senses::Score].value - scoreBefore;
+            environment.signals = scratch.signals;
             if (left > 1 && IsInterrupted()) break;
         }
         environment.acting = nullptr;
@@ -252,19 +284,82 @@ private:
         if (HasEnded(index)) EndRecording(environment);
     }
 
-    /// Reads the signals, and the observation too if the action is over. Gives whether the episode is done.
-    bool Sense(Scratch& scratch, std::size_t index, bool isLastStep) {
-        const SceneManager& manager = *environments[index].manager;
-        const bool fits = scratch.senses.Read(manager, scratch.signals, isLastStep ? ObservationOf(index) : nullptr);
-        const bool isDone = scratch.signals[Senses::Done] != 0 || manager.HasQuit();
+    /// The status of the scene's clock, if the scene is on top and that clock is running.
+    [[nodiscard]] std::optional<detail::Inspector::ClockStatus> StatusIfStepping(const SceneManager& manager) const {
+        const detail::Inspector inspector{manager};
+        if (inspector.SceneCount() > depth) return std::nullopt;
+        const auto status = inspector.StatusOf(manager.GetCurrentScene()->GetClock());
+        return status && status->isRunning ? status : std::nullopt;
+    }
+
+    /// Runs frames while the scene is covered or its clock stands still, unless `isOver` gives true.
+    template <class IsOver>
+    void AwaitScene(SceneManager& manager, IsOver isOver) const {
+        const std::chrono::nanoseconds latest = manager.Now() + detail::limits::batchWait;
+        while (!StatusIfStepping(manager) && !manager.HasQuit() && !isOver()) {
+            if (manager.Now() >= latest) {
+                throw Error(
+                    fmt::format("the scene has been covered, or its clock has stood still, for {} of the timeline",
+                                detail::FormatDuration(detail::limits::batchWait)));
+            }
+            // Frames end at each step, so that the scene takes none unseen once it can go on.
+            constexpr std::chrono::nanoseconds longestFrame = 1'000'000'000ns / 60;
+            manager.RunFrame(std::min(detail::Inspector{manager}.NextStep() - manager.Now(), longestFrame),
+                             {.steps = 0});
+        }
+    }
+
+    /// Runs frames up to the scene's next step, and then until it can step again. Gives whether the episode is done.
+    bool StepScene(Scratch& scratch, std::size_t index, bool isLastStep) {
+        SceneManager& manager = *environments[index].manager;
+        const detail::Inspector inspector{manager};
+        const auto isOver = [&] { return scratch.sceneHasEnded || manager.HasQuit(); };
+        const auto isDone = [&] {
+            return isOver() || scratch.signals[Senses::Done].value != 0 ||
+                   scratch.ofSameObjects[Senses::Done].value != 0;
+        };
+        for (bool hasStepped = false; !hasStepped && !isOver(); hasStepped = inspector.ReachedLastTick()) {
+            auto status = StatusIfStepping(manager);
+            if (!status) {
+                AwaitScene(manager, isOver);
+                if (isOver()) break;
+                status = StatusIfStepping(manager);
+            }
+            manager.RunFrame(status->due - manager.Now(),
+                             {0, status->ticks + 1, manager.GetCurrentScene()->GetClock()});
+        }
+        bool fits = true;
+        // A scene that is covered or has ended was read before that happened.
+        const auto read = [&](bool observes) {
+            if (!isOver() && inspector.SceneCount() == depth)
+                fits = ReadScene(scratch, index, observes ? ObservationOf(index) : nullptr);
+        };
+        read(isLastStep);
+        if (!isDone() && !StatusIfStepping(manager)) {
+            AwaitScene(manager, isOver);
+            read(isLastStep);
+        }
         // What is observed may be destroyed in an episode's last step.
-        if (!fits && !isDone) scratch.senses.RefuseMisfit();
-        if (isDone && !isLastStep) scratch.senses.Read(manager, scratch.signals, ObservationOf(index));
-        return isDone;
+        if (!fits && !isDone()) scratch.senses.RefuseMisfit();
+        if (isDone() && !isLastStep) read(true);
+        return isDone();
+    }
+
+    bool ReadScene(Scratch& scratch, std::size_t index, float* observation) {
+        const SceneManager& manager = *environments[index].manager;
+        for (std::size_t signal = 0; readsObjects && signal < scratch.ofSameObjects.size(); ++signal) {
+            if (const GameObject* const object =
+                    detail::Inspector{manager}.FindObject(scratch.ofSameObjects[signal].object))
+                scratch.senses.ReadFrom(*object, scratch.ofSameObjects);
+        }
+        return scratch.senses.Read(manager, scratch.signals, observation);
     }
 
     const Game& game;
     BatchOptions options;
+    /// The place on the stack, from 1, of the scene that the agent plays.
+    std::size_t depth = 1;
+    bool readsObjects = false;
     detail::Lanes lanes{options.workers, count};
     std::deque<Scratch> scratches;
     std::vector<double> inForce = std::vector<double>(count * actions.Size());

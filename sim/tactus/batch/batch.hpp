@@ -27,15 +27,17 @@ struct BatchOptions {
     /// Give one of these two. An action is a value for each control, or the place in the list of the keys to hold.
     std::vector<std::string> controls{};
     std::vector<std::vector<Key>> keys{};
-    /// Each is the path of one number, or empty. A step earns the value of `reward` and the gain of `score`. The
-    /// episode terminates when `done` is not 0, and when the scene quits or changes.
+    /// Each is the path of one number, or empty. A step earns the value of `reward` and the gain of `score`. For a
+    /// field of an object, both are of the object that the path led to when the step began. The episode terminates when
+    /// `done` is not 0, and when the scene quits or ends.
     std::string reward{};
     std::string score{};
     std::string done{};
 
     /// An episode is truncated with this many actions; 0 for never.
     std::uint64_t maxSteps = 0;
-    /// How many steps of the scene's clock an action lasts, unless the episode terminates first.
+    /// How many steps of the scene's clock an action lasts, unless the episode terminates first. Each ends a frame, and
+    /// one that holds the clock or covers the scene lasts until the scene can step again.
     std::uint64_t repeat = 1;
     /// The Step after an episode's last ignores that environment's action, and begins its next episode. Without this,
     /// it throws.

@@ -2,6 +2,7 @@
 
 #include <tactus/batch/number_path.hpp>
 #include <tactus/batch/path_steps.hpp>
+#include <tactus/scene/game_object.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -102,13 +103,29 @@ bool NumberPath::FindInElements(LiveField list) {
 
 bool NumberPath::FindInNodes(const SceneManager& manager) {
     SceneFields::FindNodes(manager, root, nodes);
-    if (nodeIndex.value_or(0) >= nodes.size()) return false;
-    Resolve(ofNode, *nodes[nodeIndex.value_or(0)], inNode);
+    if (nodeIndex && *nodeIndex >= nodes.size()) return false;
+    const auto resolve = [&](const Stateful& node) { Resolve(ofNode, node, inNode); };
+    if (!nodes.empty()) resolve(*nodes[nodeIndex.value_or(0)]);
+    // An empty list still has the shape of its elements.
+    if (ofNode.type == nullptr) SceneFields::WithSample(manager, root, resolve);
     if (!ofNode.layout) return false;
     if (nodeIndex) return FindIn(*nodes[*nodeIndex]);
     values = outerShape.emplace_back(nodes.size());
     return Layout().extent == NumberLayout::Extent::One &&
            Gather([&](std::size_t index) { return FollowRoute(*nodes[index], Layout().route); });
+}
+
+std::uint64_t NumberPath::FoundObject() const {
+    if (isInScene || !root.starts_with("objects") || (!nodeIndex && nodes.size() != 1)) return 0;
+    return static_cast<const GameObject*>(nodes[nodeIndex.value_or(0)])->Id();
+}
+
+bool NumberPath::FindInObject(const Stateful& object) {
+    bytes.Clear();
+    outerShape.clear();
+    isInScene = false;
+    Resolve(ofNode, object, inNode);
+    return ofNode.layout && FindIn(object);
 }
 
 std::optional<NumberType> NumberPath::ArrayType() const {

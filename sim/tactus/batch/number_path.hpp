@@ -22,6 +22,11 @@ public:
     /// true, the calls below are good until the simulation changes.
     bool Find(const SceneManager& manager);
 
+    /// The id of the one object that Find has read; 0 if it read none, or several.
+    [[nodiscard]] std::uint64_t FoundObject() const;
+    /// As Find, in an object that an earlier Find has read, wherever the path leads now.
+    bool FindInObject(const Stateful& object);
+
     [[nodiscard]] std::size_t Count() const { return values * Layout().count; }
     /// Nothing unless the numbers make an array.
     [[nodiscard]] std::optional<NumberType> ArrayType() const;

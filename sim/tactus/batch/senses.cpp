@@ -1,10 +1,13 @@
 #include <algorithm>
+#include <cmath>
+#include <span>
 
 #include <fmt/format.h>
 
 #include <tactus/batch/senses.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/replay/columns.hpp>
+#include <tactus/scene/game_object.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -36,6 +39,7 @@ void Senses::Add(const std::string& path, std::optional<Signal> signal, const Sc
     Sense sense{NumberPath{path}, signal};
     if (sense.path.Find(example)) {
         sense.count = sense.path.Count();
+        sense.isInObject = sense.path.FoundObject() != 0;
     } else {
         if (path.empty()) throw InputError("a field path cannot be empty");
         ExpectFields(example, {path});
@@ -94,13 +98,44 @@ bool Senses::ReadOne(const SceneManager& manager, Sense& sense, Out* out) {
     return true;
 }
 
+bool Senses::HasSignalsInObjects() const {
+    return std::ranges::any_of(senses, [](const Sense& sense) { return sense.signal && sense.isInObject; });
+}
+
+void Senses::ReadFrom(const GameObject& object, Signals& signals) {
+    for (Sense& sense : senses) {
+        if (sense.signal && signals[*sense.signal].object == object.Id() && sense.path.FindInObject(object) &&
+            sense.path.Count() == 1) {
+            sense.path.CopyTo(&signals[*sense.signal].value);
+        }
+    }
+}
+
+void Senses::ExpectFinite(const Signals& signals, float* observation) const {
+    // A product with 0 is NaN only for NaN and the infinities, so one test covers them all.
+    double probe = 0;
+    for (const Reading& reading : signals) probe += 0 * reading.value;
+    for (const float number : std::span{observation, observationSize}) probe += 0 * static_cast<double>(number);
+    if (probe == 0) return;
+    const Sense* first = nullptr;
+    for (const Sense& sense : senses) {
+        bool isFinite = !sense.signal || std::isfinite(signals[*sense.signal].value);
+        for (std::size_t left = sense.signal ? 0 : sense.count; left > 0; --left, ++observation) {
+            if (!std::isfinite(*observation)) isFinite = false, *observation = 0;
+        }
+        if (!isFinite && first == nullptr) first = &sense;
+    }
+    throw Error(fmt::format("the field {} holds NaN or an infinity{}", Excerpt(first->path.Text()),
+                            first->signal ? "" : ", or a number too large for a float32"));
+}
+
 bool Senses::Read(const SceneManager& manager, Signals& signals, float* observation) {
     if (const Scene& scene = *manager.GetCurrentScene(); &typeid(scene) == packedType) {
         packed.Clear();
         FieldVisitor::WriteFields(packed, scene);
         const char* const bytes = packed.Bytes().data();
         for (const auto& [signal, run] : packedSignals) {
-            WithNumberType(run.type, [&, &out = signals[signal], at = bytes + run.offset]<class Number>(Number) {
+            WithNumberType(run.type, [&, &out = signals[signal].value, at = bytes + run.offset]<class Number>(Number) {
                 ConvertNumbers<Number>(&out, at, 1);
             });
         }
@@ -110,8 +145,14 @@ bool Senses::Read(const SceneManager& manager, Signals& signals, float* observat
     }
     misfit.clear();
     for (Sense& sense : senses) {
-        if (sense.signal) {
-            ReadOne(manager, sense, &signals[*sense.signal]);
+        if (sense.signal && sense.isInObject) {
+            // While there is no such object, nothing is earned.
+            Reading& reading = signals[*sense.signal] = {};
+            if (!sense.path.Find(manager) || sense.path.Count() != 1) continue;
+            sense.path.CopyTo(&reading.value);
+            reading.object = sense.path.FoundObject();
+        } else if (sense.signal) {
+            ReadOne(manager, sense, &signals[*sense.signal].value);
         } else if (observation != nullptr) {
             ReadOne(manager, sense, std::exchange(observation, observation + sense.count));
         }

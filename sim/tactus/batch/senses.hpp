@@ -16,7 +16,12 @@ class Senses {
 public:
     /// The values at the paths of the same names.
     enum Signal : std::uint8_t { Reward, Score, Done };
-    using Signals = std::array<double, 3>;
+    struct Reading {
+        double value = 0;
+        /// The id of the object that it is a field of; 0 if it is none's.
+        std::uint64_t object = 0;
+    };
+    using Signals = std::array<Reading, 3>;
 
     /// Each path must keep the count of numbers that it has in this simulation. Throws InputError.
     Senses(const BatchOptions& options, const SceneManager& example);
@@ -26,6 +31,11 @@ public:
     /// Passes over the observation if that is null. A path that has lost its count of numbers leaves its own as they
     /// were, and the result is then false.
     bool Read(const SceneManager& manager, Signals& signals, float* observation);
+    /// Reads again each signal that is a field of this object.
+    void ReadFrom(const GameObject& object, Signals& signals);
+    [[nodiscard]] bool HasSignalsInObjects() const;
+    /// Throws Error, naming the field, for NaN or an infinity. Any in the observation are first made 0.
+    void ExpectFinite(const Signals& signals, float* observation) const;
     /// Throws InputError about the first such path of the last Read.
     [[noreturn]] void RefuseMisfit() const { throw InputError(misfit); }
 
@@ -35,6 +45,8 @@ private:
         /// Nothing for a part of the observation.
         std::optional<Signal> signal;
         std::size_t count = 0;
+        /// It began as a field of one object.
+        bool isInObject = false;
     };
 
     void Add(const std::string& path, std::optional<Signal> signal, const SceneManager& example);

@@ -62,6 +62,7 @@ Status CheckScene(Invocation& invocation) {
     invocation.Print(report.ToText());
     invocation.result.Add("passed", report.Passed()).Add("runs", report.runs);
     invocation.result.Add("simulated_ns", report.simulated.count()).Add("findings", FindingsAsValue(report));
+    invocation.result.Add("not_run", Value::ListOf(report.notRun));
     return report.Passed() ? Status::Good : Status::Failed;
 }
 

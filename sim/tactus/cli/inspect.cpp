@@ -75,7 +75,7 @@ Value Summarise(const RecordingReader& reader, const Contents& contents) {
 Status InspectInstant(Invocation& invocation, std::istream& file, std::chrono::nanoseconds at) {
     Player player{invocation.game, file, {.until = at}};
     SeekTo(invocation, player, "--at");
-    const Verdict& verdict = player.Run();
+    const Verdict& verdict = IsClockReading(invocation.arguments, "--at") ? player.GetVerdict() : player.Run();
     ReportScreen(invocation, player.Manager());
     ReportState(invocation, player.Manager(), invocation.arguments.List("--fields"));
     if (verdict.kind == Verdict::Kind::Same || verdict.now > at) return Status::Good;

@@ -4,6 +4,7 @@
 
 #include <tactus/cli/invocation.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/files/native_path.hpp>
 #include <tactus/files/recording_file.hpp>
 
 namespace tactus::detail {
@@ -18,13 +19,43 @@ void Invocation::Warn(const std::string& warning) {
     console.err << "warning: " << Printable(warning) << '\n';
 }
 
+void Invocation::NoteInput(const std::string& path) {
+    files.push_back({path, {}});
+    for (const UsedFile& other : files) {
+        if (!other.purpose.empty() && IsSameFile(other.path, path)) {
+            throw InputError(
+                fmt::format("{} would overwrite {}, which is an input of this command", other.purpose, Quote(path)));
+        }
+    }
+}
+
+void Invocation::ExpectUnused(const std::string& path, const std::string& purpose) const {
+    for (const UsedFile& other : files) {
+        if (!IsSameFile(other.path, path)) continue;
+        throw InputError(
+            fmt::format("{} would overwrite {}, which is {}", purpose, Quote(path),
+                        other.purpose.empty() ? "an input of this command" : "also the file for " + other.purpose));
+    }
+}
+
+void Invocation::ClaimOutputsIn(const std::filesystem::path& folder, const std::string& purpose,
+                                const std::function<bool(const std::string&)>& isOutput) const {
+    const auto claim = [&](const std::filesystem::path& name) {
+        if (isOutput(name.string())) ExpectUnused((folder / name).string(), purpose);
+    };
+    std::error_code ignored;
+    for (const UsedFile& file : files)
+        claim(std::filesystem::weakly_canonical(NativePath(file.path), ignored).filename());
+    for (const auto& entry : std::filesystem::directory_iterator{folder, ignored}) claim(entry.path().filename());
+}
+
 std::string Invocation::ReadFile(const std::string& path) {
-    files.emplace_back(path, "an input of this command");
+    NoteInput(path);
     return ReadWhole(path);
 }
 
 std::ifstream Invocation::OpenFile(const std::string& path) {
-    files.emplace_back(path, "an input of this command");
+    NoteInput(path);
     return OpenToRead(path);
 }
 
@@ -35,15 +66,12 @@ std::optional<std::string> Invocation::ClaimOutput(const std::string& option, Ou
 }
 
 void Invocation::ClaimOutput(const std::string& path, const std::string& purpose, Output kind) {
-    for (const auto& [other, role] : files) {
-        if (!IsSameFile(other, path)) continue;
-        throw InputError(fmt::format("{} would overwrite {}, which is {}", purpose, Quote(path), role));
-    }
+    ExpectUnused(path, purpose);
     if (kind == Output::Text && HoldsRecordingOrSnapshot(path)) {
         throw InputError(fmt::format("{} would overwrite {}, which is a recording or a snapshot; name another file",
                                      purpose, Quote(path)));
     }
-    files.emplace_back(path, "also the file for " + purpose);
+    files.push_back({path, purpose});
 }
 
 }  // namespace tactus::detail

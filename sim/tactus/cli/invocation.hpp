@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <iosfwd>
 #include <optional>
@@ -43,13 +44,17 @@ public:
         return [this](const std::string& warning) { Warn(warning); };
     }
 
-    /// These two note the file as an input.
+    /// These two note the file as an input, and throw InputError if it is an output too.
     std::string ReadFile(const std::string& path);
     std::ifstream OpenFile(const std::string& path);
     /// Throws InputError if the file that `option` names is an input or another output, or if text would replace a
     /// recording. Claim every output before opening any, so that a refused command changes nothing.
     std::optional<std::string> ClaimOutput(const std::string& option, Output kind = Output::Text);
     void ClaimOutput(const std::string& path, const std::string& purpose, Output kind = Output::Text);
+
+    /// The same for all files of the folder, there or not, whose names `isOutput` accepts.
+    void ClaimOutputsIn(const std::filesystem::path& folder, const std::string& purpose,
+                        const std::function<bool(const std::string& name)>& isOutput) const;
 
     /// Gives the game a pool of so many threads.
     void UseThreads(std::size_t threads) { game.UseWorkers(&pool.emplace(threads)); }
@@ -68,9 +73,17 @@ public:
     int signal = 0;
 
 private:
+    struct UsedFile {
+        std::string path;
+        /// What an output is for; empty for an input.
+        std::string purpose;
+    };
+
+    void NoteInput(const std::string& path);
+    void ExpectUnused(const std::string& path, const std::string& purpose) const;
+
     std::optional<ThreadPool> pool;
-    /// Each path, with what it is for.
-    std::vector<std::pair<std::string, std::string>> files;
+    std::vector<UsedFile> files;
 };
 
 }  // namespace tactus::detail

@@ -20,7 +20,14 @@ namespace {
 bool WantsTls(const Arguments& arguments) { return arguments.Has("--tls") || arguments.Has("--tls-ca"); }
 
 ChannelMaker ReadClientChannel(Invocation& invocation, const Address& address) {
-    if (!WantsTls(invocation.arguments)) return MakePlainChannel;
+    const bool allowsPlain = invocation.arguments.Has("--no-tls");
+    if (WantsTls(invocation.arguments) && allowsPlain) throw InputError("give --tls or --no-tls, not both");
+    if (!WantsTls(invocation.arguments)) {
+        if (allowsPlain || address.IsLoopback()) return MakePlainChannel;
+        throw InputError(
+            "without TLS, anyone on the way could read the token and the seat's secret; give --tls, or "
+            "--no-tls if you trust the network");
+    }
     ExpectTls();
     const std::optional<std::string> path = invocation.arguments.Text("--tls-ca");
     return ClientTls(address.host, path ? std::optional{PemFile{invocation.ReadFile(*path), *path}} : std::nullopt);
@@ -28,7 +35,7 @@ ChannelMaker ReadClientChannel(Invocation& invocation, const Address& address) {
 
 JoinOptions ReadJoinOptions(Invocation& invocation) {
     const Arguments& arguments = invocation.arguments;
-    JoinOptions options{.guest = {.token = ReadToken(invocation),
+    JoinOptions options{.guest = {.token = ReadTokenFile(invocation),
                                   .name = arguments.Text("--name").value_or(""),
                                   .watches = arguments.Has("--watch"),
                                   .predicts = !arguments.Has("--no-predict")},
@@ -55,7 +62,9 @@ public:
                 UserFolder(invocation.game.Name(), std::getenv("XDG_STATE_HOME"), std::getenv("HOME"), ".local/state");
             if (!folder)
                 throw InputError("neither XDG_STATE_HOME nor HOME says where to keep its secret; give --seat-file");
-            file.emplace(*folder / "seats", address.ToText(), options.name);
+            // A secret that was got over TLS is never shown without it.
+            file.emplace(*folder / "seats", (WantsTls(invocation.arguments) ? "tls " : "") + address.ToText(),
+                         options.name);
         });
     }
 
@@ -143,9 +152,7 @@ Status JoinServer(Invocation& invocation) {
     Attend(invocation, loop, caller, *session, address);
 
     for (const std::string& warning : warnings) invocation.Warn(warning);
-    if (session->UnsentEvents() > 0)
-        invocation.Warn(
-            fmt::format("events not sent, as too late, too large or too many: {}", session->UnsentEvents()));
+    for (const std::string& warning : session->DescribeUnsentEvents()) invocation.Warn(warning);
     const Guest& guest = session->GetGuest();
     return guest.Confirmed() == nullptr ? Status::Good : ReportVisit(invocation, guest, outputs);
 }
@@ -160,6 +167,7 @@ Command JoinCommand() {
              TokenOption(),
              {"--tls", "", "Encrypt, and check the server's certificate"},
              {"--tls-ca", "FILE", "As --tls, but trust only the authorities in this PEM file"},
+             {"--no-tls", "", "Join a server on another machine without encrypting"},
              {"--name", "NAME", "Shown to the others; coming back under it from this account gives the same player"},
              {"--seat-file", "FILE", "Keep the seat's secret here; whoever joins with this file takes that seat over"},
              {"--watch", "", "Take no seat and send no input"},

@@ -73,8 +73,10 @@ void PlayAsHost(Invocation& invocation, EventLoop& loop, SceneManager& manager, 
 
 Status Play(Invocation& invocation) {
     Launch launch = ReadLaunch(invocation);
-    const SavePaths saves = ReadSaves(invocation, launch, SaveHome::DataFolder);
-    const RecorderOptions recorderOptions = ReadRecorderOptions(invocation);
+    // Every client gets the assets, and any of them can make the game save.
+    const SavePaths saves =
+        ReadSaves(invocation, launch, invocation.arguments.Has("--listen") ? SaveHome::Nowhere : SaveHome::DataFolder);
+    const RecorderOptions recorderOptions = ReadRecorderOptions(invocation, true);
     const auto keyHold = invocation.arguments.Time("--key-hold").value_or(defaultKeyHold);
     std::optional<ServerOptions> hosting = ReadHosting(invocation, launch.fps);
     const std::optional<std::string> chosenPath = invocation.ClaimOutput("--record", Output::Recording);
@@ -105,6 +107,7 @@ Status Play(Invocation& invocation) {
         throw;
     }
     for (const std::string& warning : manager.Warnings()) invocation.Warn(warning);
+    WarnOfBlocker(invocation, recording.Blocker());
     outputs.Report();
     invocation.Print(farewell);
     return Status::Good;

@@ -7,6 +7,9 @@ namespace tactus::detail {
 
 /// --record and --keyframe-every.
 Options RecordOptions();
-RecorderOptions ReadRecorderOptions(const Invocation& invocation);
+RecorderOptions ReadRecorderOptions(const Invocation& invocation, bool isLive = false);
+
+/// Says why seeking in a recording will be slow, unless its `blocker` is empty.
+void WarnOfBlocker(Invocation& invocation, const std::string& blocker);
 
 }  // namespace tactus::detail

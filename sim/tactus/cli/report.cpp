@@ -114,6 +114,10 @@ Value ToValue(const Verdict& verdict) {
     return value;
 }
 
+bool IsClockReading(const Arguments& arguments, const std::string& option) {
+    return arguments.Text(option).value_or("").find(':') != std::string::npos;
+}
+
 void SeekTo(Invocation& invocation, Player& player, const std::string& option) {
     const std::chrono::nanoseconds instant = *invocation.arguments.Time(option);
     if (const auto span = player.GetSpan(); span && instant < span->start) {
@@ -123,7 +127,8 @@ void SeekTo(Invocation& invocation, Player& player, const std::string& option) {
     const std::string why = player.Seek(instant);
     if (!why.empty()) invocation.Warn(why);
     const Verdict& verdict = player.GetVerdict();
-    if (verdict.kind == Verdict::Kind::Same && verdict.now < instant && !player.NextEnd()) {
+    const std::chrono::nanoseconds rounding = IsClockReading(invocation.arguments, option) ? 10ms : 0ms;
+    if (verdict.kind == Verdict::Kind::Same && verdict.now + rounding < instant && !player.NextEnd()) {
         throw InputError(fmt::format("{} {} is past the end of the recording, at {}", option, FormatDuration(instant),
                                      FormatDuration(verdict.now)));
     }

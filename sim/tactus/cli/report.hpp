@@ -21,6 +21,9 @@ Status StatusOf(const Verdict& verdict);
 Value ToValue(const Verdict& verdict);
 Value ToValue(const std::vector<FieldDifference>& fields, const std::string& left, const std::string& right);
 
+/// True for a time such as 0:07.52. That is how a viewer shows the end of a frame, rounded up, so it means that frame.
+bool IsClockReading(const Arguments& arguments, const std::string& option);
+
 /// Seeks to the instant that the option gives, and says why if that was slow. Throws InputError if there is none such.
 void SeekTo(Invocation& invocation, Player& player, const std::string& option);
 

@@ -53,6 +53,7 @@ Status RunHeadless(Invocation& invocation) {
     if (recording) recording->Finish();
     trace.Finish();
 
+    if (recording) WarnOfBlocker(invocation, recording->Blocker());
     if (result.dropped > 0ns)
         invocation.Warn(fmt::format("the run fell {} behind its speed", FormatDuration(result.dropped)));
     WarnOfUnfedEvents(invocation, *events, manager.Now());

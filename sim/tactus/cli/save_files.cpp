@@ -37,21 +37,23 @@ SavePaths ReadSaves(Invocation& invocation, Launch& launch, SaveHome home) {
         if (std::ranges::find(names, name) == names.end()) throw InputError(UnknownName("save", name, names));
         if (assets.contains(name)) throw InputError(fmt::format("both --save and --asset name {}", Quote(name)));
         if (path.empty()) throw InputError(fmt::format("--save {}= needs a file", name));
-        paths[name] = path;
+        paths[name].path = path;
     }
     for (const std::string& name : names) {
         if (home == SaveHome::DataFolder && !paths.contains(name) && !assets.contains(name))
-            paths[name] = PathInDataFolder(invocation.game, name);
+            paths[name].path = PathInDataFolder(invocation.game, name);
     }
 
-    for (const auto& [name, path] : paths) {
+    for (auto& [name, save] : paths) {
+        const std::string& path = save.path;
         invocation.ClaimOutput(path, "the save " + Quote(name));
         std::error_code ignored;
         const std::filesystem::file_status status = std::filesystem::status(NativePath(path), ignored);
         if (status.type() == std::filesystem::file_type::not_found) continue;
         if (exists(status) && !is_regular_file(status))
             throw InputError(fmt::format("cannot keep a save in {}: it is not a plain file", Quote(path)));
-        assets[name] = AssetFile{ReadWhole(path), path};
+        save.known = ReadWhole(path);
+        assets[name] = AssetFile{save.known, path};
     }
     return paths;
 }

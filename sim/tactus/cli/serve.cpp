@@ -31,7 +31,7 @@ Status Serve(Invocation& invocation) {
     EventLoop loop{invocation};
     Server server{loop.Executor(), manager, std::move(options)};
     std::optional<RecordingFile> recording;
-    if (recordPath) recording.emplace(manager, *recordPath, ReadRecorderOptions(invocation), invocation.Warner());
+    if (recordPath) recording.emplace(manager, *recordPath, ReadRecorderOptions(invocation, true), invocation.Warner());
     invocation.result.Add("address", server.Where().ToText());
 
     const auto log = [&](const std::string& line) {

@@ -6,6 +6,9 @@
 namespace tactus::detail {
 
 Option TokenOption();
+
+/// From --token-file; empty without it. A client never reads TACTUS_TOKEN, which is for the user's own server.
+std::string ReadTokenFile(Invocation& invocation);
 /// From --token-file, or else TACTUS_TOKEN; empty if there is neither.
 std::string ReadToken(Invocation& invocation);
 

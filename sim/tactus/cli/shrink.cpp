@@ -8,6 +8,7 @@
 #include <tactus/cli/progress.hpp>
 #include <tactus/cli/run_again.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/files/native_path.hpp>
 #include <tactus/files/recording_file.hpp>
 #include <tactus/files/replacement_file.hpp>
 #include <tactus/replay/replayer.hpp>
@@ -42,6 +43,8 @@ Status ShrinkFile(Invocation& invocation) {
     const std::string out = *invocation.ClaimOutput("--out", Output::Recording);
     const std::string scriptPath = arguments.Text("--script").value_or(out + ".txt");
     invocation.ClaimOutput(scriptPath, "--script");
+    if (!arguments.Has("--script") && std::filesystem::exists(NativePath(scriptPath)) && !HoldsRecordingOrSnapshot(out))
+        throw InputError(fmt::format("the script would overwrite {}; name its file with --script", Quote(scriptPath)));
     // Said now, and not after the work.
     for (const std::string& path : {out, scriptPath}) ExpectWritable(path);
 

@@ -13,6 +13,7 @@
 #include <tactus/cli/sweep_report.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/process/cores.hpp>
+#include <tactus/process/thread_pool.hpp>
 #include <tactus/sweep/sweep.hpp>
 
 namespace tactus::detail {
@@ -95,6 +96,15 @@ Status RunSweep(Invocation& invocation) {
     SweepOutput output{*invocation.ClaimOutput("--out"), arguments.Parsed("--shard", ParseShard).value_or(Shard{}),
                        arguments.Has("--restart")};
     output.mostRecordings = arguments.Count("--record-failed").value_or(output.mostRecordings);
+    invocation.ClaimOutput(output.StampPath().string(), "the sweep's stamp");
+    invocation.ClaimOutputsIn(output.RecordingFolder(), "the recording of a failed run",
+                              [](const std::string& name) { return RunOfFile(name, ".tactus").has_value(); });
+    if (!runs.TraceFolder().empty()) {
+        invocation.ClaimOutputsIn(runs.TraceFolder(), "--trace-dir",
+                                  [](const std::string& name) { return RunOfFile(name, ".csv").has_value(); });
+        ExpectOnlyTraces(runs);
+    }
+    ExpectRoomForThreads(static_cast<std::size_t>(std::min<std::uint64_t>(threads, runs.Identity().runs)) + 2);
 
     EventLoop loop{invocation};
     loop.WaitForThreads([&] { return runs.DescribeUnfinished(); });
@@ -113,7 +123,7 @@ Status RunSweep(Invocation& invocation) {
     const Status status = ReportSweep(invocation, sweep.Summary(), output.path);
     if (sweep.Recordings() > 0) {
         invocation.Print(fmt::format("recorded {} of the failed runs in {}", sweep.Recordings(),
-                                     Printable(sweep.RecordingFolder().string())));
+                                     Printable(output.RecordingFolder().string())));
     }
     return status;
 }

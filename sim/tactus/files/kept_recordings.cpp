@@ -24,12 +24,14 @@ bool IsKeptName(std::string_view name) {
 
 void RemoveOldRecordings(const std::filesystem::path& newest, std::size_t kept) {
     std::error_code ignored;
-    std::vector<std::filesystem::path> older;
+    // By when each ended, so that a long game does not count as old.
+    std::vector<std::pair<std::filesystem::file_time_type, std::filesystem::path>> older;
     for (const auto& entry : std::filesystem::directory_iterator{newest.parent_path(), ignored}) {
-        if (entry.path() != newest && IsKeptName(entry.path().filename().string())) older.push_back(entry.path());
+        if (entry.path() != newest && IsKeptName(entry.path().filename().string()))
+            older.emplace_back(entry.last_write_time(ignored), entry.path());
     }
     std::ranges::sort(older, std::greater{});
-    for (std::size_t place = kept - 1; place < older.size(); ++place) std::filesystem::remove(older[place], ignored);
+    for (std::size_t place = kept - 1; place < older.size(); ++place) RemoveUnlessInUse(older[place].second);
 }
 
 }  // namespace

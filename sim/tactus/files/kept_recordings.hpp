@@ -9,8 +9,8 @@ namespace tactus::detail {
 /// says.
 std::filesystem::path RecordingFolder(const std::string& game, const char* stateHome, const char* home);
 
-/// Makes an empty file in the folder, named for the time in UTC, and removes all but the newest `kept` of its kind.
-/// Throws InputError.
+/// Makes an empty file in the folder, named for the time in UTC, and removes all but the newest `kept` of its kind that
+/// are not in use. Throws InputError.
 std::string StartKeptRecording(const std::filesystem::path& folder, std::time_t now, std::size_t kept);
 
 }  // namespace tactus::detail

@@ -76,7 +76,7 @@ bool OutputFile::HasContent() const {
 }
 
 void OutputFile::CutTo(std::uint64_t size) {
-    if (HasContent() && ftruncate(descriptor, static_cast<off_t>(size)) != 0) Fail();
+    if (!IsParents() && HasContent() && ftruncate(descriptor, static_cast<off_t>(size)) != 0) Fail();
 }
 
 void OutputFile::Write(std::string_view bytes) {
@@ -87,6 +87,7 @@ void OutputFile::Write(std::string_view bytes) {
 
 void OutputFile::Flush() {
     constexpr std::size_t mostAtOnce = 1 << 30;
+    if (IsParents()) unwritten.clear();
     for (std::string_view rest = unwritten; !rest.empty();) {
         const ssize_t written =
             write(descriptor, rest.data(), static_cast<unsigned>(std::min(rest.size(), mostAtOnce)));
@@ -123,6 +124,25 @@ bool MakeNewFile(const std::filesystem::path& path) {
 #endif
     if (descriptor >= 0) close(descriptor);
     return descriptor >= 0;
+}
+
+void RemoveUnlessInUse(const std::filesystem::path& path) {
+    std::error_code ignored;
+    if (!std::filesystem::is_regular_file(path, ignored)) return;
+    const int descriptor = OpenAlone(path.string(), Readers::Usual);
+    if (descriptor < 0) return;
+    // Windows removes no file that is open.
+    close(descriptor);
+    std::filesystem::remove(path, ignored);
+}
+
+std::filesystem::path FreeNameBeside(const std::filesystem::path& path, std::string_view mark) {
+    std::error_code ignored;
+    for (int number = 1;; ++number) {
+        auto name = path.parent_path() / NativePath(fmt::format("{}.{}-{}{}", path.stem().string(), mark, number,
+                                                                path.extension().string()));
+        if (!exists(symlink_status(name, ignored))) return name;
+    }
 }
 
 void ExpectWritable(const std::string& path) {

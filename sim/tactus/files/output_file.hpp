@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include <tactus/process/fork_watch.hpp>
+
 namespace tactus::detail {
 
 /// Who may read a file that is made.
@@ -32,6 +34,8 @@ public:
     void Sync();
     /// Some bytes that were given to Write are not in the file.
     [[nodiscard]] bool HasFailed() const { return failed; }
+    /// A fork has copied it into this process. It then writes nothing, since the file is the parent's.
+    [[nodiscard]] bool IsParents() const { return fork.IsInChild(); }
 
 private:
     [[noreturn]] void Fail();
@@ -40,6 +44,7 @@ private:
     int descriptor = -1;
     std::string unwritten;
     bool failed = false;
+    ForkWatch fork;
 };
 
 /// Waits until the folder's list of names is on the disk, so that a file made or renamed there survives a power cut.
@@ -47,6 +52,12 @@ void SyncFolder(const std::filesystem::path& folder);
 
 /// Leaves the file as it was, or absent. Throws InputError.
 void ExpectWritable(const std::string& path);
+
+/// Removes a plain file, unless an OutputFile in any process has it open.
+void RemoveUnlessInUse(const std::filesystem::path& path);
+
+/// "match.cut-1.tactus" for "match.tactus" and "cut", with the first number that is free.
+std::filesystem::path FreeNameBeside(const std::filesystem::path& path, std::string_view mark);
 
 /// Makes an empty file. Gives false and sets errno if it cannot, as when there is one already.
 bool MakeNewFile(const std::filesystem::path& path);

@@ -7,6 +7,8 @@
 #include <tactus/files/reading.hpp>
 #include <tactus/files/recording_file.hpp>
 #include <tactus/replay/blocks.hpp>
+#include <tactus/replay/build_facts.hpp>
+#include <tactus/replay/decoder.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -19,14 +21,9 @@ std::string BytesAt(const std::filesystem::path& path, std::streamoff offset, st
     return bytes.erase(static_cast<std::size_t>(stream.gcount()));
 }
 
-/// "match.cut-1.tactus" for "match.tactus", with the first number that is free.
-std::filesystem::path FreeNameBeside(const std::filesystem::path& path, std::string_view mark) {
-    std::error_code ignored;
-    for (int number = 1;; ++number) {
-        auto name = path.parent_path() / NativePath(fmt::format("{}.{}-{}{}", path.stem().string(), mark, number,
-                                                                path.extension().string()));
-        if (!exists(symlink_status(name, ignored))) return name;
-    }
+bool IsWholeRecording(const std::filesystem::path& path) {
+    return BytesAt(path, 0, recordingMagic.size()) == recordingMagic &&
+           EndsWithEndBlock(BytesAt(path, -std::streamoff{endBlockBytes}, endBlockBytes));
 }
 
 }  // namespace
@@ -39,18 +36,30 @@ bool HoldsRecordingOrSnapshot(const std::string& path) {
            BytesAt(NativePath(path), 0, start.size()) == start;
 }
 
-RecordingOutput::RecordingOutput(const std::string& path, Warn warn) : warn(std::move(warn)), file(path) {
-    if (file->HasContent()) SetAsideWhatIsThere(path);
+bool HoldsRepeatableRecording(const std::filesystem::path& path) {
+    if (!IsWholeRecording(path)) return false;
+    try {
+        std::ifstream stream{path, std::ios::binary};
+        const RecordingReader reader{stream};
+        // Earlier formats do not say whether a person played.
+        return reader.Decoder().Version() >= 3 && !reader.Header().build.contains(liveFact.first);
+    } catch (const Error&) {
+        return false;
+    }
 }
 
-void RecordingOutput::SetAsideWhatIsThere(const std::string& path) {
+RecordingOutput::RecordingOutput(const std::string& path, Warn warn, bool isLive) : warn(std::move(warn)), file(path) {
+    if (file->HasContent()) SetAsideWhatIsThere(path, isLive);
+}
+
+void RecordingOutput::SetAsideWhatIsThere(const std::string& path, bool isLive) {
     namespace fs = std::filesystem;
     std::error_code error;
     target = NativePath(path);
     if (fs::is_symlink(target, error)) target = fs::canonical(target, error);
     const bool isRecording = BytesAt(target, 0, recordingMagic.size()) == recordingMagic;
-    const bool isWhole =
-        isRecording && EndsWithEndBlock(BytesAt(target, -std::streamoff{endBlockBytes}, endBlockBytes));
+    const bool isWhole = IsWholeRecording(target);
+    const bool mayGo = !isLive && HoldsRepeatableRecording(target);
     const fs::path aside = FreeNameBeside(target, isRecording && !isWhole ? "cut" : "old");
 #ifdef _WIN32
     // Windows renames no file that is open. Elsewhere it stays locked, so that a second recorder cannot rename it too.
@@ -58,10 +67,13 @@ void RecordingOutput::SetAsideWhatIsThere(const std::string& path) {
 #endif
     fs::rename(target, aside, error);
     // A file that is mounted by itself, or lies in a folder that is read-only, can only be written over.
-    if (error && isWhole && file) return file->CutTo(0);
+    if (error && mayGo && file) return file->CutTo(0);
     if (error) RefuseFile("rename", path, error.value());
-    if (isWhole) {
+    if (mayGo) {
         replaced = aside;
+    } else if (isWhole) {
+        warn(fmt::format("{} was a recording that may not be made again, so it is kept as {}", Quote(path),
+                         Quote(aside.string())));
     } else {
         warn(fmt::format("{} {}, so it is kept as {}", Quote(path),
                          isRecording ? "was a recording that is cut short" : "was not a recording",
@@ -73,7 +85,7 @@ void RecordingOutput::SetAsideWhatIsThere(const std::string& path) {
 
 // NOLINTNEXTLINE(bugprone-exception-escape): making a name can only run out of memory.
 RecordingOutput::~RecordingOutput() {
-    if (replaced.empty()) return;
+    if (replaced.empty() || file->IsParents()) return;
     const bool hasBytes = file->HasContent();
     file.reset();
     std::error_code error;
@@ -87,7 +99,7 @@ RecordingOutput::~RecordingOutput() {
 void RecordingOutput::Write(std::string_view blocks) {
     file->Write(blocks);
     file->Flush();
-    if (replaced.empty() || !EndsWithEndBlock(blocks)) return;
+    if (replaced.empty() || file->IsParents() || !EndsWithEndBlock(blocks)) return;
     file->Sync();
     std::error_code ignored;
     std::filesystem::remove(std::exchange(replaced, {}), ignored);

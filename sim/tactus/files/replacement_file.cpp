@@ -26,6 +26,7 @@ ReplacementFile::ReplacementFile(const std::string& path, Readers readers) : pat
 }
 
 ReplacementFile::~ReplacementFile() {
+    if (file && file->IsParents()) return;
     file.reset();
     std::error_code ignored;
     if (!draft.empty()) std::filesystem::remove(draft, ignored);
@@ -34,7 +35,7 @@ ReplacementFile::~ReplacementFile() {
 void ReplacementFile::Commit() {
     if (file->HasFailed()) RefuseFile("write", path, EIO);
     file->Sync();
-    if (draft.empty()) return;
+    if (draft.empty() || file->IsParents()) return;
     // Windows renames no file that is open.
     file.reset();
     old.reset();

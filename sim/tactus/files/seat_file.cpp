@@ -20,7 +20,7 @@ void RemoveOldSeats(const std::filesystem::path& folder) {
     std::error_code error;
     for (const auto& entry : std::filesystem::directory_iterator{folder, error}) {
         if (entry.path().extension() == ".seat" && entry.last_write_time(error) < oldest && !error)
-            std::filesystem::remove(entry.path(), error);
+            RemoveUnlessInUse(entry.path());
     }
 }
 

@@ -10,6 +10,11 @@ std::string Address::ToText() const {
     return host.find(':') == std::string::npos ? fmt::format("{}:{}", host, port) : fmt::format("[{}]:{}", host, port);
 }
 
+bool Address::IsLoopback() const {
+    return Lower(host) == "localhost" || host == "::1" ||
+           (host.starts_with("127.") && host.find_first_not_of("0123456789.") == std::string::npos);
+}
+
 Address ParseAddress(std::string_view text) {
     text = Trim(text);
     std::string_view host = text;

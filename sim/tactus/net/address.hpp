@@ -12,6 +12,8 @@ struct Address {
     std::string host = "127.0.0.1";
     std::uint16_t port = defaultPort;
 
+    /// True if the host, as it is written, can only be this machine.
+    [[nodiscard]] bool IsLoopback() const;
     /// As ParseAddress reads it.
     [[nodiscard]] std::string ToText() const;
 };

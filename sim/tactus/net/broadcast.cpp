@@ -36,6 +36,7 @@ void Broadcast::Keep(const Block& block) {
     if (block.kind == BlockKind::Keyframe) {
         size = std::min(size, heaviestBurst);
         const auto keyframe = FromBytes<Keyframe>(block.payload);
+        blocker = keyframe.blocker;
         if (keyframe.blocker.empty() || weight == 0) {
             opening = Cursor{.block = firstBlock + blocks.size(), .firstFrame = keyframe.frame};
         }

@@ -32,6 +32,8 @@ public:
 
     /// Nothing if that keyframe is further back than the limit.
     [[nodiscard]] std::optional<Cursor> Open() const { return opening; }
+    /// Why the latest keyframe cannot be restored; empty if it can.
+    [[nodiscard]] const std::string& Blocker() const { return blocker; }
     /// The reader's next block, or the next piece of a large one; empty if it has had all there are.
     std::string Read(Cursor& cursor) const;
     /// The bytes that it has still to read.
@@ -61,6 +63,7 @@ private:
     BlockSplitter splitter;
     std::string header;
     std::string headerForKeyframe;
+    std::string blocker;
     std::deque<Kept> blocks;
     std::uint64_t firstBlock = 0;
     std::uint64_t weight = 0;

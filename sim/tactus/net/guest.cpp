@@ -8,6 +8,7 @@
 #include <tactus/net/lead_clock.hpp>
 #include <tactus/net/prediction.hpp>
 #include <tactus/net/protocol.hpp>
+#include <tactus/net/scheduled_frames.hpp>
 
 namespace tactus {
 
@@ -65,8 +66,7 @@ public:
         detail::ExpectKnownControl(game.Controls(), event);
         if (event.kind == Event::Kind::Join || event.kind == Event::Kind::Leave)
             throw Error("a guest cannot send a join or a leave, which only the room makes");
-        if (options.watches || (!started && event.kind != Event::Kind::Resize)) return true;
-        if (!started) outbox.clear();
+        if (options.watches || (!started && !detail::HeldInput::Concerns(event))) return true;
         const std::size_t bytes = Encode(event).size();
         if (bytes > limits::clientMessageBytes || outbox.size() >= mostWaiting) return false;
         outbox.emplace_back(event, bytes);
@@ -148,6 +148,7 @@ private:
         if (welcome.speed == flatOut) throw FormatError("it has no speed");
         if (welcome.secret.size() > limits::secretBytes) throw FormatError("a secret is too long");
         seat = {welcome.player, welcome.secret, welcome.now};
+        ledger.SetJoinedAt(welcome.now);
         fps = welcome.fps;
         clock.emplace(welcome.speed, options.delay);
     }
@@ -170,9 +171,8 @@ private:
     }
 
     void Handle(const detail::Acknowledgement& acknowledgement, Time now) {
-        ExpectInPlace(started);
-        if (prediction) prediction->Acknowledge(acknowledgement.at);
-        if (unacknowledged.empty()) return;
+        if (unacknowledged.empty()) throw FormatError("it acknowledges an event that was not sent");
+        unstamped > 0 ? void(--unstamped) : prediction->Acknowledge(acknowledgement.at);
         allowance.Spend(unacknowledged.front(), now);
         unacknowledgedCost -= unacknowledged.front() + detail::Allowance::overhead;
         unacknowledged.pop_front();
@@ -196,8 +196,7 @@ private:
 
     void Begin() {
         replica.GetReplayer().OnOutput([this](const std::string& name, const std::string& value) {
-            // A late guest catches up on frames that it was not there for.
-            if (seat->joinedAt == 0ns || Confirmed()->Now() > seat->joinedAt) unchecked.emplace_back(name, value);
+            unchecked.push_back({name, value, Confirmed()->Now()});
         });
         if (options.predicts) prediction.emplace(replica, fps, options, ledger);
     }
@@ -205,9 +204,12 @@ private:
     /// Call once a record has been checked against the server's hash.
     void ConfirmOutputs() {
         if (GetVerdict().kind != Verdict::Kind::Differs) {
-            for (const auto& [name, value] : unchecked) ledger.Confirm(name, value);
+            for (const auto& [name, value, at] : unchecked) ledger.Confirm(name, value, at);
         } else if (!std::exchange(hasDiffered, true)) {
             ledger.CancelAll();
+            const detail::Mismatch mismatch{GetVerdict().now};
+            link->Send(Encode(mismatch));
+            replica.GetReplayer().Explain(Explain(mismatch));
             if (options.log) options.log(fmt::format("differs from the server since frame {}", GetVerdict().frame));
         }
         unchecked.clear();
@@ -224,11 +226,14 @@ private:
     }
 
     void SendEvents(Time now) {
-        if (!started || over || (prediction && !clock->IsSet())) return;
+        if (!seat || over) return;
+        // Until the lead is known, an event goes without a stamp and is not predicted.
+        const bool stamps = prediction && clock->IsSet();
         for (; !outbox.empty() && CanSend(outbox.front().second, now); outbox.pop_front()) {
             Event event = outbox.front().first.From(seat->player);
             event.at = {};
-            link->Send(Encode(prediction ? prediction->Stamp(event, clock->InstantAt(now)) : event));
+            link->Send(Encode(stamps ? prediction->Stamp(event, clock->InstantAt(now)) : event));
+            if (!stamps) ++unstamped;
             unacknowledgedCost += unacknowledged.emplace_back(outbox.front().second) + detail::Allowance::overhead;
             ++sentEvents;
         }
@@ -293,8 +298,14 @@ private:
     /// The size of each event that is on its way, and what they count for together in an allowance.
     std::deque<std::size_t> unacknowledged;
     std::size_t unacknowledgedCost = 0;
-    /// The names and values that the confirmed simulation has emitted in the record that is being run.
-    std::vector<std::pair<std::string, std::string>> unchecked;
+    /// So many of those, from the first, went without a stamp.
+    std::size_t unstamped = 0;
+    struct Emitted {
+        std::string name, value;
+        Time at;
+    };
+    /// What the confirmed simulation has emitted in the record that is being run.
+    std::vector<Emitted> unchecked;
     std::uint64_t sentEvents = 0;
     Time lastHeard{};
     Time nextPing{};

@@ -81,8 +81,9 @@ public:
     /// there is more. Throws InputError if the room refuses it or fails before there is a simulation; anything later is
     /// in the verdict.
     Time Advance(Time now);
-    /// False, and nothing is sent, if the event is too large or too many wait. The event of a watcher, and any but a
-    /// Resize before the game starts, is passed over. Throws as SceneManager::Feed does, and for a Join or a Leave.
+    /// False, and nothing is sent, if the event is too large or too many wait. The event of a watcher is passed
+    /// over, and before the game starts so is any that leaves nothing held, such as text. Throws as SceneManager::Feed
+    /// does, and for a Join or a Leave.
     bool Send(const Event& event, Time now);
     /// Gives up the seat, and closes the link.
     void Leave();

@@ -18,11 +18,13 @@ public:
 
     explicit OutputLedger(Time window) : window(window) {}
 
+    /// A late guest catches up on frames that it was not there for, and is told of nothing in those.
+    void SetJoinedAt(Time instant) { joinedAt = instant; }
     void Predict(const std::string& name, const std::string& value, Time at);
-    void Confirm(const std::string& name, const std::string& value);
+    void Confirm(const std::string& name, const std::string& value, Time at);
     /// The prediction is thrown away. The next one may emit the same again, at other instants.
     void Rewind();
-    /// Cancels what is no longer predicted, and was last predicted more than the window before this instant.
+    /// Cancels what was last predicted more than the window before this instant.
     void Expire(Time confirmed);
     void CancelAll();
 
@@ -38,9 +40,13 @@ private:
         std::size_t foreseen = 0;
     };
 
-    void CancelBefore(const Kind& kind, Open& open, Time instant);
+    /// Among those from number `first` on.
+    void CancelBefore(const Kind& kind, Open& open, std::size_t first, Time instant);
+
+    [[nodiscard]] bool IsHeard(Time at) const { return joinedAt == Time{} || at > joinedAt; }
 
     Time window;
+    Time joinedAt{};
     std::map<Kind, Open> unsettled;
     std::deque<SceneOutput> news;
 };

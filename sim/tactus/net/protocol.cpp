@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <tactus/core/duration.hpp>
 #include <tactus/net/protocol.hpp>
 #include <tactus/replay/entries.hpp>
 
@@ -41,13 +42,22 @@ NetMessage DecodeMessage(std::size_t kind, std::string_view body) {
         case 5: message.emplace<5>().bytes = reader.GetBytes(body.size()); break;
         case 6: message.emplace<6>().reason = reader.GetBytes(body.size()); break;
         case 7: Read(reader, message.emplace<7>()); break;
-        default: Read(reader, message.emplace<8>());
+        case 8: Read(reader, message.emplace<8>()); break;
+        default: Read(reader, message.emplace<9>());
     }
     reader.ExpectEnd();
     return message;
 }
 
 }  // namespace
+
+std::string Explain(const Mismatch& mismatch) {
+    return fmt::format(
+        "the two programs differ: from the same inputs, the client and the server got different results at {}. Give "
+        "both the same build, and call Game::SetVersion to have another refused at once. If the builds are the same, "
+        "`check` finds the cause",
+        FormatDuration(mismatch.at));
+}
 
 std::string MakeGreeting(std::uint32_t version) { return std::string{protocolMagic} + ToBytes(version); }
 

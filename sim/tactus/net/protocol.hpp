@@ -16,7 +16,7 @@
 // What a server and a client say to each other. docs/servers.md gives the bytes.
 namespace tactus::detail {
 
-inline constexpr std::uint32_t protocolVersion = 2;
+inline constexpr std::uint32_t protocolVersion = 3;
 
 /// The longest that a Room or a Guest goes without asking for a call.
 inline constexpr std::chrono::milliseconds patrolEvery{100};
@@ -67,11 +67,21 @@ struct Pong {
 };
 BOOST_DESCRIBE_STRUCT(Pong, (), (sent, arrived))
 
-/// The instant that the server has given to the oldest of the client's events that had none.
+/// The instant that the server has given to the oldest of the client's events that had none. It is 0 before the game
+/// starts.
 struct Acknowledgement {
     std::chrono::nanoseconds at{};
 };
 BOOST_DESCRIBE_STRUCT(Acknowledgement, (), (at))
+
+/// From a client whose simulation has got another hash than the server's.
+struct Mismatch {
+    std::chrono::nanoseconds at{};
+};
+BOOST_DESCRIBE_STRUCT(Mismatch, (), (at))
+
+/// What both sides say of a Mismatch.
+std::string Explain(const Mismatch& mismatch);
 
 /// The next bytes of the recording.
 struct StreamPart {
@@ -84,7 +94,8 @@ struct Farewell {
 };
 
 /// The place of each is its kind on the wire.
-using NetMessage = std::variant<Hello, Event, Ping, Welcome, Lobby, StreamPart, Farewell, Pong, Acknowledgement>;
+using NetMessage =
+    std::variant<Hello, Event, Ping, Welcome, Lobby, StreamPart, Farewell, Pong, Acknowledgement, Mismatch>;
 
 /// What each side sends first.
 std::string MakeGreeting(std::uint32_t version = protocolVersion);

@@ -17,7 +17,16 @@ std::string RoomKeeper::Client::Describe() const {
 RoomKeeper::RoomKeeper(SceneManager& manager, std::function<std::uint32_t()> entropy, RoomOptions given)
     : manager(manager), entropy(std::move(entropy)), options(std::move(given)) {
     if (!this->entropy) throw Error("a room needs a source of random bits for its secrets");
+    TellOfBlocker();
     UpdateLobby();
+}
+
+void RoomKeeper::TellOfBlocker() {
+    if (broadcast.Blocker().empty() || finished || manager.HasQuit() || std::exchange(hasToldOfBlocker, true)) return;
+    Log(fmt::format(
+        "no snapshot can be taken while {}. Meanwhile no client can predict, a late one must replay all that it has "
+        "missed, and none can join once that is over {} MiB",
+        Printable(broadcast.Blocker()), limits::catchUpBytes / limits::mebibyte));
 }
 
 void RoomKeeper::Log(const std::string& line) const {
@@ -87,6 +96,9 @@ void RoomKeeper::Handle(Client& client, NetMessage message) {
         if (client.HasRoom()) client.link->Send(Encode(Pong{ping->sent, frames.Due(latest)}));
     } else if (auto* event = std::get_if<Event>(&message)) {
         TakeEvent(client, std::move(*event));
+    } else if (const auto* mismatch = std::get_if<Mismatch>(&message); mismatch != nullptr && !client.hasDiffered) {
+        client.hasDiffered = true;
+        Log(client.Describe() + ": " + Explain({std::clamp(mismatch->at, 0ns, manager.Now())}));
     } else {
         throw Error("it sent a message that is out of place");
     }
@@ -98,8 +110,11 @@ void RoomKeeper::TakeEvent(Client& client, Event event) {
         throw Error("it sent a join or a leave, which only the server may");
     }
     ExpectKnownControl(manager.GetGame().Controls(), event);
-    if (!started) return;
     event.player = client.player;
+    if (!started) {
+        lobby.at(client.player).input.Take(event);
+        return client.link->Send(Encode(Acknowledgement{}));
+    }
     const Time stamp = event.at;
     client.link->Send(Encode(Acknowledgement{schedule.Add(std::move(event), stamp)}));
 }
@@ -107,8 +122,7 @@ void RoomKeeper::TakeEvent(Client& client, Event event) {
 // The token comes first: one who lacks it learns nothing of the game.
 void RoomKeeper::ExpectFit(const Hello& hello) const {
     if (!options.token.empty() && !IsSameToken(hello.token, options.token)) {
-        throw Error(hello.token.empty() ? "this server needs a token: set TACTUS_TOKEN or give --token-file"
-                                        : "the token is wrong");
+        throw Error(hello.token.empty() ? "this server needs a token: give --token-file" : "the token is wrong");
     }
     const Game& game = manager.GetGame();
     if (hello.game != game.Name()) {
@@ -120,7 +134,11 @@ void RoomKeeper::ExpectFit(const Hello& hello) const {
                                 Excerpt(game.Version()), Excerpt(hello.gameVersion)));
     }
     Validate(Event::Join(hello.name));
-    if (!broadcast.Open()) throw Error("the game has gone on too long since its state could last be saved; try later");
+    if (!broadcast.Open()) {
+        const std::string& blocker = broadcast.Blocker();
+        throw Error("the game has gone on too long since its state could last be saved" +
+                    (blocker.empty() ? "; try later" : ", and it cannot be while " + blocker));
+    }
     const auto watches = [](const auto& entry) { return entry.second.cursor && entry.second.player == 0; };
     if (hello.watches && std::cmp_greater_equal(std::ranges::count_if(clients, watches), limits::watchers))
         throw Error(fmt::format("the server has its limit of {} watchers", limits::watchers));
@@ -174,6 +192,8 @@ int RoomKeeper::AddLocalPlayer(const std::string& name) {
 void RoomKeeper::Feed(Event event, Time now) {
     Validate(event);
     ExpectKnownControl(manager.GetGame().Controls(), event);
+    if (const auto waiter = lobby.find(event.player); waiter != lobby.end() && HeldInput::Concerns(event))
+        return waiter->second.input.Take(event);
     // Anything later would wait for time that is about to be dropped.
     schedule.Add(std::move(event), std::min(frames.Due(now), manager.Now() + limits::frameLength));
 }
@@ -183,7 +203,7 @@ void RoomKeeper::Enter(int player, const std::string& name) {
     if (started) {
         schedule.Add(Event::Join(name).From(player));
     } else {
-        lobby[player] = name;
+        lobby[player] = {name};
     }
 }
 
@@ -195,7 +215,10 @@ void RoomKeeper::UpdateLobby() {
     }
     started = lobby.size() >= options.playersToStart;
     if (!started) return;
-    for (const auto& [player, name] : std::exchange(lobby, {})) Enter(player, name);
+    for (const auto& [player, waiter] : std::exchange(lobby, {})) {
+        Enter(player, waiter.name);
+        for (const Event& event : waiter.input.events) schedule.Add(event);
+    }
     Log("started");
 }
 
@@ -207,6 +230,7 @@ std::optional<RoomKeeper::Time> RoomKeeper::Advance(Time now) {
     frames.SetPaused(false, now);
     if (const std::optional<FrameResult> frame = frames.RunIfDue(now)) {
         Publish();
+        TellOfBlocker();
         if (options.onFrame) options.onFrame(*frame);
     }
     const std::optional<Time> wait = frames.Wait(now);

@@ -45,6 +45,7 @@ private:
         std::uint64_t leastBacklog = 0;
         int player = 0;
         std::string name{};
+        bool hasDiffered = false;
 
         [[nodiscard]] std::string Describe() const;
         [[nodiscard]] bool HasRoom() const { return link->Queued() < limits::serverMessageBytes; }
@@ -62,6 +63,7 @@ private:
 
     void Enter(int player, const std::string& name);
     void UpdateLobby();
+    void TellOfBlocker();
     void Publish();
     void SendStream(Id id);
     void Patrol();
@@ -78,8 +80,12 @@ private:
     Broadcast broadcast{manager, options.keyframeEvery};
     Seats seats{options.mostPlayers};
     std::map<Id, Client> clients;
-    /// The names of those who wait for the start, by player.
-    std::map<int, std::string> lobby;
+    struct Waiter {
+        std::string name;
+        HeldInput input{};
+    };
+    /// Those who wait for the start, by player.
+    std::map<int, Waiter> lobby;
     Id lastId = 0;
     /// The weight of the broadcast after the last frame.
     std::uint64_t published = 0;
@@ -88,6 +94,7 @@ private:
     Time nextPatrol = Time::min();
     bool started = false;
     bool finished = false;
+    bool hasToldOfBlocker = false;
     std::string endingFault;
     RoomCounts counts;
 };

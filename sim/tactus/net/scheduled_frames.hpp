@@ -3,10 +3,22 @@
 #include <array>
 #include <map>
 #include <utility>
+#include <vector>
 
 #include <tactus/frames/frame_grid.hpp>
 
 namespace tactus::detail {
+
+/// What a player holds while the game waits to start: keys, controls, and the mouse and the screen as they last were.
+class HeldInput {
+public:
+    /// False for an event that leaves nothing held, such as text.
+    static bool Concerns(const Event& event);
+    void Take(const Event& event);
+
+    /// The events that lead to it.
+    std::vector<Event> events;
+};
 
 /// A server's frames, and the players' events that wait for them. Events of one instant arrive by player, and each
 /// player's in the order that they were added.

@@ -2,13 +2,25 @@
 
 #include <tactus/pacing/steady_time.hpp>
 
+#ifdef _WIN32
+#include <timeapi.h>
+#endif
+
 namespace tactus::detail {
 namespace {
 
 class SteadyTime final : public TimeSource {
 public:
     SteadyTime(const boost::asio::any_io_executor& executor, std::chrono::nanoseconds spin)
-        : timer(executor), spin(spin) {}
+        : timer(executor), spin(spin) {
+#ifdef _WIN32
+        // Otherwise a timer may be 16 ms late, which is a whole frame.
+        timeBeginPeriod(1);
+    }
+    ~SteadyTime() override {
+        timeEndPeriod(1);
+#endif
+    }
 
     std::chrono::nanoseconds Now() override { return Steady::now().time_since_epoch(); }
 

@@ -35,11 +35,14 @@ Outline::Outline(std::istream& stream, Player::Span span) {
     try {
         while (const std::optional<Record> record = reader.Next()) {
             if (const auto* keyframe = std::get_if<Keyframe>(&*record)) {
-                keyframes.push_back({keyframe->now, keyframe->blocker.empty()});
+                // A player must pass an older format's keyframe before it trusts it.
+                keyframes.push_back({keyframe->now, keyframe->blocker.empty() && reader.Decoder().Version() >= 3});
             } else if (const auto* event = std::get_if<Event>(&*record)) {
                 if (IsWorthAMark(*event) && ++inFrame.count == 1) inFrame.action = ShortAction(*event);
-            } else if (inFrame.count > 0) {
-                const std::chrono::nanoseconds now = reader.Decoder().Now();
+            } else if (const auto* frame = std::get_if<RecordedFrame>(&*record)) {
+                if (frame->length > 0ns) shortestFrame = std::min(shortestFrame, frame->length);
+                if (inFrame.count == 0) continue;
+                const std::chrono::nanoseconds now = inputs.emplace_back(reader.Decoder().Now());
                 if (marks.empty() || stretchOf(marks.back().at) != stretchOf(now))
                     marks.push_back({now, inFrame.action});
                 marks.back().count += std::exchange(inFrame.count, 0);

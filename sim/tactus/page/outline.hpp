@@ -34,7 +34,10 @@ struct Outline {
 
     std::string scene;
     std::uint64_t frames = 0;
+    std::chrono::nanoseconds shortestFrame = std::chrono::seconds{1};
     std::vector<Mark> marks;
+    /// The end of every frame that has an input worth a mark.
+    std::vector<std::chrono::nanoseconds> inputs;
     std::vector<Stop> keyframes;
 };
 

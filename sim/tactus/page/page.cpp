@@ -42,7 +42,10 @@ private:
     [[nodiscard]] Value Describe() const {
         Value scenes = Value::List();
         for (const std::string& key : game.SceneKeys())
-            scenes.Append(Value::Object().Add("key", key).Add("description", game.SceneDescription(key)));
+            scenes.Append(Value::Object()
+                              .Add("key", key)
+                              .Add("title", game.SceneTitle(key).empty() ? key : game.SceneTitle(key))
+                              .Add("description", game.SceneDescription(key)));
         Value facts = Value::Object();
         facts.Add("name", game.Name()).Add("scenes", std::move(scenes)).Add("saves", Value::ListOf(game.SaveFiles()));
         return facts;
@@ -94,6 +97,10 @@ private:
         if (verb == "state") return {Value::Object().Add("rows", tree.Rows(player->Manager()))};
         if (verb == "toggle") {
             tree.Toggle(argument);
+        } else if (verb == "find") {
+            tree.Find(player->Manager(), argument);
+        } else if (verb == "jump") {
+            watched->JumpToInput(argument == "back");
         } else if (verb == "seek") {
             watched->Seek(ParseDuration(argument));
         } else if (verb == "step") {

@@ -12,7 +12,7 @@ PageGame::PageGame(const Game& game, const std::string& scene, Settings settings
     : clock(std::move(clock)), manager(game, std::move(settings)) {
     manager.OnOutput([this](const std::string& name, const std::string& value) { TakeOutput(name, value); });
     manager.LoadScene(scene);
-    recorder.emplace(manager, std::move(sink));
+    recorder.emplace(manager, std::move(sink), RecorderOptions{.isLive = true});
     // A browser tells no processor time, so the overlay's "work" counts only the time inside Show.
     session.emplace(manager, Launch{}.fps, [this] { return showing ? worked + this->clock() - *showing : worked; });
 }

@@ -37,6 +37,7 @@ Value PageReplay::Describe() const {
         marks.Append(Value::Object().Add("at", ToSeconds(mark.at)).Add("action", mark.action).Add("count", mark.count));
     Value facts = Value::Object();
     facts.Add("scene", Printable(outline.scene)).Add("start", ToSeconds(span.start)).Add("end", ToSeconds(span.end));
+    facts.Add("shortestFrame", ToSeconds(outline.shortestFrame));
     facts.Add("frames", outline.frames).Add("marks", std::move(marks));
     return facts;
 }
@@ -57,6 +58,14 @@ void PageReplay::Step(bool isBack) {
     if (reached < route.size()) return;
     session.SetPaused(true);
     isBack ? Seek(player.GetVerdict().now - 1ns) : session.StepOn();
+}
+
+void PageReplay::JumpToInput(bool isBack) {
+    session.SetPaused(true);
+    const std::chrono::nanoseconds now = reached < route.size() ? route.back() : player.GetVerdict().now;
+    const auto [first, after] = std::ranges::equal_range(outline.inputs, now);
+    if (isBack && first != outline.inputs.begin()) Seek(*std::prev(first));
+    if (!isBack && after != outline.inputs.end()) Seek(*after);
 }
 
 void PageReplay::SeekOn(std::chrono::nanoseconds until) {

@@ -25,6 +25,8 @@ public:
     void SetSuspended(bool away) { session.SetSuspended(away, clock()); }
     /// By one frame. It does nothing while a long seek is under way.
     void Step(bool isBack);
+    /// Pauses at the last frame before, or the first after, that has an input.
+    void JumpToInput(bool isBack);
 
     /// Goes on with a seek, or runs the frames that are due. Gives the picture if that has changed.
     PageReply Show();

@@ -59,6 +59,12 @@ public:
             AddRow(root, 0, name, text).Add("isOpen", isOpen);
             return isOpen;
         };
+        if (const std::string& path = tree.found; !path.empty()) {
+            root = "found";
+            const Value value = GatherField(tree.fields.Read(manager, {path}), path).value_or(Value{});
+            canPlot = path.find("[*]") == std::string::npos;
+            if (WriteRow(value, path, path, 0)) WriteItems(value, path, 1);
+        }
         if (begin("scene", Quote(manager.GetCurrentSceneKey()))) WriteItems(scene, "", 1);
         if (begin("objects", "")) WriteObjects(tree.fields.ReadObjects(manager));
         if (begin("services", "")) WriteItems(tree.fields.ReadServices(manager), root, 1);
@@ -135,6 +141,12 @@ private:
 
 void StateTree::Toggle(const std::string& id) {
     if (toggled.erase(id) == 0) toggled.insert(id);
+}
+
+void StateTree::Find(const SceneManager& manager, const std::string& path) {
+    if (!path.empty()) ExpectFields(manager, {path});
+    found = path;
+    toggled.insert("found" + Quote(path));
 }
 
 Value StateTree::Rows(const SceneManager& manager) { return Writer{*this, manager}.WriteAll(); }

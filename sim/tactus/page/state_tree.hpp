@@ -15,6 +15,8 @@ public:
     static constexpr std::size_t itemsAtOnce = 100;
 
     void Toggle(const std::string& id);
+    /// Shows what is at a field path above the rest; an empty path takes that away. Throws InputError for a wrong one.
+    void Find(const SceneManager& manager, const std::string& path);
     /// Those that can be seen, each with its `id`, `depth`, `name` and `text`. A branch has `isOpen`, and a number the
     /// `path` for NumberAt.
     Value Rows(const SceneManager& manager);
@@ -28,6 +30,7 @@ private:
     SceneFields fields;
     /// The ids of the rows that are not as they began: the four roots open, and all others closed.
     std::set<std::string> toggled;
+    std::string found;
 };
 
 }  // namespace tactus::detail

@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include <tactus/core/text.hpp>
+
 #ifndef _WIN32
 #include <fcntl.h>
 #include <poll.h>
@@ -60,18 +62,24 @@ struct SharedFacts {
     std::size_t answerBytes = 0;
 };
 
+struct Pipes {
+    int answer;
+    /// The standard error of a quiet child.
+    int errors;
+};
+
 class ChildPlumbing {
 public:
     ChildPlumbing() {
         void* memory = mmap(nullptr, sizeof(SharedFacts), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
         Expect(memory != MAP_FAILED);
         facts.reset(new (memory) SharedFacts);
-        Expect(pipe(ends.data()) == 0);
+        Expect(pipe(ends.data()) == 0 && pipe(errorEnds.data()) == 0);
     }
     ChildPlumbing(const ChildPlumbing&) = delete;
     ChildPlumbing& operator=(const ChildPlumbing&) = delete;
     ~ChildPlumbing() {
-        for (const int end : ends) {
+        for (const int end : {ends[0], ends[1], errorEnds[0], errorEnds[1]}) {
             if (end >= 0) close(end);
         }
     }
@@ -80,10 +88,11 @@ public:
         if (!succeeded) throw Error("cannot start a child process: " + std::generic_category().message(errno));
     }
 
-    /// Keeps one end of the pipe: 0 to read, 1 to write.
-    int Keep(std::size_t end) {
+    /// Keeps one end of each pipe: 0 to read, 1 to write.
+    Pipes Keep(std::size_t end) {
         close(std::exchange(ends.at(1 - end), -1));
-        return ends.at(end);
+        close(std::exchange(errorEnds.at(1 - end), -1));
+        return {ends.at(end), errorEnds.at(end)};
     }
 
     struct Unmap {
@@ -92,7 +101,7 @@ public:
     std::unique_ptr<SharedFacts, Unmap> facts;
 
 private:
-    std::array<int, 2> ends{-1, -1};
+    std::array<int, 2> ends{-1, -1}, errorEnds{-1, -1};
 };
 
 void SendAll(int pipeEnd, std::string_view bytes) {
@@ -104,7 +113,8 @@ void SendAll(int pipeEnd, std::string_view bytes) {
 }
 
 [[noreturn]] void BeChild(const std::function<std::string(ChildLink&)>& work, const ChildOptions& options,
-                          SharedFacts& facts, int pipeEnd) {
+                          SharedFacts& facts, Pipes pipes) {
+    const int pipeEnd = pipes.answer;
     // A test framework's handlers would carry on with its next test in this process.
     for (const auto& [number, name] : crashSignals) std::signal(number, SIG_DFL);
     // Only the parent reads the pipe, so an error on it means that the parent has died.
@@ -116,8 +126,8 @@ void SendAll(int pipeEnd, std::string_view bytes) {
     const rlimit noCore{};
     setrlimit(RLIMIT_CORE, &noCore);
     if (options.quiet) {
-        const int nowhere = open("/dev/null", O_WRONLY);
-        for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);
+        dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
+        dup2(pipes.errors, STDERR_FILENO);
     }
     std::string answer;
     auto ending = SharedFacts::Ending::Returned;
@@ -138,23 +148,40 @@ void SendAll(int pipeEnd, std::string_view bytes) {
     _exit(0);
 }
 
-/// False if patience ran out before the pipe closed.
-bool ReceiveAll(int pipeEnd, const SharedFacts& facts, std::chrono::nanoseconds patience, std::string& bytes) {
-    // Waits are counted, and not the clock read, so that time spent stopped by Ctrl-Z is not held against the child.
+/// False if patience ran out before the pipe closed. Only the end of the child's `errors` is kept.
+bool ReceiveAll(Pipes pipes, const SharedFacts& facts, std::chrono::nanoseconds patience, std::string& bytes,
+                std::string& errors) {
+    constexpr std::size_t mostErrorBytes = 4096;
+    // Each wait counts for no more than was asked, so that time spent stopped by Ctrl-Z is not held against the child.
     constexpr std::chrono::milliseconds wait{20};
     std::chrono::nanoseconds waited{};
     std::uint64_t calls = 0;
     for (std::array<char, 65'536> chunk;;) {
-        pollfd watched{pipeEnd, POLLIN, 0};
-        const int ready = poll(&watched, 1, wait.count());
+        std::array<pollfd, 2> watched{{{pipes.answer, POLLIN, 0}, {pipes.errors, POLLIN, 0}}};
+        const auto began = std::chrono::steady_clock::now();
+        const int ready = poll(watched.data(), watched.size(), wait.count());
         if (const std::uint64_t made = facts.calls; std::exchange(calls, made) != made) waited = {};
-        if (ready == 0) waited += wait;
-        if (ready == 0 && waited > patience) return false;
-        if (ready == 0) continue;
-        const ssize_t length = ready < 0 ? -1 : read(pipeEnd, chunk.data(), chunk.size());
+        waited += std::min<std::chrono::nanoseconds>(wait, std::chrono::steady_clock::now() - began);
+        if (watched[0].revents == 0 && waited > patience) return false;
+        if (watched[1].revents != 0) {
+            const ssize_t length = read(pipes.errors, chunk.data(), chunk.size());
+            if (length == 0) pipes.errors = -1;
+            if (length > 0) errors.append(chunk.data(), static_cast<std::size_t>(length));
+            errors.erase(0, errors.size() - std::min(errors.size(), mostErrorBytes));
+        }
+        if (ready >= 0 && watched[0].revents == 0) continue;
+        const ssize_t length = ready < 0 ? -1 : read(pipes.answer, chunk.data(), chunk.size());
         if (length == 0 || (length < 0 && errno != EINTR)) return true;
         if (length > 0) bytes.append(chunk.data(), static_cast<std::size_t>(length));
     }
+}
+
+/// The last line, if it is what the C or C++ library prints before it aborts.
+std::string LastWordsIn(std::string_view errors) {
+    errors = errors.substr(0, errors.find_last_not_of('\n') + 1);
+    const std::string_view line = Trim(errors.substr(errors.rfind('\n') + 1));
+    const bool isCause = Lower(line).find("assert") != std::string::npos || line.starts_with("what():");
+    return isCause ? Printable(line) : "";
 }
 
 std::string DescribeDeath(int status) {
@@ -176,7 +203,8 @@ ChildResult RunInChild(const std::function<std::string(ChildLink&)>& work, const
     if (child == 0) BeChild(work, options, facts, plumbing.Keep(1));
 
     ChildResult result;
-    const bool ended = ReceiveAll(plumbing.Keep(0), facts, options.patience, result.sent);
+    std::string errors;
+    const bool ended = ReceiveAll(plumbing.Keep(0), facts, options.patience, result.sent, errors);
     if (!ended) kill(child, SIGKILL);
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
@@ -184,6 +212,7 @@ ChildResult RunInChild(const std::function<std::string(ChildLink&)>& work, const
     result.whereabouts = facts.whereabouts;
     if (!ended || facts.ending == SharedFacts::Ending::None) {
         result.death = ended ? DescribeDeath(status) : "hung";
+        if (ended) result.lastWords = LastWordsIn(errors);
         return result;
     }
     result.answer = result.sent.substr(result.sent.size() - facts.answerBytes);

@@ -59,6 +59,8 @@ struct ChildResult {
     std::string answer;
     /// Or else how the child ended: "crashed with SIGSEGV".
     std::string death;
+    /// What a failed assertion or an uncaught exception printed as it died; empty if there was neither.
+    std::string lastWords;
     std::string sent;
     Whereabouts whereabouts;
 };

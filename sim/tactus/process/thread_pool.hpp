@@ -3,6 +3,7 @@
 #include <memory>
 
 #include <tactus/core/workers.hpp>
+#include <tactus/process/fork_watch.hpp>
 
 namespace tactus {
 
@@ -10,7 +11,7 @@ namespace tactus {
 /// jobs itself, so any number of simulations can share one.
 class ThreadPool final : public Workers {
 public:
-    /// The caller of Run counts as one. Throws unless there are from 1 to 1024.
+    /// The caller of Run counts as one. Throws unless there are from 1 to 1024, and the system can start that many.
     explicit ThreadPool(std::size_t threads);
     ~ThreadPool() override;
 
@@ -22,6 +23,14 @@ private:
 
     std::size_t threads;
     std::unique_ptr<Crew> crew;
+    detail::ForkWatch fork;
 };
+
+namespace detail {
+
+/// Throws InputError unless the system can run that many more threads at once.
+void ExpectRoomForThreads(std::size_t count);
+
+}  // namespace detail
 
 }  // namespace tactus

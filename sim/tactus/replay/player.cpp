@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -81,11 +82,28 @@ private:
                 const bool givesUp = record && restoredAt && replayer.IsSeekingFields() &&
                                      std::holds_alternative<detail::RecordedFrame>(*record);
                 if (!record || givesUp) return replayer.End();
+                const bool isKeyframe = std::holds_alternative<detail::Keyframe>(*record);
                 replayer.Take(std::move(*record));
+                if (isKeyframe && Now() > vettedUpTo) Vet();
             }
         } catch (const detail::DamagedRecording& damage) {
             replayer.End(damage.what());
         }
+    }
+
+    /// Before format 3 nothing watched undeclared members, so such a keyframe is used only once a replay has passed it.
+    [[nodiscard]] bool NeedsVetting() const { return reader.Decoder().Version() < 3; }
+
+    void Vet() {
+        if (!NeedsVetting() || replayer.GetVerdict().kind != Verdict::Kind::Same) return;
+        vettedUpTo = Now();
+        if (std::string blocker = detail::Inspector{replayer.Manager()}.Blocker(); !blocker.empty())
+            foundBlockers[Now()] = std::move(blocker);
+    }
+
+    [[nodiscard]] const std::string& BlockerOf(const detail::IndexedKeyframe& keyframe) const {
+        const auto found = foundBlockers.find(keyframe.place.now);
+        return found != foundBlockers.end() ? found->second : keyframe.blocker;
     }
 
     void RunTo(nanoseconds instant) {
@@ -102,15 +120,16 @@ private:
         if (Index() == nullptr) return "";
         const auto& keyframes = index->keyframes;
         const auto isAfter = [](nanoseconds time, const detail::IndexedKeyframe& one) { return time < one.place.now; };
-        const auto nearest = std::upper_bound(keyframes.begin() + 1, keyframes.end(), instant, isAfter) - 1;
+        const nanoseconds latest = NeedsVetting() ? std::min(instant, vettedUpTo) : instant;
+        const auto nearest = std::upper_bound(keyframes.begin() + 1, keyframes.end(), latest, isAfter) - 1;
         auto usable = nearest;
-        while (usable != keyframes.begin() && !(doubt.empty() && usable->blocker.empty())) --usable;
+        while (usable != keyframes.begin() && !(doubt.empty() && BlockerOf(*usable).empty())) --usable;
 
         if (!canGoOn || usable->place.now > Now()) GoTo(*usable);
         if (Now() >= nearest->place.now || IsInDoubt()) return "";
         const std::string cause = !doubt.empty() ? doubt
                                                  : fmt::format("the keyframe at {} cannot be restored: {}",
-                                                               FormatDuration(nearest->place.now), nearest->blocker);
+                                                               FormatDuration(nearest->place.now), BlockerOf(*nearest));
         return fmt::format("replayed from {}, because {}", FormatDuration(Now()), cause);
     }
 
@@ -148,6 +167,8 @@ private:
     }
 
     std::optional<detail::RecordingIndex> index;
+    nanoseconds vettedUpTo{};
+    std::map<nanoseconds, std::string> foundBlockers;
     /// The keyframe that the state has come from, unless that is the first.
     std::optional<nanoseconds> restoredAt;
     /// Why no keyframe is used, if none is.

@@ -40,7 +40,8 @@ public:
         for (const auto interval : {options.keyframeEvery, options.keyframeOffset, options.flushEvery}) {
             static_cast<void>(Duration{interval});
         }
-        const detail::RecordingHeader header = MakeHeader(manager);
+        detail::RecordingHeader header = MakeHeader(manager);
+        if (options.isLive) header.build.insert(detail::liveFact);
         Send(detail::MakePrelude(detail::recordingVersion));
         WriteBlock(BlockKind::Header, detail::Compress(detail::ToBytes(header)));
         WriteKeyframe();
@@ -59,6 +60,8 @@ public:
         WriteBlock(BlockKind::End, "");
         closed = true;
     }
+
+    std::string firstBlocker;
 
 private:
     [[nodiscard]] bool IsRecording() const override { return true; }
@@ -110,6 +113,7 @@ private:
         FinishSlices();
         const detail::Inspector inspector{manager};
         std::string blocker = inspector.Blocker();
+        if (firstBlocker.empty() && !manager.HasFailed() && !manager.HasQuit()) firstBlocker = blocker;
         if (const auto undeclared = inspector.Undeclared(); blocker.empty() && !undeclared.empty())
             blocker = undeclared[0];
         detail::Keyframe keyframe{frames, frameStart, std::move(blocker), {}};
@@ -183,5 +187,7 @@ Recorder::~Recorder() {
 }
 
 void Recorder::Finish() { writer->Finish(); }
+
+const std::string& Recorder::Blocker() const { return writer->firstBlocker; }
 
 }  // namespace tactus

@@ -18,6 +18,8 @@ struct RecorderOptions {
     /// Frames are kept back for at most this much of the timeline. Events never are. With 0, a large keyframe is also
     /// written at once, and not a slice in each frame.
     std::chrono::nanoseconds flushEvery = 1s;
+    /// The events are a person's, so the run cannot be made again. No command then replaces the recording's file.
+    bool isLive = false;
 };
 
 /// Records a simulation from now on. The manager must outlive it and not be moved. Unless loading the first scene is
@@ -38,6 +40,9 @@ public:
 
     /// Writes the last keyframe and the end, and stops recording. A failure of the simulation does this too.
     void Finish();
+
+    /// Why the first keyframe that cannot be restored cannot be; empty if all can. Seeking past one is slow.
+    [[nodiscard]] const std::string& Blocker() const;
 
 private:
     class Writer;

@@ -15,7 +15,7 @@
 // What a recording holds, in the order it happened. docs/formats.md gives the bytes.
 namespace tactus::detail {
 
-inline constexpr std::uint32_t recordingVersion = 2;
+inline constexpr std::uint32_t recordingVersion = 3;
 
 /// A recording that is cut short or damaged, and good up to there. `Main` exits with status 3.
 class DamagedRecording : public Error {

@@ -28,12 +28,15 @@ void ExpectReplayable(const Game& game, const RecordingHeader& header) {
 
 template <class Work>
 std::optional<std::string> Replayer::Attempt(Work work) {
+    std::optional<std::string> failure;
+    TakeLibmCalls();
     try {
         work();
-        return std::nullopt;
     } catch (const SimulationError& error) {
-        return error.what();
+        failure = error.what();
     }
+    libmCalls |= TakeLibmCalls();
+    return failure;
 }
 
 Replayer::Replayer(const Game& game, RecordingHeader recorded, bool verify)
@@ -142,7 +145,7 @@ void Replayer::Apply(const Keyframe& keyframe) {
     }
     if (verdict.kind == Verdict::Kind::Same) NoteDifference();
     verdict.fieldsAt = keyframe.now;
-    if (verdict.fields.empty()) {
+    if (verdict.fields.empty() && !isExplained) {
         verdict.notes.emplace_back(
             "no field differs at the next keyframe; record with --keyframe-every 0 to see every frame");
     }
@@ -151,7 +154,8 @@ void Replayer::Apply(const Keyframe& keyframe) {
 
 void Replayer::End(const std::string& damage) {
     if (settled) return;
-    if (IsSeekingFields()) verdict.notes.emplace_back("no keyframe follows, so the fields cannot be named");
+    if (IsSeekingFields() && !isExplained)
+        verdict.notes.emplace_back("no keyframe follows, so the fields cannot be named");
     if (!damage.empty()) {
         verdict.notes.push_back(damage);
         if (verdict.kind == Verdict::Kind::Same) verdict.kind = Verdict::Kind::Damaged;
@@ -178,6 +182,9 @@ void Replayer::NoteDifference() {
     verdict.kind = Verdict::Kind::Differs;
     verdict.scene = manager.GetCurrentSceneKey();
     verdict.clocks = manager.Clocks();
+    if (libmCalls != 0)
+        Note(fmt::format("the replay called libm's {}, whose results differ between systems",
+                         DescribeLibmCalls(libmCalls)));
     if (const std::string& version = manager.GetGame().Version(); header.gameVersion != version) {
         verdict.notes.push_back(fmt::format("it was made by version {} of the game, and this is version {}",
                                             Excerpt(header.gameVersion), Excerpt(version)));

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <tactus/frames/frame_source.hpp>
+#include <tactus/math/libm_calls.hpp>
 #include <tactus/replay/records.hpp>
 #include <tactus/replay/verdict.hpp>
 #include <tactus/scene/scene_manager.hpp>
@@ -36,6 +37,11 @@ public:
     /// The next record is a later keyframe, to go on from. If it cannot be restored, the replay differs there.
     void RestoreNextKeyframe();
     void Note(std::string note) { verdict.notes.push_back(std::move(note)); }
+    /// Notes the likely cause of a difference, in place of the advice on keyframes that would follow it.
+    void Explain(std::string cause) {
+        Note(std::move(cause));
+        isExplained = true;
+    }
     /// No more records will come; `damage` says why, unless the recording was whole.
     void End(const std::string& damage = {});
 
@@ -64,6 +70,8 @@ private:
     Verdict verdict;
     std::optional<RecordedFrame> next;
     std::vector<std::pair<std::string, std::string>> openingOutputs;
+    LibmCalls libmCalls = 0;
+    bool isExplained = false;
     bool settled = false;
     bool restoresKeyframe = false;
 };

@@ -61,9 +61,11 @@ struct SplitLine {
 /// Splits at whichever separator follows the time, so that the others can stand in the time or in text.
 SplitLine SplitScriptLine(std::string_view line) {
     std::string fault;
+    bool splits = false;
     for (const std::string_view separators : {" \t", "; \t", ", \t"}) {
         try {
             std::vector<Field> fields = detail::SplitFields(line, {separators, true, true, true});
+            splits = true;
             if (fields.empty() || !LooksLikeTime(fields[0].text)) continue;
             if (fields.size() > 1 && fields[1].text.find_first_of(",;") != std::string::npos) continue;
             if (fields.size() > 1 && detail::IsDurationUnit(fields[1].text)) {
@@ -75,7 +77,14 @@ SplitLine SplitScriptLine(std::string_view line) {
             fault = error.what();
         }
     }
-    if (!fault.empty()) throw InputError(fault);
+    // Cells in quotes fail with every separator but their own, and that fault is not the cause.
+    if (!fault.empty() && !(splits && line.starts_with('"'))) throw InputError(fault);
+    if (line.find_first_of("0123456789") == std::string_view::npos) {
+        throw InputError(
+            fmt::format("{} has no time. If it is a header, the columns must be time, action and what, as "
+                        "in `0.5s tap space` or `1s set steer 0.25`",
+                        detail::Excerpt(line)));
+    }
     throw InputError(
         fmt::format("expected a time, an action and what it acts on, such as `0.5s tap space`, and found {}",
                     detail::Excerpt(line)));
@@ -84,7 +93,9 @@ SplitLine SplitScriptLine(std::string_view line) {
 bool IsEventLine(const TextLine& line) {
     try {
         std::vector<Field> fields = SplitScriptLine(line.text).fields;
-        return !detail::ReadAction(std::vector<Field>{fields.begin() + 1, fields.end()}).empty();
+        detail::DecimalMarks marks;
+        marks.NoteSemicolons();
+        return !detail::ReadAction(std::vector<Field>{fields.begin() + 1, fields.end()}, marks).empty();
     } catch (const Error&) {
         return false;
     }
@@ -147,6 +158,15 @@ void ExpectFewEnoughEvents(std::string_view text, const std::string& source) {
 
 std::string_view NumberOf(std::string_view time) { return time.substr(0, time.find_first_not_of(numberCharacters)); }
 
+/// The number that a line sets a control to; empty for any other line.
+std::string_view ControlValueOf(const std::vector<Field>& fields) {
+    const auto isSet = [](const Field& field) { return (detail::Lower(field.text) + ' ').starts_with("set "); };
+    if (std::ranges::none_of(std::span{fields}.first(std::min<std::size_t>(fields.size(), 3)), isSet)) return {};
+    const std::string_view last =
+        std::find_if(fields.rbegin(), fields.rend(), [](const Field& field) { return !field.text.empty(); })->text;
+    return last.substr(last.find_last_not_of("0123456789+-.,eE") + 1);
+}
+
 /// Calls `visit` with the fields of each line that should be an event, and the unit of bare times there.
 template <class Visit>
 void ForEachEventLine(std::string_view text, std::size_t firstLine, const std::string& source, Visit visit) {
@@ -158,6 +178,8 @@ void ForEachEventLine(std::string_view text, std::size_t firstLine, const std::s
                 unit = *headerUnit;
             } else if (!IsScriptComment(line.text)) {
                 visit(SplitScriptLine(line.text), unit);
+            } else if (const std::size_t mark = line.text.find('#'); mark != std::string_view::npos) {
+                detail::RefuseSpreadsheetError(line.text.substr(mark));
             }
         } catch (const Error& error) {
             throw InputError(source, line.number, error.what());
@@ -184,6 +206,7 @@ detail::EventList detail::ReadScript(std::string_view text, const std::string& s
         ForEachEventLine(text, firstLine, source, [&](const SplitLine& line, const std::string& /*unit*/) {
             if (line.semicolons) marks.NoteSemicolons();
             marks.Note(NumberOf(line.fields[0].text));
+            marks.Note(ControlValueOf(line.fields));
         });
     }
     EventList events;
@@ -192,7 +215,7 @@ detail::EventList detail::ReadScript(std::string_view text, const std::string& s
         const std::string_view number = NumberOf(time);
         const auto at = ParseDuration(marks.WithPoint(number) + (number == time ? unit : time.substr(number.size())));
         line.fields.erase(line.fields.begin());
-        for (Event& event : ReadAction(std::move(line.fields))) {
+        for (Event& event : ReadAction(std::move(line.fields), marks)) {
             event.at = at;
             events.Add(event);
         }

@@ -13,7 +13,8 @@ namespace {
 
 class ActionReader {
 public:
-    explicit ActionReader(std::vector<Field> given) : fields(given.begin(), given.end()) {}
+    ActionReader(std::vector<Field> given, const DecimalMarks& marks)
+        : fields(given.begin(), given.end()), marks(marks) {}
 
     std::vector<Event> Read() {
         action = Lower(Word("an action, such as tap"));
@@ -83,9 +84,8 @@ private:
         while (fields.size() > 1 && fields[0].text.find_first_of("0123456789+-.") != 0) name += ' ' + Take();
         const std::string written = Word("a value");
         // A comma that is still here is a decimal one, in a file whose separator is another.
-        std::string number = boost::algorithm::replace_first_copy(written, "−", "-");
-        std::ranges::replace(number, ',', '.');
-        const std::optional<double> value = ParseReal(number);
+        const std::optional<double> value =
+            ParseReal(marks.WithPoint(boost::algorithm::replace_first_copy(written, "−", "-")));
         if (!value)
             throw InputError(fmt::format("a control's value must be a finite number, not {}", Excerpt(written)));
         return Event::Control(std::move(name), *value);
@@ -166,12 +166,15 @@ private:
     }
 
     std::deque<Field> fields;
+    const DecimalMarks& marks;
     std::string action;
 };
 
 }  // namespace
 
-std::vector<Event> ReadAction(std::vector<Field> fields) { return ActionReader{std::move(fields)}.Read(); }
+std::vector<Event> ReadAction(std::vector<Field> fields, const DecimalMarks& marks) {
+    return ActionReader{std::move(fields), marks}.Read();
+}
 
 std::vector<Event> ReadAction(std::string_view line) {
     line = Trim(line.substr(0, line.find_last_not_of("\r\n") + 1));

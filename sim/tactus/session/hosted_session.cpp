@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <tactus/net/scheduled_frames.hpp>
 #include <tactus/session/hosted_session.hpp>
 
 namespace tactus::detail {
@@ -9,19 +10,12 @@ void HostedSession::Note(std::string line) {
     changed = true;
 }
 
-std::optional<Session::Time> HostedSession::Advance(Time now) {
-    if (resize && !room.Waiting()) Take(*std::exchange(resize, std::nullopt), now);
-    return std::nullopt;
-}
-
 void HostedSession::Take(const Event& event, Time now) {
     if (TakeClocksKey(event, showsClocks)) {
         changed = true;
-    } else if (!room.Waiting()) {
+    } else if (!room.Waiting() || HeldInput::Concerns(event)) {
         room.Feed(event.From(player), now);
-    } else if (event.kind == Event::Kind::Resize) {
-        resize = event;
-        changed = true;
+        changed = changed || event.kind == Event::Kind::Resize;
     }
 }
 

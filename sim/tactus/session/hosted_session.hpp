@@ -23,7 +23,7 @@ public:
     void Note(std::string line);
     void End() { over = true; }
 
-    std::optional<Time> Advance(Time now) override;
+    std::optional<Time> Advance(Time /*now*/) override { return std::nullopt; }
     void Take(const Event& event, Time now) override;
     void Leave() override { stop(); }
 
@@ -37,8 +37,6 @@ private:
     const SceneManager& manager;
     int player;
     std::function<void()> stop;
-    /// The last one before the game has started.
-    std::optional<Event> resize;
     Notice notice;
     bool showsClocks = false;
     bool changed = true;

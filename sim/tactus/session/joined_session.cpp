@@ -68,8 +68,21 @@ void JoinedSession::Disconnect(std::string why) {
     isDisconnected = true;
 }
 
-std::uint64_t JoinedSession::UnsentEvents() const {
-    return refusedEvents + (options.script->Count() - scripted) + guest.Stats().unsentEvents;
+std::vector<std::string> JoinedSession::DescribeUnsentEvents() const {
+    std::vector<std::string> sentences;
+    const std::size_t scriptedLeft = options.script->Count() - scripted;
+    const char* const ending = hasLeft                                             ? "this client left"
+                               : guest.GetVerdict().kind == Verdict::Kind::Damaged ? "the connection ended"
+                                                                                   : "the game ended";
+    if (scriptedLeft > 0) {
+        sentences.push_back(fmt::format("{} before {} of the script's events; the last is at {}", ending, scriptedLeft,
+                                        FormatDuration(options.script->InstantOf(options.script->Count() - 1))));
+    }
+    if (const std::uint64_t waiting = guest.Stats().unsentEvents; waiting > 0)
+        sentences.push_back(fmt::format("{} while {} events were waiting to be sent", ending, waiting));
+    if (refusedEvents > 0)
+        sentences.push_back(fmt::format("{} events were not sent, as too large or too many at once", refusedEvents));
+    return sentences;
 }
 
 std::optional<Session::Time> JoinedSession::Advance(Time now) {
@@ -78,7 +91,7 @@ std::optional<Session::Time> JoinedSession::Advance(Time now) {
     if (const Verdict& verdict = guest.GetVerdict(); verdict.frame > 0 && !guest.IsOver()) {
         FollowScript(now);
         // After a frame that differs it stays for the next keyframe, which names the fields.
-        if (verdict.kind == Verdict::Kind::Same && Stayed(*guest.Confirmed()) >= options.stay) guest.Leave();
+        if (verdict.kind == Verdict::Kind::Same && Stayed(*guest.Confirmed()) >= options.stay) Leave();
     }
     if (!catchingUp) options.readOn();
     return wait;

@@ -37,12 +37,15 @@ public:
     /// The connection has ended. What came before that is still played.
     void Disconnect(std::string why);
     [[nodiscard]] const Guest& GetGuest() const { return guest; }
-    /// Events that were too late, too large or too many.
-    [[nodiscard]] std::uint64_t UnsentEvents() const;
+    /// A sentence for each reason that some events were not sent.
+    [[nodiscard]] std::vector<std::string> DescribeUnsentEvents() const;
 
     std::optional<Time> Advance(Time now) override;
     void Take(const Event& event, Time now) override;
-    void Leave() override { guest.Leave(); }
+    void Leave() override {
+        hasLeft = hasLeft || !guest.IsOver();
+        guest.Leave();
+    }
 
     [[nodiscard]] bool IsReady() override { return guest.Shown() != nullptr; }
     bool TakeChange(Time now) override;
@@ -65,6 +68,7 @@ private:
     std::optional<Look> drawn;
     std::size_t scripted = 0;
     std::uint64_t refusedEvents = 0;
+    bool hasLeft = false;
     bool isDisconnected = false;
     bool catchingUp = false;
     bool showsClocks = false;

@@ -22,7 +22,10 @@ std::optional<Session::Time> ReplaySession::Advance(Time now) {
         changed = true;
         drawnAt.reset();
     }
-    return frames.Wait(now);
+    const std::optional<Time> wait = frames.Wait(now);
+    if (!changed || !drawnAt || now - *drawnAt >= leastBetweenPictures) return wait;
+    // The picture is held back, and the next frame may be far off.
+    return std::min<Time>(wait.value_or(Time::max()), *drawnAt + leastBetweenPictures - now);
 }
 
 bool ReplaySession::TakeChange(Time now) {

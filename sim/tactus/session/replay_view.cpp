@@ -15,7 +15,9 @@
 namespace tactus::detail {
 namespace {
 
-std::string AsMinutes(std::chrono::nanoseconds time) {
+/// Rounded up, so that `inspect --at` takes it for the same frame.
+std::string AsMinutes(std::chrono::nanoseconds exact) {
+    const auto time = std::chrono::ceil<std::chrono::duration<std::int64_t, std::centi>>(exact);
     return fmt::format("{}:{:02}.{:02}", time / 1min, time % 1min / 1s, time % 1s / 10ms);
 }
 

@@ -10,6 +10,10 @@
 #include <tactus/core/lines.hpp>
 #include <tactus/core/text.hpp>
 
+#ifdef _WIN32
+#include <wincrypt.h>
+#endif
+
 namespace tactus::detail {
 namespace {
 
@@ -73,6 +77,22 @@ std::shared_ptr<ssl::context> MakeTlsContext(ssl::context::method method) {
     return context;
 }
 
+void TrustSystemAuthorities(ssl::context& context) {
+    context.set_default_verify_paths();
+#ifdef _WIN32
+    // OpenSSL's own paths are empty on Windows, which keeps its authorities in a store.
+    auto* const store = CertOpenSystemStoreW(0, L"ROOT");
+    if (store == nullptr) return;
+    for (PCCERT_CONTEXT found = nullptr; (found = CertEnumCertificatesInStore(store, found)) != nullptr;) {
+        const unsigned char* bytes = found->pbCertEncoded;
+        X509* const certificate = d2i_X509(nullptr, &bytes, static_cast<long>(found->cbCertEncoded));
+        if (certificate != nullptr) X509_STORE_add_cert(SSL_CTX_get_cert_store(context.native_handle()), certificate);
+        X509_free(certificate);
+    }
+    CertCloseStore(store, 0);
+#endif
+}
+
 /// Calls `use` with the text as OpenSSL wants it, whatever an editor has done to its line ends and margins.
 void UsePem(const PemFile& file, const char* wanted,
             const std::function<void(boost::asio::const_buffer, boost::system::error_code&)>& use) {
@@ -109,8 +129,10 @@ ChannelMaker ClientTls(const std::string& host, const std::optional<PemFile>& au
     if (authorities) {
         UsePem(*authorities, "a certificate",
                [&](auto text, auto& error) { context->add_certificate_authority(text, error); });
+        // The file may name an intermediate authority, and not the root above it.
+        X509_VERIFY_PARAM_set_flags(SSL_CTX_get0_param(context->native_handle()), X509_V_FLAG_PARTIAL_CHAIN);
     } else {
-        context->set_default_verify_paths();
+        TrustSystemAuthorities(*context);
     }
     return [context, host](auto& socket) { return std::make_unique<TlsChannel>(socket, *context, host); };
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <tactus/core/digest.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/files/native_path.hpp>
 #include <tactus/files/reading.hpp>
@@ -10,13 +11,14 @@
 namespace tactus::detail {
 namespace {
 
-/// How many bytes of the file are to be kept.
-std::uint64_t ReadEarlierRows(const std::string& path, const SweepRuns& runs, Shard shard, SweepSummary& summary) {
+constexpr std::string_view resumeAdvice = "; name another file, or replace this one with --restart";
+
+EarlierRows ReadRows(const std::string& path, const SweepRuns& runs, Shard shard, SweepSummary& summary) {
     std::ifstream stream = OpenToRead(path);
     SweepReader reader{stream, path};
     if (reader.Layout().Names() != runs.Layout().Names())
         throw reader.Fault("this is another sweep, with other columns");
-    std::optional<SweepRow> last;
+    std::uint64_t digest = 0;
     std::uint64_t kept = reader.WholeBytes();
     while (std::optional<SweepRow> row = reader.Next()) {
         // A row that lacks only its line ending is run again.
@@ -36,32 +38,45 @@ std::uint64_t ReadEarlierRows(const std::string& path, const SweepRuns& runs, Sh
             throw reader.Fault(fmt::format("run {} is done, and has no trace in {}", row->run, Quote(trace->string())));
         summary.Add(*row);
         kept = reader.WholeBytes();
-        last = std::move(row);
+        digest = Digest(row->line, digest);
     }
-    if (!last) return 0;
-    // The game may have been rebuilt with no change of version.
-    if (runs.Run(last->run).value().line != last->line) {
-        throw InputError(
-            fmt::format("run {} no longer gives the row that is in {}: the game has changed, or is not "
-                        "deterministic",
-                        last->run, Quote(path)));
-    }
-    return kept;
+    return {summary.Rows() == 0 ? 0 : kept, digest};
 }
 
 }  // namespace
 
-std::uint64_t ResumeSweep(const std::string& path, const SweepRuns& runs, Shard shard, SweepSummary& summary) {
+void CheckEarlierRows(const std::string& path, const SweepRuns& runs, Shard shard, SweepJobs jobs,
+                      std::atomic<bool>& stop) {
+    std::ifstream stream = OpenToRead(path);
+    SweepReader reader{stream, path};
+    for (std::uint64_t row = 0; row < jobs.first; ++row) reader.Next();
+    jobs.make = [&](std::uint64_t row) { return runs.RunAgain(shard.RunAt(row)); };
+    jobs.take = [&](const std::vector<SweepRow>& rows) {
+        for (const SweepRow& row : rows) {
+            if (const std::optional<SweepRow> written = reader.Next(); written && written->line == row.line) continue;
+            throw InputError(fmt::format(
+                "run {} no longer gives the row that is in {}: the game has changed, or is not deterministic", row.run,
+                Quote(path)));
+        }
+    };
+    try {
+        RunInOrder(jobs, stop);
+    } catch (const InputError& fault) {
+        throw InputError(std::string{fault.what()}.append(resumeAdvice));
+    }
+}
+
+EarlierRows ReadEarlierRows(const std::string& path, const SweepRuns& runs, Shard shard, SweepSummary& summary) {
     namespace fs = std::filesystem;
     std::error_code error;
-    if (!fs::is_regular_file(NativePath(path), error)) return 0;
+    if (!fs::is_regular_file(NativePath(path), error)) return {};
     const std::string& header = runs.Layout().HeaderLine();
-    if (fs::file_size(NativePath(path), error) <= header.size() && header.starts_with(ReadWhole(path))) return 0;
+    if (fs::file_size(NativePath(path), error) <= header.size() && header.starts_with(ReadWhole(path))) return {};
 
     try {
-        return ReadEarlierRows(path, runs, shard, summary);
+        return ReadRows(path, runs, shard, summary);
     } catch (const InputError& fault) {
-        throw InputError(std::string{fault.what()} + "; name another file, or replace this one with --restart");
+        throw InputError(std::string{fault.what()}.append(resumeAdvice));
     }
 }
 

@@ -4,9 +4,11 @@
 
 #include <tactus/core/digest.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/engine/inspector.hpp>
 #include <tactus/engine/playback.hpp>
 #include <tactus/engine/scene_fields.hpp>
 #include <tactus/files/native_path.hpp>
+#include <tactus/files/reading.hpp>
 #include <tactus/files/recording_file.hpp>
 #include <tactus/files/trace_file.hpp>
 #include <tactus/frames/frame_grid.hpp>
@@ -90,11 +92,35 @@ SweepRuns::SweepRuns(const Game& game, SweepSpec spec, const std::atomic<bool>& 
     if (!variedClocks.empty() || failsOnNan) add(variedClocks, failsOnNan);
     identity = {plan.Runs(), static_cast<std::uint32_t>(Digest(facts.Bytes(), digest))};
 
-    std::error_code error;
-    if (!traceFolder.empty()) std::filesystem::create_directories(traceFolder, error);
-    if (error)
-        throw InputError(
-            fmt::format("cannot make the folder {}: {}", Printable(traceFolder.string()), error.message()));
+    ExpectAxesRead();
+}
+
+// Most parameters are read in Start. One that is not gets some whole runs, spread over the plan, to be read in.
+void SweepRuns::ExpectAxesRead() const {
+    constexpr std::uint64_t mostTrials = 16;
+    const std::uint64_t trials = std::min(mostTrials, plan.Runs());
+    for (std::size_t axis = 0; axis < plan.axes.size() - variedClocks.size(); ++axis) {
+        const std::string& key = plan.axes[axis].key;
+        std::set<std::string> asked;
+        const auto isReadIn = [&](std::uint64_t run) {
+            SceneManager manager{game, SettingsOf(run)};
+            Attempt(manager, [&] {
+                if (!Inspector{manager}.AskedInPlaceOf(key)) manager.Quit();
+            });
+            const auto others = Inspector{manager}.AskedInPlaceOf(key);
+            if (others) asked.insert(others->begin(), others->end());
+            // A run that fails may not have come to it.
+            return !others || manager.HasFailed();
+        };
+        std::uint64_t trial = 0;
+        while (trial < trials && !isReadIn(1 + trial * (plan.Runs() - 1) / std::max<std::uint64_t>(trials - 1, 1)))
+            ++trial;
+        if (trial < trials) continue;
+        throw InputError("--vary: nothing reads the " +
+                         (asked.empty() ? "parameter " + Excerpt(key)
+                                        : UnknownName("parameter", key, {asked.begin(), asked.end()})) +
+                         ". If only some runs need it, read it in Start");
+    }
 }
 
 Settings SweepRuns::SettingsOf(std::uint64_t run) const {
@@ -150,10 +176,15 @@ std::optional<std::filesystem::path> SweepRuns::TraceOf(std::uint64_t run) const
     return traceFolder / fmt::format("run-{}.csv", run);
 }
 
-// A trace that cannot be written is no fault of its run, and ends the sweep.
-std::optional<std::string> SweepRuns::Attempt(SceneManager& manager, std::uint64_t run,
-                                              std::vector<std::string>* warnings) const {
+std::optional<std::string> SweepRuns::Attempt(SceneManager& manager, const std::function<void()>& onLoaded) const {
     const auto describeFailure = [] {
+        // Running out of memory is the machine's fault, and must not be kept as the run's result.
+        try {
+            std::rethrow_exception(CauseOf(std::current_exception()));
+        } catch (const std::bad_alloc&) {
+            throw InputError("a run was refused the memory that it asked for; give fewer --jobs");
+        } catch (...) {  // NOLINT(bugprone-empty-catch): it is described below.
+        }
         const std::string error = DescribeFailure(std::current_exception());
         return error.empty() ? "the run failed" : error;
     };
@@ -162,19 +193,12 @@ std::optional<std::string> SweepRuns::Attempt(SceneManager& manager, std::uint64
     } catch (const Error&) {
         return describeFailure();
     }
-    std::optional<TraceFile> trace;
-    if (const auto path = TraceOf(run)) trace.emplace(manager, path->string(), chosenFields, traceEvery);
-    std::string error;
+    onLoaded();
     try {
-        if (!Simulate(manager)) return std::nullopt;
-        if (warnings != nullptr) std::ranges::copy(manager.Warnings(), std::back_inserter(*warnings));
+        return Simulate(manager) ? std::optional<std::string>{""} : std::nullopt;
     } catch (const Error&) {
-        if (trace && trace->HasFailed()) throw;
-        error = describeFailure();
+        return describeFailure();
     }
-    if (const std::string warning = trace ? trace->Finish() : ""; warnings != nullptr && !warning.empty())
-        warnings->push_back(warning);
-    return error;
 }
 
 std::optional<SweepRow> SweepRuns::Run(std::uint64_t run, std::vector<std::string>* warnings) const {
@@ -185,10 +209,44 @@ std::optional<SweepRow> SweepRuns::Run(std::uint64_t run, std::vector<std::strin
             if (name == "warning" && warnings->size() < 10) warnings->push_back(value);
         });
     }
-    const std::optional<std::string> outcome = Attempt(manager, run, warnings);
-    if (!outcome) return std::nullopt;
-    std::string error = *outcome;
+    std::optional<TraceFile> trace;
+    const std::optional<std::string> error = Attempt(manager, [&] {
+        if (const auto path = TraceOf(run)) trace.emplace(manager, path->string(), chosenFields, traceEvery);
+    });
+    if (!error) return std::nullopt;
+    // A trace that cannot be written is no fault of its run, and ends the sweep.
+    if (trace && trace->HasFailed()) throw InputError(*error);
+    const std::string traceWarning = trace ? trace->Finish() : "";
+    if (warnings != nullptr && error->empty()) std::ranges::copy(manager.Warnings(), std::back_inserter(*warnings));
+    if (warnings != nullptr && !traceWarning.empty()) warnings->push_back(traceWarning);
+    return MakeRow(manager, run, *error);
+}
 
+std::optional<SweepRow> SweepRuns::RunAgain(std::uint64_t run) const {
+    const Unfinished listed{*this, run};
+    SceneManager manager{game, SettingsOf(run)};
+    std::ifstream written;
+    bool isSame = true;
+    const auto compare = [&](std::string_view text) {
+        std::string found(text.size(), '\0');
+        isSame = isSame && written.read(found.data(), std::ssize(found)) && found == text;
+    };
+    std::optional<Tracer> tracer;
+    const std::optional<std::string> error = Attempt(manager, [&] {
+        if (traceFolder.empty()) return;
+        written.open(*TraceOf(run), std::ios::binary);
+        tracer.emplace(manager, compare, chosenFields, traceEvery);
+    });
+    if (!error) return std::nullopt;
+    if (tracer && (!isSame || written.peek() != EOF)) {
+        throw InputError(
+            fmt::format("{} is not the trace that run {} writes now: --trace-every or the game has changed",
+                        Quote(TraceOf(run)->string()), run));
+    }
+    return MakeRow(manager, run, *error);
+}
+
+SweepRow SweepRuns::MakeRow(const SceneManager& manager, std::uint64_t run, std::string error) const {
     std::vector<std::string> cells{std::to_string(run), std::to_string(plan.SeedOf(run))};
     cells.reserve(layout.Names().size());
     for (const std::string& value : plan.ValuesOf(run)) cells.push_back(ParseReal(value) ? value : SweepText(value));

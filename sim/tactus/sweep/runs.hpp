@@ -43,9 +43,14 @@ public:
 
     /// Nothing if it was stopped. The simulation's warnings go to `warnings`, unless that is null.
     [[nodiscard]] std::optional<SweepRow> Run(std::uint64_t run, std::vector<std::string>* warnings = nullptr) const;
+    /// As Run, but it writes nothing. Throws InputError if the run's trace is not the one that it would write.
+    [[nodiscard]] std::optional<SweepRow> RunAgain(std::uint64_t run) const;
     /// Runs it again into a recording. False if it fails in Start, before there is anything to record.
     [[nodiscard]] bool Record(std::uint64_t run, const std::string& path,
                               const std::function<void(const std::string&)>& warn) const;
+    /// Empty if no traces are wanted.
+    [[nodiscard]] const std::filesystem::path& TraceFolder() const { return traceFolder; }
+    [[nodiscard]] std::chrono::nanoseconds TraceInterval() const { return traceEvery; }
     /// Where the run's trace goes; nothing if none is wanted.
     [[nodiscard]] std::optional<std::filesystem::path> TraceOf(std::uint64_t run) const;
     /// "run 7 (seed 3)", for each that a thread is in.
@@ -60,9 +65,12 @@ private:
     [[nodiscard]] std::vector<std::string> ChooseFields(const std::vector<std::string>& chosen) const;
     /// From just after the scene is loaded. False if it was stopped.
     bool Simulate(SceneManager& manager) const;
-    /// Loads, traces and simulates. Gives why the run failed, or an empty text; nothing if it was stopped.
-    std::optional<std::string> Attempt(SceneManager& manager, std::uint64_t run,
-                                       std::vector<std::string>* warnings) const;
+    /// Throws InputError for a varied parameter that the scene never reads.
+    void ExpectAxesRead() const;
+    /// Loads and simulates, and calls `onLoaded` between. Gives why the run failed, or an empty text; nothing if it was
+    /// stopped.
+    std::optional<std::string> Attempt(SceneManager& manager, const std::function<void()>& onLoaded) const;
+    [[nodiscard]] SweepRow MakeRow(const SceneManager& manager, std::uint64_t run, std::string error) const;
 
     const Game& game;
     const std::atomic<bool>& stop;

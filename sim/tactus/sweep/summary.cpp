@@ -84,9 +84,10 @@ std::string ColumnSummary::ToText(bool withBars) const {
     };
     std::string text = Printable(name) + ": ";
     if (tally.size() == 1) return text + fmt::format("{} in {} of the runs\n", label(tally.begin()->first), count);
-    text += fmt::format("{} values", count);
+    text += fmt::format("{} values", numbers > 0 ? numbers : count);
     if (numbers > 0) {
         text += fmt::format(", min {:.6g}, mean {:.6g}, max {:.6g}, sd {:.6g}", least, mean, most, Deviation());
+        if (count > numbers) text += fmt::format("; {} more are not finite numbers", count - numbers);
     }
     text += '\n';
     if (!withBars) return text;
@@ -107,7 +108,8 @@ std::string ColumnSummary::ToText(bool withBars) const {
 
 Value ColumnSummary::ToValue() const {
     Value value = Value::Object();
-    value.Add("count", count);
+    value.Add("count", numbers > 0 ? numbers : count);
+    if (numbers > 0 && count > numbers) value.Add("left_out", count - numbers);
     if (numbers > 0) value.Add("min", least).Add("mean", mean).Add("max", most).Add("sd", Deviation());
     Value histogram = Value::List();
     for (const auto& [what, size] : Bars()) histogram.Append(Value::Object().Add("label", what).Add("count", size));

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <tactus/files/output_file.hpp>
+#include <tactus/sweep/resume.hpp>
 #include <tactus/sweep/runs.hpp>
 #include <tactus/sweep/summary.hpp>
 
@@ -20,14 +21,25 @@ struct SweepOutput {
     bool restarts = false;
     /// How many of the runs that fail are recorded.
     std::uint64_t mostRecordings = 100;
+
+    [[nodiscard]] std::filesystem::path RecordingFolder() const;
+    /// A hidden file that says which program has made or checked the rows, so that this one need not run them again.
+    [[nodiscard]] std::filesystem::path StampPath() const;
 };
+
+/// 7 for "run-7.csv" and ".csv"; nothing for a name that no sweep gives to a file of that kind.
+std::optional<std::uint64_t> RunOfFile(std::string_view name, std::string_view extension);
+
+/// Throws InputError if the sweep would replace a file of its trace folder that is not a trace.
+void ExpectOnlyTraces(const SweepRuns& runs);
 
 /// Runs one shard of a sweep into its file.
 class Sweep {
 public:
     using Warn = std::function<void(const std::string&)>;
 
-    /// Reads what an earlier start has written. `stop` is the one that `runs` has. Throws InputError.
+    /// Reads what an earlier start has written, and changes none of it. `stop` is the one that `runs` has. Throws
+    /// InputError.
     Sweep(const SweepRuns& runs, SweepOutput given, std::atomic<bool>& stop);
 
     /// Returns when every row is written, or soon after `stop` is set. `warn` may be called on any thread.
@@ -41,9 +53,16 @@ public:
 
     [[nodiscard]] const SweepSummary& Summary() const { return summary; }
     [[nodiscard]] std::uint64_t Recordings() const { return recordings; }
-    [[nodiscard]] std::filesystem::path RecordingFolder() const;
 
 private:
+    /// False if it was stopped.
+    bool CheckEarlierRows(std::size_t threads);
+    void Begin();
+    /// Removes the traces and recordings of this shard's runs that have no row, and of runs that the sweep lacks.
+    void RemoveStaleFiles() const;
+    /// Empty if the program cannot be told from another.
+    [[nodiscard]] std::string Stamp() const;
+    void WriteStamp();
     void Write(const std::vector<SweepRow>& ready, const Warn& warn);
 
     const SweepRuns& runs;
@@ -51,6 +70,9 @@ private:
     std::atomic<bool>& stop;
     OutputFile file;
     SweepSummary summary;
+    EarlierRows rows;
+    std::optional<std::uint64_t> program;
+    std::optional<OutputFile> stampFile;
     std::uint64_t resumed = 0;
     std::uint64_t recordings = 0;
     /// A row was left out, so none after it may be written.

@@ -81,19 +81,15 @@ ConsoleGuard::ConsoleGuard(std::string lastWords) {
     SetThreadStackGuarantee(&spareStack);
 
     held.isTaken = true;
-    // Ctrl-C stays a signal, so that it ends a game that hangs. The extended flags alone turn off Quick Edit, which
-    // would keep the mouse for selecting text.
-    SetConsoleMode(held.input,
-                   ENABLE_PROCESSED_INPUT | ENABLE_WINDOW_INPUT | ENABLE_MOUSE_INPUT | ENABLE_EXTENDED_FLAGS);
+    // With processed input the classic console would keep Shift and an arrow for selecting text. The extended flags
+    // alone turn off Quick Edit, which would keep the mouse for that.
+    SetConsoleMode(held.input, ENABLE_WINDOW_INPUT | ENABLE_MOUSE_INPUT | ENABLE_EXTENDED_FLAGS);
     const CONSOLE_CURSOR_INFO hidden{.dwSize = 25, .bVisible = FALSE};
     SetConsoleCursorInfo(held.buffer, &hidden);
     SetConsoleActiveScreenBuffer(held.buffer);
-    // Otherwise a timer may be 16 ms late, which is a whole frame.
-    timeBeginPeriod(1);
 }
 
 ConsoleGuard::~ConsoleGuard() {
-    timeEndPeriod(1);
     GiveConsoleBack();
     std::signal(SIGABRT, consoleTakeover.usualOnAbort);
     SetUnhandledExceptionFilter(consoleTakeover.usualFilter);

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdlib>
+#include <mutex>
 #include <optional>
+#include <thread>
 
 #include <tactus/process/windows.hpp>
 #include <tactus/terminal/console_cells.hpp>
@@ -13,6 +16,50 @@
 #include <tactus/terminal/terminal.hpp>
 
 namespace tactus::detail {
+
+namespace {
+
+/// Reads the console on a thread of its own. Ctrl-C comes as a key, and must end even a game that is stuck.
+class ConsoleReader {
+public:
+    explicit ConsoleReader(HANDLE input) : thread([this, input](const std::stop_token& stop) { Read(input, stop); }) {}
+
+    std::vector<INPUT_RECORD> Take() {
+        if (isClosed) throw Error("the console was closed");
+        const std::scoped_lock lock{mutex};
+        return std::exchange(records, {});
+    }
+
+private:
+    static bool IsInterrupt(const INPUT_RECORD& record) {
+        return record.EventType == KEY_EVENT && record.Event.KeyEvent.uChar.UnicodeChar == 3;
+    }
+
+    void Read(HANDLE input, const std::stop_token& stop) {
+        constexpr DWORD patience = 20;
+        constexpr std::size_t mostKept = 1 << 20;
+        while (!stop.stop_requested() && !isClosed) {
+            WaitForSingleObject(input, patience);
+            DWORD count = 0;
+            isClosed = GetNumberOfConsoleInputEvents(input, &count) == 0;
+            std::array<INPUT_RECORD, 256> batch{};
+            if (count == 0 || ReadConsoleInputW(input, batch.data(), batch.size(), &count) == 0) continue;
+            const std::scoped_lock lock{mutex};
+            for (const INPUT_RECORD& record : std::span{batch}.first(count)) {
+                if (!IsInterrupt(record) && records.size() < mostKept) records.push_back(record);
+                if (IsInterrupt(record) && record.Event.KeyEvent.bKeyDown != 0)
+                    GenerateConsoleCtrlEvent(CTRL_C_EVENT, 0);
+            }
+        }
+    }
+
+    std::mutex mutex;
+    std::vector<INPUT_RECORD> records;
+    std::atomic<bool> isClosed = false;
+    std::jthread thread;
+};
+
+}  // namespace
 
 class Terminal::Device {
 public:
@@ -24,11 +71,7 @@ public:
     void Poll() {
         // No record comes when the window changes and its buffer does not.
         FollowWindow();
-        DWORD count = 0;
-        if (GetNumberOfConsoleInputEvents(guard.Input(), &count) == 0) throw Error("the console was closed");
-        std::array<INPUT_RECORD, 256> records{};
-        if (count == 0 || ReadConsoleInputW(guard.Input(), records.data(), records.size(), &count) == 0) return;
-        for (const INPUT_RECORD& record : std::span{records}.first(count)) {
+        for (const INPUT_RECORD& record : reader.Take()) {
             for (const Event& event : Decode(record)) hooks.send(event);
         }
     }
@@ -112,6 +155,7 @@ private:
 
     FrontEndHooks hooks;
     ConsoleGuard guard;
+    ConsoleReader reader{guard.Input()};
     ConsoleInput input;
     /// One of these two draws.
     std::optional<ScreenWriter> sequences;
