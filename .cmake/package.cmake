@@ -18,7 +18,7 @@ install(DIRECTORY sim/python DESTINATION ${package_folder} PATTERN __pycache__ E
 if(TARGET tactus)
     install(TARGETS tactus)
 endif()
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
 
 if(PROJECT_IS_TOP_LEVEL)

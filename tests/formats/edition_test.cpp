@@ -107,6 +107,17 @@ BOOST_AUTO_TEST_CASE(a_later_edition_is_refused_by_number) {
     CHECK_BAD_INPUT((Player{game, stream}), "edition 4");
 }
 
+BOOST_AUTO_TEST_CASE(a_sweep_that_the_second_release_began_is_finished_and_merged) {
+    const CommandRig rig{scenes::MakeGame()};
+    const std::string sweep = "sweep lander-flight --for 2s --seeds 1..6 --vary gravity=1,2 --fields pad,fuel ";
+    std::filesystem::copy(FORMATS_FOLDER "format-2/first-shard.csv", "first.csv");
+    std::filesystem::copy(FORMATS_FOLDER "format-2/unfinished-shard.csv", "second.csv");
+    BOOST_TEST(rig.Do(sweep + "--shard 2/2 -o second.csv").Is(0, "already has 3 of its 6 runs"));
+    rig.Prepare("merge first.csv second.csv -o merged.csv");
+    rig.Prepare(sweep + "-o whole.csv");
+    BOOST_TEST(rig.Load("merged.csv") == rig.Load("whole.csv"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace tactus::test::editions

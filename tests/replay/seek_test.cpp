@@ -1,3 +1,5 @@
+#include <tactus/replay/records.hpp>
+#include <tactus/replay/blocks.hpp>
 #include <replay/recording_rig.hpp>
 #include <support/fake_time.hpp>
 #include <support/refusal.hpp>
@@ -131,6 +133,37 @@ BOOST_AUTO_TEST_CASE(a_recorder_can_start_in_mid_run_unless_the_state_cannot_be_
     BOOST_TEST(Ms(late.Manager().Now()) == 1000);
     BOOST_TEST((late.Run().kind == Verdict::Kind::Same));
     BOOST_TEST(late.Manager().Hash() == manager.Hash());
+}
+
+BOOST_AUTO_TEST_CASE(an_older_formats_keyframe_is_used_only_once_it_is_known_to_be_whole) {
+    struct Wallet {
+        int gold = 0;
+    };
+    RecordingRig rig;
+    rig.a.fixedUpdate = [](Probe& probe) { ++probe.Services().Instance<Wallet>().gold; };
+    rig.Record({.keyframeEvery = 200ms});
+    rig.RunFrames(50);
+    rig.recorder->Finish();
+
+    // As release 0.2 would have written it, with nothing said of the wallet.
+    std::string old = detail::MakePrelude(2);
+    detail::BlockSplitter splitter;
+    splitter.Push(rig.bytes);
+    for (std::uint64_t index = 0; const std::optional<detail::Block> block = splitter.Next(); ++index) {
+        std::string payload{block->payload};
+        if (block->kind == detail::BlockKind::Keyframe) {
+            auto keyframe = detail::FromBytes<detail::Keyframe>(payload);
+            keyframe.blocker.clear();
+            payload = detail::ToBytes(keyframe);
+        }
+        old += detail::MakeBlock({block->kind, payload}, index);
+    }
+    std::istringstream stream{old};
+    Player player{rig.game, stream};
+    for (const auto instant : {600ms, 900ms, 400ms}) {
+        player.Seek(instant);
+        BOOST_TEST(player.Manager().Services().Instance<Wallet>().gold == instant / 20ms);
+    }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -59,7 +59,7 @@ class Env(gymnasium.Env[Observation, Any]):
             spec = dataclasses.replace(spec, max_episode_steps=self._max_steps)
         self._spec = spec
 
-def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
         """Begins an episode. With a seed, it is `Simulation(scene, seed=seed)`, and later episodes follow from it."""
         if options:
             _expect_no_other(options)
