@@ -73,7 +73,7 @@ export function readKeyboard(field: HTMLTextAreaElement, signal: AbortSignal, se
     // Undoing would put back text that the game has already had.
     on("beforeinput", (event) => event.inputType.startsWith("history") && event.preventDefault());
     on("input", (event) => (event as InputEvent).inputType?.startsWith("history") && (field.value = ""));
-on("input", (event) => (event as InputEvent).isComposing || sendText());
+    on("input", (event) => (event as InputEvent).isComposing || sendText());
     on("compositionstart", () => field.classList.add("composing"));
     on("compositionend", () => (field.classList.remove("composing"), sendText()));
     on("focus", () => send("focus"));

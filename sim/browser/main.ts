@@ -179,7 +179,7 @@ async function start(): Promise<void> {
     engine.close();
     setText(byId("game-name"), game.name);
     [saves, runs] = [new Saves(game.name), new Runs(game.name)];
-drawPreviews = listScenes(game, (scene) => void play(scene));
+    drawPreviews = listScenes(game, (scene) => void play(scene));
     bindButtons();
     bindDropping();
     bindAddress();

@@ -20,14 +20,14 @@ export class Play {
     private readonly recorded: Bytes[] = [];
     private readonly name: string;
     private readonly store: (isLast?: boolean) => Promise<void>;
-private stopping?: Promise<Recording | undefined>;
+    private stopping?: Promise<Recording | undefined>;
 
     /** `onEnd` is called when the game quits or fails by itself. */
     constructor(
         private readonly game: GameFacts,
         private readonly saves: Saves,
         runs: Runs,
-scene: string,
+        scene: string,
         onEnd: (failure?: string) => void,
     ) {
         const local = new Date(Date.now() - 60_000 * new Date().getTimezoneOffset());
@@ -36,7 +36,7 @@ scene: string,
         this.store = runs.begin(this.name, this.recorded);
         const timer = setInterval(() => void this.store(), storeEvery);
         this.inputs.signal.addEventListener("abort", () => clearInterval(timer));
-void this.run(scene)
+        void this.run(scene)
             .catch(messageOf)
             .then((failure) => void (this.stopping ?? onEnd(failure)));
     }

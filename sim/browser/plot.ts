@@ -50,7 +50,8 @@ export class Plot {
             onkeydown: (event: KeyboardEvent) => this.takeKey(event),
         });
         const extremes = [button("Least", () => this.goToExtreme(-1)), button("Greatest", () => this.goToExtreme(1))];
-        const caption = make("figcaption", "", make("strong", "", path), this.reading, this.progress, ...extremes, remove);
+        const title = make("strong", "", path);
+        const caption = make("figcaption", "", title, this.reading, this.progress, ...extremes, remove);
         this.figure = make("figure", "", caption, area);
         this.figure.style.setProperty("--curve", color);
         byId("plots").append(this.figure);
@@ -80,7 +81,7 @@ export class Plot {
         const index = hovered ?? this.chart.valToIdx(now);
         const [time, value] = [this.times[index], this.values[index]];
         const clock = (seconds: number): string => asClock(seconds, this.outline.shortestFrame);
-const isRead = time !== undefined && (hovered != null || now <= (this.times.at(-1) ?? 0));
+        const isRead = time !== undefined && (hovered != null || now <= (this.times.at(-1) ?? 0));
         setText(this.reading, isRead ? `${value == null ? "none" : asLabel(value)} at ${clock(time)}` : "");
     }
 
@@ -143,7 +144,7 @@ const isRead = time !== undefined && (hovered != null || now <= (this.times.at(-
         this.chart.setScale("x", { min, max: min + width });
     }
 
-private options(): uPlot.Options {
+    private options(): uPlot.Options {
         const lines = { stroke: themeColor("line"), width: 1 };
         const axis = {
             stroke: themeColor("muted"),
@@ -179,7 +180,11 @@ private options(): uPlot.Options {
                 { ...axis, size: 68, space: 22, values: (_, ticks) => ticks.map(asLabel) },
             ],
             series: [{}, { stroke: this.color, width: 1.5, fill: `${this.color}18`, points: { show: false } }],
-            hooks: { draw: redraw, setCursor: redraw, setSelect: [({ select }) => void (this.isZoomed ||= select.width > 0)] },
+            hooks: {
+                draw: redraw,
+                setCursor: redraw,
+                setSelect: [({ select }) => void (this.isZoomed ||= select.width > 0)],
+            },
         };
     }
 

@@ -96,7 +96,7 @@ export interface Replies {
     step: object;
     /** The same, to a frame that has an input. */
     jump: object;
-/** A number, or "max". */
+    /** A number, or "max". */
     speed: object;
     pause: object;
     run: object;
@@ -105,7 +105,7 @@ export interface Replies {
     toggle: object;
     /** A field path, to show above the other rows. */
     find: object;
-/** These two also serve `play`. */
+    /** These two also serve `play`. */
     suspend: object;
     resume: object;
 }

@@ -87,7 +87,8 @@ export class Study {
         this.shown = shown;
         this.timeline.show(now);
         this.plots.forEach((plot) => plot.show(now));
-        setText(byId("study-time"), [now, this.outline.end].map((time) => asClock(time, this.outline.shortestFrame)).join(" / "));
+        const times = [now, this.outline.end].map((time) => asClock(time, this.outline.shortestFrame));
+        setText(byId("study-time"), times.join(" / "));
         setText(byId("frame"), `frame ${frame}`);
         setText(byId("note"), shown.note);
         byId("toggle").ariaLabel = isPaused ? "Play" : "Pause";
@@ -148,7 +149,7 @@ export class Study {
         };
         path.value = "";
         path.addEventListener("change", find, { signal });
-speed.value = "1";
+        speed.value = "1";
         speed.addEventListener("change", () => changeSpeed(0), { signal });
         document.addEventListener("visibilitychange", () => this.order(document.hidden ? "suspend" : "resume"), {
             signal,

@@ -30,12 +30,15 @@ test("a scene is picked and played, and its recording verifies natively with eac
         await shows(page, "#play-screen", /enemies +60 Hz/);
         await screenshot(page, "playing");
         await page.keyboard.press("Shift+Tab");
+        await page.locator("#waiting").waitFor();
+        assert.equal(await page.textContent(":focus"), "Stop");
+        await page.keyboard.press("Tab");
         await playOn(page);
-        await page.keyboard.press("Enter");
+        await page.getByText("Stop", { exact: true }).dispatchEvent("click");
         assert.match(await saveRecording(page, "played.tactus"), /^shooter-[-\d]+\.tactus$/);
 
         assert.match(tactus("verify", "played.tactus"), /the same in \d+ frames/);
-        const [resize, ...actions] = actionsOf("played.tactus");
+        const [resize, ...actions] = actionsOf("played.tactus").filter((action) => action !== "focus");
         assert.match(resize, /^resize 128 3\d$/);
         assert.deepEqual(actions, [
             ...["press left", "press up", "repeat up", "release left", "release up", "press shift+shift"],
@@ -185,5 +188,5 @@ test("a recording that differs names its first frame and its fields, and what wa
 
 test("an unknown scene is named", () =>
     visit("games/?scene=landr", {}, (page) =>
-        shows(page, "#ended-cause", /unknown scene "landr" \(did you mean "lander"/),
+        shows(page, "#message", /There is no scene "landr"/),
     ));

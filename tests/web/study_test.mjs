@@ -179,7 +179,7 @@ test("a number is plotted with the keyboard alone, and a click on the plot goes 
         await page.mouse.click(x + width / 10, y + 10);
         await shows(page, "#frame", /^frame 1(7[7-9]|8[0-3])$/);
         await shows(page, ".reading", new RegExp(`^${goldAt("3s")} at 0:0[23]`));
-        await page.click("figcaption button");
+        await page.click("figcaption .close");
         assert.equal(await page.locator("figure").count(), 0);
     }));
 

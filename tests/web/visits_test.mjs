@@ -73,6 +73,7 @@ test("a click on a plot goes to the frame that it reads, whose time leads back t
 
 test("a plot is used by keyboard, and a path finds a far element", async () => {
     await visit(linkTo("pole", "#t=0s&plot=steps"), {}, async (page) => {
+        await page.locator("figure").waitFor();
         await page.locator("figure progress").waitFor({ state: "detached" });
         await page.focus(".area");
         await page.keyboard.press("g");
@@ -135,7 +136,8 @@ test("a scene that does not exist leads to the list, whose cards have players' n
     visit("games/?scene=village", {}, async (page) => {
         await shows(page, "#message", /There is no scene "village"/);
         await page.locator(card("The village")).waitFor();
-        assert.doesNotMatch((await page.locator("#scenes strong, #scenes span").allTextContents()).join(), /--|title|serve/);
+        const words = await page.locator("#scenes strong, #scenes span").allTextContents();
+        assert.doesNotMatch(words.join(), /--|title|serve/);
     }));
 
 test("a damaged save stops no game, and can be downloaded and cleared", () =>
