@@ -1,9 +1,8 @@
 # Run at install time: installs the public headers and those they include, and no other.
 cmake_minimum_required(VERSION 3.25)
-set(wanted tactus.hpp main.hpp program.hpp analysis/check.hpp pacing/frame_source.hpp pacing/host.hpp pacing/pacing.hpp
-    pacing/runner.hpp pacing/time_source.hpp replay/player.hpp replay/recorder.hpp replay/script.hpp replay/verdict.hpp
-    scene/alarm.hpp scene/sequence.hpp session/front_end.hpp math/spatial_grid.hpp net/guest.hpp net/room.hpp
-    process/thread_pool.hpp batch/batch.hpp python.hpp)
+set(wanted tactus.hpp main.hpp program.hpp python.hpp analysis/check.hpp batch/batch.hpp files/recording_file.hpp
+    net/guest.hpp net/room.hpp pacing/host.hpp pacing/runner.hpp process/thread_pool.hpp replay/player.hpp
+    replay/recorder.hpp replay/script.hpp replay/verdict.hpp session/front_end.hpp sockets/online.hpp)
 
 function(want_includes_of path)
     file(STRINGS ${path} included REGEX "^#include <tactus/")

@@ -8,10 +8,8 @@ function(tactus_add_example name)
     tactus_strict_warnings(example_${name})
     # Optimising them takes longer than running them.
     target_compile_options(example_${name} PRIVATE -O0)
-    add_test(NAME example_${name} COMMAND example_${name} ${example_RUN})
-    if(example_EXPECT)
-        set_tests_properties(example_${name} PROPERTIES PASS_REGULAR_EXPRESSION ${example_EXPECT})
-    endif()
+    add_test(NAME example_${name} COMMAND ${CMAKE_COMMAND} "-DPATTERN=${example_EXPECT}"
+        "-DCOMMAND=$<TARGET_FILE:example_${name}>;${example_RUN}" -P ${CMAKE_CURRENT_SOURCE_DIR}/expect.cmake)
 endfunction()
 
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
@@ -30,6 +28,7 @@ tactus_add_example(controller RUN ${CMAKE_CURRENT_BINARY_DIR}/controller.csv)
 tactus_add_example(control_study RUN run loop --for 1s)
 tactus_add_example(own_front_end RUN play race --record ${CMAKE_CURRENT_BINARY_DIR}/race.tactus
     EXPECT " ms: [0-9]+ m [0-9]+ m [0-9]+ m\n.*recorded to")
+tactus_add_example(online RUN ${CMAKE_CURRENT_BINARY_DIR}/online.tactus EXPECT "2 taps")
 tactus_add_example(own_loop)
 tactus_add_example(own_server)
 tactus_add_example(own_transport)

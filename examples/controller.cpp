@@ -36,7 +36,7 @@ int main(int argc, char** argv) {
     game.AddScene<Cart>("cart");
     SceneManager manager{game};
     manager.LoadScene("cart");
-    const auto& cart = dynamic_cast<const Cart&>(*manager.GetCurrentScene());
+    const auto& cart = manager.GetScene<Cart>();
 
     // Under a force that is held for one period, the state is multiplied by this matrix.
     const Eigen::Matrix2d closedLoop =

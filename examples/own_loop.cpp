@@ -23,7 +23,7 @@ int main() {
     game.AddScene<Glide>("glide");
     SceneManager manager{game};
     manager.LoadScene("glide");
-    const auto& glide = dynamic_cast<const Glide&>(*manager.GetCurrentScene());
+    const auto& glide = manager.GetScene<Glide>();
 
     double drawn = 0, longestJump = 0;
     for (int frame = 0; frame < 144; ++frame) {

@@ -60,7 +60,7 @@ int main(int argc, char** argv) {
 
     SceneManager manager{game};
     manager.LoadScene("rewinding");
-    const SceneManager& world = dynamic_cast<Rewinding&>(*manager.GetCurrentScene()).world;
+    const SceneManager& world = manager.GetScene<Rewinding>().world;
     manager.Advance(3s);
     const std::uint64_t hash = world.Hash();
     manager.FeedAt(4s, Event::Press(Key::R));

@@ -1,11 +1,11 @@
 #include <batch/trials.hpp>
 #include <boost/test/unit_test.hpp>
 
-#include <tactus/batch/number_path.hpp>
+#include <tactus/scene/field_path.hpp>
 
 namespace tactus::test::number_path {
 
-using detail::NumberPath;
+using detail::FieldPath;
 using detail::NumberType;
 using Numbers = std::vector<double>;
 using Shape = std::vector<std::size_t>;
@@ -13,10 +13,11 @@ using Shape = std::vector<std::size_t>;
 struct ZooRig {
     ZooRig() { manager.LoadScene("zoo"); }
 
-    Numbers Read(NumberPath& path) const {
-        BOOST_TEST_REQUIRE(path.Find(manager));
-        Numbers numbers(path.Count());
-        path.CopyTo(numbers.data());
+    Numbers Read(FieldPath& path) const {
+        const detail::Numbers* const found = path.FindNumbers(manager);
+        BOOST_TEST_REQUIRE(found != nullptr);
+        Numbers numbers(found->Count());
+        found->CopyTo(numbers.data());
         return numbers;
     }
 
@@ -62,10 +63,10 @@ BOOST_AUTO_TEST_CASE(a_path_gives_its_numbers_and_their_shape) {
                            {"objects[2].load", {20}, Int32},
                            {"services.purse.gold", {8}, Int32}}) {
         BOOST_TEST_INFO_SCOPE(each.path);
-        NumberPath path{each.path};
+        FieldPath path{each.path};
         BOOST_TEST(Read(path) == each.numbers, boost::test_tools::per_element());
-        BOOST_TEST((path.ArrayType() == each.type));
-        if (each.type) BOOST_TEST(path.Shape() == each.shape, boost::test_tools::per_element());
+        BOOST_TEST((path.FindNumbers(manager)->ArrayType() == each.type));
+        if (each.type) BOOST_TEST(path.FindNumbers(manager)->Shape() == each.shape, boost::test_tools::per_element());
     }
 }
 
@@ -95,19 +96,19 @@ BOOST_AUTO_TEST_CASE(a_path_that_is_wrong_or_has_no_fixed_place_is_not_found) {
                              "ragged[*][1]",
                              "objects[99].load",
                              "services.bank.gold"}) {
-        BOOST_TEST(!NumberPath{text}.Find(manager), text);
+        BOOST_TEST(!FieldPath{text}.FindNumbers(manager), text);
     }
 }
 
 BOOST_AUTO_TEST_CASE(a_path_follows_the_state_from_step_to_step_and_scene_to_scene) {
-    NumberPath trail{"trail"}, count{"count"};
+    FieldPath trail{"trail"}, count{"count"};
     BOOST_TEST(Read(trail) == Numbers{0});
-    BOOST_TEST(!count.Find(manager));
+    BOOST_TEST(!count.FindNumbers(manager));
     manager.Step(2);
     BOOST_TEST((Read(trail) == Numbers{0, 1, 2}));
     manager.LoadScene("counter");
     manager.Step();
-    BOOST_TEST(!trail.Find(manager));
+    BOOST_TEST(!trail.FindNumbers(manager));
     BOOST_TEST(Read(count) == Numbers{1});
 }
 

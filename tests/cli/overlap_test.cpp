@@ -15,7 +15,7 @@ struct OverlapRig : WalkRig {
     void RecordPlay(const std::string& path, std::uint64_t seed) const {
         SceneManager manager{game, {.seed = seed}};
         manager.LoadScene("walk");
-        detail::RecordingFile recording{manager, path, {.isLive = true}, [](const std::string& /*warning*/) {}};
+        RecordingFile recording{manager, path, {.isLive = true}, [](const std::string& /*warning*/) {}};
         manager.Feed(Event::Press(Key::X));
         BOOST_CHECK_THROW(manager.RunFrame(20ms), SimulationError);
     }

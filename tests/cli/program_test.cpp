@@ -3,8 +3,13 @@
 
 #include <cli/walk.hpp>
 #include <spawn.h>
+#include <support/refusal.hpp>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include <tactus/files/recording_file.hpp>
+#include <tactus/replay/script.hpp>
+#include <tactus/sockets/online.hpp>
 
 namespace tactus::test::commands {
 
@@ -50,6 +55,20 @@ BOOST_AUTO_TEST_CASE(a_disk_that_fills_is_reported_and_the_recording_is_good_up_
     BOOST_TEST(AwaitProgram(StartProgram("run orbits --for 1h --record full.tactus", "ulimit -f 16; "))
                    .Is(2, "cannot write \"full.tactus\""));
     BOOST_TEST(AwaitProgram(StartProgram("verify full.tactus")).Is(3, "it is good up to frame"));
+}
+
+BOOST_AUTO_TEST_CASE(the_one_call_helpers_refuse_what_is_wrong_or_unsafe) {
+    SceneManager manager{game};
+    CHECK_REFUSED(static_cast<void>(manager.GetScene<Scene>()), "no scene has been loaded");
+    manager.LoadScene(game.SceneKeys().front());
+    CHECK_BAD_INPUT(FeedScript(manager, "1s tap a\n2s tap spcae", "moves"), "moves:2");
+    BOOST_TEST(manager.Save().ToBytes() == [&] {
+        SceneManager unfed{game};
+        unfed.LoadScene(game.SceneKeys().front());
+        return unfed.Save().ToBytes();
+    }());
+    CHECK_BAD_INPUT(VerifyFile(game, "missing.tactus"), "missing.tactus");
+    CHECK_BAD_INPUT(ServeGame(manager, {.address = "0.0.0.0:0", .room = {.token = "long enough"}}), "a certificate");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -38,7 +38,7 @@ struct BoatRig : CommandRig {
     Boat& After(std::initializer_list<Event> events) {
         for (const Event& event : events) manager.Feed(event);
         manager.Step();
-        return dynamic_cast<Boat&>(*manager.GetCurrentScene());
+        return manager.GetScene<Boat>();
     }
 
     SceneManager manager{game};

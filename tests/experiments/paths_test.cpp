@@ -1,7 +1,7 @@
 #include <support/command_rig.hpp>
 
-#include <tactus/engine/scene_fields.hpp>
 #include <tactus/replay/columns.hpp>
+#include <tactus/scene/field_path.hpp>
 #include <tactus/state/eigen.hpp>
 #include <tactus/tactus.hpp>
 
@@ -118,12 +118,11 @@ BOOST_AUTO_TEST_CASE(a_trace_reaches_elements_objects_and_services) {
 BOOST_AUTO_TEST_CASE(reading_a_path_touches_only_what_it_names) {
     SceneManager manager{game};
     manager.LoadScene("board");
-    auto& board = dynamic_cast<Board&>(*manager.GetCurrentScene());
+    auto& board = manager.GetScene<Board>();
     const auto read = [&](const std::vector<std::string>& paths) {
-        const detail::Value state = detail::SceneFields{}.Read(manager, paths);
         std::string text;
         for (const std::string& path : paths)
-            text += ToText(detail::GatherField(state, path).value_or("nothing")) + ';';
+            text += ToText(detail::FieldPath{path}.Read(manager).value_or("nothing")) + ';';
         return text;
     };
     BOOST_TEST(read({"gauges[1].wanted", "gauges[2].tags.a", "levels[7]", "gauges[3]"}) == "10;7;7;\"nothing\";");
@@ -159,6 +158,22 @@ BOOST_AUTO_TEST_CASE(a_wrong_path_is_refused_while_its_list_is_empty_and_by_a_sw
                 "objects.dial[*].transform.position.z");
     }
     BOOST_TEST(Do("sweep range --for 0s --restart -o s.csv --fields spares[2].mas").Is(2, "spares[2].mass"));
+}
+
+BOOST_AUTO_TEST_CASE(a_sweep_refuses_a_path_that_nothing_could_ever_have) {
+    const auto sweep = [&](const std::string& path) {
+        return Do("sweep range --for 0s --restart -o s.csv --fields " + path);
+    };
+    BOOST_TEST(sweep("objects[2].helth").Is(2, R"(did you mean "objects[2].health")"));
+    for (const std::string path : {"objects[", "bodies[01].mass", "objects[9].helth", "objects.bullet.health"})
+        BOOST_TEST(sweep(path).Is(2, "unknown field \"" + path));
+    BOOST_TEST(!std::filesystem::exists("s.csv"));
+    BOOST_TEST(sweep("objects[9].health,objects[9].gauge.wanted").Is(0, "1 run, 0 failed"));
+}
+
+BOOST_AUTO_TEST_CASE(a_trace_has_columns_for_the_fields_of_a_later_scene) {
+    Prepare("run hiding --for 0s --trace t.csv --fields bodies,fastSteps,objects[0]");
+    BOOST_TEST(Load("t.csv") == "time_s,objects[0],bodies[0].mass,bodies[1].mass,fastSteps\n0,7,,,\n");
 }
 
 BOOST_AUTO_TEST_CASE(inspect_takes_paths_and_all_adds_objects_and_services) {

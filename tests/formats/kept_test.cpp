@@ -19,9 +19,7 @@ std::string Kept(const std::string& name) {
     return bytes.str();
 }
 
-const toy::Board& BoardOf(const SceneManager& manager) {
-    return dynamic_cast<const toy::Board&>(*manager.GetCurrentScene());
-}
+const toy::Board& BoardOf(const SceneManager& manager) { return manager.GetScene<toy::Board>(); }
 
 // It has 2 s of 20 ms frames, an event of each kind, and a keyframe every 0.5 s.
 BOOST_AUTO_TEST_CASE(a_recording_of_format_1_replays_and_seeks) {
@@ -61,7 +59,7 @@ BOOST_AUTO_TEST_CASE(a_snapshot_of_format_1_restores_whole) {
 /// The kiln at 4 s. Its heater steps at 0.13 s, 0.23 s and so on to 3.93 s: 39 times, and 30 of them after the gas was
 /// set to 0.25 at 1 s.
 void ExpectKilnAtItsEnd(const SceneManager& manager) {
-    const auto& scene = dynamic_cast<const kiln::Kiln&>(*manager.GetCurrentScene());
+    const auto& scene = manager.GetScene<kiln::Kiln>();
     BOOST_TEST((manager.Now() == 4s));
     BOOST_TEST(scene.heat == 30 * 0.25);
     BOOST_TEST(*scene.diary == std::string(39, '.'));

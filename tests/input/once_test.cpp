@@ -115,7 +115,7 @@ BOOST_AUTO_TEST_CASE(through_any_changes_of_clock_activity_and_overlay_and_acros
                     (interrupts ? std::ranges::adjacent_find(keys, std::greater_equal{}) == keys.end() : keys == all));
             }
         };
-        const auto& stage = dynamic_cast<const Stage&>(*manager.GetCurrentScene());
+        const auto& stage = manager.GetScene<Stage>();
         expectOnce(stage.seen);
         for (const Handle<Reader>& reader : stage.readers) expectOnce(reader->seen);
     }

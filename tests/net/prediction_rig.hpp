@@ -33,9 +33,7 @@ struct PredictionRig : ProbeRig, Observer {
 
     void OnEvent(const Event& event) override { applied.push_back(event); }
 
-    static double ValueOf(const SceneManager* shown) {
-        return dynamic_cast<const Probe&>(*shown->GetCurrentScene()).value;
-    }
+    static double ValueOf(const SceneManager* shown) { return shown->GetScene<Probe>().value; }
     static double AheadMs(const Peer& peer) { return Ms(peer.guest->Shown()->Now() - peer.guest->Confirmed()->Now()); }
     /// "P" for predicted, "C" for confirmed, "U" for confirmed and unforeseen, and "X" for cancelled.
     static std::string Heard(const Peer& peer) {

@@ -7,8 +7,8 @@ if(EXISTS /proc/cpuinfo)
     file(STRINGS /proc/cpuinfo has_avx2 REGEX " avx2 " LIMIT_COUNT 1)
     target_compile_options(kinematics PUBLIC $<$<BOOL:${has_avx2}>:-mavx2>)
 endif()
-add_test(NAME example_other_eigen COMMAND example_other_eigen run arm --for 10s --screen)
-set_tests_properties(example_other_eigen PROPERTIES PASS_REGULAR_EXPRESSION "the hand is there")
+add_test(NAME example_other_eigen COMMAND ${CMAKE_COMMAND} "-DPATTERN=the hand is there"
+    "-DCOMMAND=$<TARGET_FILE:example_other_eigen>;run;arm;--for;10s;--screen" -P ${PROJECT_SOURCE_DIR}/examples/expect.cmake)
 
 # A sanitizer would add nothing to a test of the linker.
 if(TACTUS_PORTABLE_MATH AND CMAKE_BUILD_TYPE STREQUAL Release)

@@ -121,7 +121,10 @@ BOOST_AUTO_TEST_CASE(a_seek_past_keyframes_that_cannot_be_restored_goes_in_slice
     Ask("watch");
     tick = 1s;
     Ask("seek", "3.5s");
-    for (const char* const part : {"0.25", "0.5", "0.75", "absent"}) BOOST_TEST(Fact("sought", "replay") == part);
+    // The clock is read after every 32 of the 175 frames, and progress counts from the first.
+    for (int slice = 1; slice <= 5; ++slice)
+        BOOST_TEST(std::stod(Fact("sought", "replay")) == (32 * slice - 1) / 174.0, boost::test_tools::tolerance(1e-6));
+    BOOST_TEST(Fact("sought", "replay") == "absent");
     BOOST_TEST(Fact("frame", "replay") == "175");
     Ask("seek", "1.5s");
     while (Fact("sought", "replay") != "absent") {

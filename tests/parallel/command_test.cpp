@@ -4,7 +4,7 @@
 #include <support/command_rig.hpp>
 
 #include <scenes/game.hpp>
-#include <tactus/engine/scene_fields.hpp>
+#include <tactus/scene/field_path.hpp>
 #include <tactus/tactus.hpp>
 
 namespace tactus::test::threaded {
@@ -68,7 +68,7 @@ BOOST_AUTO_TEST_CASE(boids_flee_from_the_mouse) {
         Canvas canvas{80, 24};
         manager.Render(canvas);
         BOOST_TEST(canvas.ToText().find("600 boids") != std::string::npos);
-        const detail::Value state = detail::SceneFields{}.Read(manager);
+        const detail::Value state = *detail::FieldPath{}.Read(manager);
         const auto xOf = [](const detail::Value& vector, std::size_t axis) {
             return std::get<double>(vector.items[axis].scalar);
         };

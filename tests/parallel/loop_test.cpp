@@ -8,7 +8,7 @@
 #include <support/refusal.hpp>
 #include <support/thing.hpp>
 
-#include <tactus/engine/inspector.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/process/thread_pool.hpp>
 
 namespace tactus::test::loops {
@@ -102,7 +102,7 @@ BOOST_AUTO_TEST_CASE(the_listed_calls_can_be_made_on_every_thread_at_once) {
     game.UseWorkers(&workers);
     SceneManager given{game, {.params = {{"gain", 3}, {"unread", 1}}, .assets = {{"map", "a map"}}}};
     given.LoadScene("a");
-    static_cast<void>(detail::Inspector{given}.TakeAskedKeys());
+    static_cast<void>(detail::SimulationOf(given).input.TakeAskedKeys());
     given.Feed(Event::Press(Key::A));
     given.Services().Instance<std::string>() = "service";
     a.fixedUpdate = [&](Probe& probe) {
@@ -116,7 +116,7 @@ BOOST_AUTO_TEST_CASE(the_listed_calls_can_be_made_on_every_thread_at_once) {
         probe.value = probe.ParallelSum(64, readsRightly);
     };
     given.Step();
-    BOOST_TEST(dynamic_cast<Probe&>(*given.GetCurrentScene()).value == 64);
+    BOOST_TEST(given.GetScene<Probe>().value == 64);
     BOOST_TEST(given.Warnings().size() == 1U);
 }
 

@@ -60,10 +60,10 @@ BOOST_AUTO_TEST_CASE(ColumnsComeInTheOrderChosenAndOnce) {
 }
 
 BOOST_AUTO_TEST_CASE(AnUnknownFieldIsRefusedWithTheNearest) {
-    CHECK_BAD_INPUT(detail::ExpectFields(manager, {"step"}), "did you mean \"steps\"");
-    CHECK_BAD_INPUT(detail::ExpectFields(manager, {"points[0].z"}), "points[0].x");
+    CHECK_BAD_INPUT(detail::FieldPath{"step"}.Expect(manager), "did you mean \"steps\"");
+    CHECK_BAD_INPUT(detail::FieldPath{"points[0].z"}.Expect(manager), "points[0].x");
     for (const char* path : {"points[1]", "points[", "points[-1]", "steps.", "steps[0]"}) {
-        CHECK_BAD_INPUT(detail::ExpectFields(manager, {path}), "unknown field");
+        CHECK_BAD_INPUT(detail::FieldPath{path}.Expect(manager), "unknown field");
     }
 }
 

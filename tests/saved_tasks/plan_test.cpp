@@ -2,7 +2,7 @@
 
 #include <saved_tasks/rig.hpp>
 
-#include <tactus/engine/inspector.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/state/compare.hpp>
 
 // One random plan, written once as coroutines and callbacks and once as sequences and alarms.
@@ -117,7 +117,8 @@ void Disturb(Rng rng, SceneManager& manager) {
 
 /// The first field that differs; empty if none does.
 std::string Difference(const SceneManager& left, const SceneManager& right) {
-    for (const auto& field : Compare(detail::Inspector{left}.Capture(), detail::Inspector{right}.Capture()))
+    for (const auto& field :
+         Compare(detail::SimulationOf(left).snapshots.Capture(), detail::SimulationOf(right).snapshots.Capture()))
         return field.path + ": " + field.left + ", " + field.right;
     return {};
 }

@@ -6,7 +6,7 @@
 #include <saved_tasks/rig.hpp>
 
 #include <tactus/analysis/check.hpp>
-#include <tactus/engine/inspector.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/replay/player.hpp>
 #include <tactus/replay/recorder.hpp>
 #include <tactus/state/compare.hpp>
@@ -103,7 +103,7 @@ BOOST_FIXTURE_TEST_CASE(a_seek_to_the_end_of_ten_hours_runs_no_more_steps_than_o
         BOOST_TEST(player.Seek(instant) == "");
         // Nine seconds from the last keyframe.
         BOOST_TEST(stepsRun == 36);
-        BOOST_TEST(dynamic_cast<Lighthouse&>(*player.Manager().GetCurrentScene()).blasts == instant / 7s);
+        BOOST_TEST(player.Manager().GetScene<Lighthouse>().blasts == instant / 7s);
     }
     BOOST_TEST((player.GetVerdict().kind == Verdict::Kind::Same));
 }
@@ -139,8 +139,9 @@ BOOST_AUTO_TEST_CASE(an_unhashed_field_is_restored_and_is_neither_hashed_nor_com
     BOOST_TEST(address != second.Top().worlds[1]->address);
     BOOST_TEST(first.manager->Hash() == second.manager->Hash());
     BOOST_TEST(first.manager->Save().Hash() == second.manager->Hash());
-    BOOST_TEST(
-        Compare(detail::Inspector{*first.manager}.Capture(), detail::Inspector{*second.manager}.Capture()).empty());
+    BOOST_TEST(Compare(detail::SimulationOf(*first.manager).snapshots.Capture(),
+                       detail::SimulationOf(*second.manager).snapshots.Capture())
+                   .empty());
 
     first.Move();
     BOOST_TEST(first.Top().worlds[1]->address == address);

@@ -36,7 +36,7 @@ struct Staged {
         manager->LoadScene("main");
     }
 
-    SceneClass& Top() { return dynamic_cast<SceneClass&>(*manager->GetCurrentScene()); }
+    SceneClass& Top() { return manager->GetScene<SceneClass>(); }
     /// Goes on in a new manager, by way of a snapshot's bytes.
     void Move() {
         const std::uint64_t hash = manager->Hash();

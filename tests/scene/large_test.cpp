@@ -33,7 +33,7 @@ struct Alone {
         game.AddScene<SceneClass>("scene");
         manager.LoadScene("scene");
     }
-    SceneClass& Top() { return dynamic_cast<SceneClass&>(*manager.GetCurrentScene()); }
+    SceneClass& Top() { return manager.GetScene<SceneClass>(); }
     Game game{"large"};
     SceneManager manager{game};
 };
@@ -131,7 +131,7 @@ BOOST_AUTO_TEST_CASE(another_manager_of_the_game_restores_into_the_nodes_that_it
     Handle<Wide> wide = rig.Top().Spawn<Wide>();
     SceneManager other{rig.game};
     other.Restore(rig.manager.Save());
-    const auto& scene = dynamic_cast<Plain&>(*other.GetCurrentScene());
+    const auto& scene = other.GetScene<Plain>();
     const double* const heights = scene.heights.data();
     const Wide* const copy = scene.Find<Wide>().Get();
 

@@ -97,7 +97,7 @@ BOOST_AUTO_TEST_CASE(a_timer_and_a_tween_go_on_from_where_they_were_saved) {
     const Snapshot snapshot = manager.Save();
     Steps(100);
     manager.Restore(snapshot);
-    const auto& fuse = dynamic_cast<const Fuse&>(*manager.GetCurrentScene());
+    const auto& fuse = manager.GetScene<Fuse>();
     BOOST_TEST(fuse.tween.Value() == 60);
     BOOST_TEST(fuse.firedIn == 0U);
     Steps(10);

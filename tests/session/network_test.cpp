@@ -16,7 +16,7 @@ std::string PictureOf(detail::Session& session) {
 
 /// A session that has joined the rig's room, and hears of each frame as it is run.
 struct JoinedRig : RoomRig {
-    void Enter(detail::JoinOptions options) {
+    void Enter(detail::JoinedOptions options) {
         Open();
         peer = &Connect();
         peer->reads = false;

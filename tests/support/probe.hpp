@@ -73,7 +73,7 @@ struct ProbeRig {
         return [this, word = std::move(word)](Probe&) { Note(word); };
     }
     std::string TakeLog() { return std::exchange(log, {}); }
-    Probe& Top() { return dynamic_cast<Probe&>(*manager.GetCurrentScene()); }
+    Probe& Top() { return manager.GetScene<Probe>(); }
 
     std::string log;
     ProbeHooks a, b;

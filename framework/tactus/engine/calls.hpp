@@ -6,8 +6,9 @@
 #include <utility>
 
 #include <tactus/core/edition.hpp>
-#include <tactus/scene/node_host.hpp>
+#include <tactus/scene/game.hpp>
 #include <tactus/scene/simulation_error.hpp>
+#include <tactus/time/clock_record.hpp>
 #include <tactus/time/gate.hpp>
 #include <tactus/time/time_caller.hpp>
 
@@ -61,9 +62,9 @@ public:
     const char* NameCallback(const char* name) { return std::exchange(callback, name); }
     [[nodiscard]] std::string_view Callback() const { return callback; }
     /// Names the scene whose callback is about to run.
-    void NameScene(const SceneRecord& scene) {
-        caller.node = scene.id;
-        callingScene = scene.type;
+    void NameScene(NodeId id, const SceneType& type) {
+        caller.node = id;
+        callingScene = &type;
     }
     void SetTopScene(std::uint64_t id) { topScene = id; }
     /// Names the object from which the exception that is being handled came, unless one is already named.

@@ -34,7 +34,7 @@ Scheduler& Clocks::SchedulerFor(NodeId scene) {
 
 void Clocks::EndOwner(NodeId owner) {
     // During a restore the timeline is about to be replaced, or has been refused half way.
-    if (calls.GetGate().restoring) return;
+    if (calls.GetGate().IsLoading()) return;
     timeline.EndOwner(owner);
     for (const Clock clock : std::exchange(endedClocks, {})) {
         for (auto& [scene, scheduler] : schedulers) scheduler.EndClock(clock);

@@ -55,8 +55,8 @@ std::exception_ptr RunBackwards(const Loop& loop) noexcept {
 }  // namespace
 
 void Loops::Run(const Loop& loop, const Game& game, Calls& calls) const {
-    using enum Inspector::LoopWay;
-    const Inspector::LoopWay way = chooser ? (*chooser)(loop.site) : OnWorkers;
+    using enum Way;
+    const Way way = chooser ? (*chooser)(loop.site) : OnWorkers;
     const bool isShared = way == OnWorkers && game.workers != nullptr && game.workers->Count() > 1 && loop.count > 1;
     std::exception_ptr error;
     const bool onlyRead = calls.GetGate().RunLoop([&] {

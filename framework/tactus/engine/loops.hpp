@@ -4,15 +4,17 @@
 #include <memory>
 
 #include <tactus/engine/calls.hpp>
-#include <tactus/engine/inspector.hpp>
 #include <tactus/scene/game.hpp>
+#include <tactus/scene/parallel.hpp>
 
 namespace tactus::detail {
 
 /// Runs the parallel loops of one simulation.
 class Loops {
 public:
-    using Chooser = std::function<Inspector::LoopWay(const CallSite& site)>;
+    enum class Way : std::uint8_t { InPlace, Backwards, OnWorkers };
+    /// Says how each loop is to be run, which changes nothing in a sound one.
+    using Chooser = std::function<Way(const CallSite& site)>;
 
     void SetChooser(Chooser given) { chooser = std::make_unique<Chooser>(std::move(given)); }
     void Run(const Loop& loop, const Game& game, Calls& calls) const;

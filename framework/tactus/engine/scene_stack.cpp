@@ -40,6 +40,14 @@ StackedScene* SceneStack::Find(NodeId id) const {
     return found == scenes.end() ? nullptr : found->get();
 }
 
+std::shared_ptr<const NodeId> SceneStack::BlockInput(NodeId scene) {
+    StackedScene* const stacked = Find(scene);
+    // A service may keep a block after its scene has ended.
+    if (stacked == nullptr) return std::make_shared<const NodeId>(scene);
+    if (!stacked->blocks) stacked->blocks = std::make_shared<const NodeId>(scene);
+    return stacked->blocks;
+}
+
 const SceneType* SceneStack::Check(const SceneChange& change) const {
     using enum SceneChange::Kind;
     const SceneType* const type = change.kind == Load || change.kind == Push ? &game.FindScene(change.key) : nullptr;
@@ -73,7 +81,7 @@ void SceneStack::Apply(SceneChange change) {
             for (std::size_t index = scenes.size(); index > 0; --index) StopScene(*scenes[index - 1]);
             break;
     }
-    if (!scenes.empty()) calls.NameScene(*scenes.back());
+    if (!scenes.empty()) calls.NameScene(scenes.back()->id, *scenes.back()->type);
 }
 
 void SceneStack::SetQuit(bool hasQuit) {
@@ -112,10 +120,10 @@ void SceneStack::NoteTop() {
 
 void SceneStack::Add(const SceneType& type, NodeId id, Params params) {
     auto stacked = std::make_unique<StackedScene>();
-    static_cast<NodeHome&>(*stacked) = {&calls.Caller(), &host, id};
+    static_cast<NodeHome&>(*stacked) = {&calls.Caller(), &simulation, id};
     stacked->type = &type;
     stacked->params = std::move(params);
-    calls.NameScene(*stacked);
+    calls.NameScene(id, type);
     stacked->scene = Make(type);
     NodeOf(*stacked->scene).home = stacked.get();
     NodeOf(*stacked->scene).id = id;
@@ -148,7 +156,7 @@ void SceneStack::SetCovered(StackedScene& stacked, bool covered) {
 }
 
 void SceneStack::StopScene(StackedScene& stacked) {
-    calls.NameScene(stacked);
+    calls.NameScene(stacked.id, *stacked.type);
     calls.NameCallback("Stop");
     (*stacked.scene.*NodeAccess::stop)();
     NodeOf(*stacked.scene).jobs.CancelAll();
@@ -253,7 +261,7 @@ void SceneStack::CancelTasks() {
 
 bool SceneStack::WakeAll() {
     for (const auto& stacked : scenes) {
-        calls.NameScene(*stacked);
+        calls.NameScene(stacked->id, *stacked->type);
         (*stacked->scene.*NodeAccess::awake)();
     }
     return std::ranges::any_of(scenes, [](const auto& stacked) { return stacked->type->hasAwake; });

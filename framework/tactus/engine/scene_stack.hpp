@@ -6,10 +6,18 @@
 #include <string>
 #include <vector>
 
-#include <tactus/engine/inspector.hpp>
 #include <tactus/engine/object_store.hpp>
 
 namespace tactus::detail {
+
+struct SceneChange {
+    enum class Kind : std::uint8_t { Load, Push, Pop, Quit };
+
+    Kind kind = Kind::Load;
+    /// For Load and Push.
+    std::string key{};
+    Params params{};
+};
 
 struct StoredScene {
     std::string key;
@@ -30,12 +38,24 @@ BOOST_DESCRIBE_STRUCT(StackState, (), (nodesMade, quit, scenes))
 /// Owns the scenes that are loaded, and begins, covers and ends them.
 class SceneStack {
 public:
-    using Edge = Inspector::SceneEdge;
+    enum class Edge : std::uint8_t {
+        /// Before the scene's Awake.
+        Begins,
+        /// The scene is the current one, and a change to the stack or a Quit is about to be made.
+        WillChange,
+        HasEnded
+    };
     using EdgeHook = std::function<void(const std::string& key, Edge edge)>;
 
-    SceneStack(const Game& game, NodeHost& host, Calls& calls, Clocks& clocks, InputLog& input, ObjectStore& objects,
-               MemoryWatch& watch)
-        : game(game), host(host), calls(calls), clocks(clocks), input(input), objects(objects), watch(watch) {}
+    SceneStack(const Game& game, Simulation& simulation, Calls& calls, Clocks& clocks, InputLog& input,
+               ObjectStore& objects, MemoryWatch& watch)
+        : game(game),
+          simulation(simulation),
+          calls(calls),
+          clocks(clocks),
+          input(input),
+          objects(objects),
+          watch(watch) {}
     SceneStack(const SceneStack&) = delete;
     SceneStack& operator=(const SceneStack&) = delete;
 
@@ -48,6 +68,8 @@ public:
     [[nodiscard]] bool HasQuit() const { return quit; }
     /// True during the Awake and Start of a scene that has just been loaded.
     [[nodiscard]] bool IsStarting(const GameNode& node) const { return topIsStarting && &node == top; }
+    /// The scene's input is blocked while a copy of the result exists.
+    [[nodiscard]] std::shared_ptr<const NodeId> BlockInput(NodeId scene);
     void WatchEdges(EdgeHook hook) { onEdge = std::move(hook); }
 
     /// Throws if the change could not be made. Returns the scene that it would begin, if any.
@@ -106,7 +128,7 @@ private:
     bool quit = false;
     bool topIsStarting = false;
     const Game& game;
-    NodeHost& host;
+    Simulation& simulation;
     Calls& calls;
     Clocks& clocks;
     InputLog& input;

@@ -1,42 +1,148 @@
 #pragma once
 
-#include <functional>
-
-#include <tactus/engine/changer.hpp>
-#include <tactus/engine/node_gateway.hpp>
+#include <tactus/engine/calls.hpp>
+#include <tactus/engine/clocks.hpp>
+#include <tactus/engine/loops.hpp>
+#include <tactus/engine/object_store.hpp>
+#include <tactus/engine/scene_stack.hpp>
+#include <tactus/engine/service_store.hpp>
 #include <tactus/engine/snapshots.hpp>
 #include <tactus/engine/stepper.hpp>
-#include <tactus/engine/world.hpp>
+#include <tactus/engine/supplies.hpp>
+#include <tactus/engine/watchers.hpp>
+#include <tactus/input/event_queue.hpp>
 #include <tactus/scene/scene_manager.hpp>
 
 namespace tactus::detail {
 
-/// All that a SceneManager owns. The host comes in by SceneManager, nodes by NodeHost, and tools by Inspector and
-/// Playback.
+/// The engine behind one SceneManager. Nodes, the manager and tactus's own tools call it and its parts directly.
+///
+/// It decides when a change to the scenes or objects is made: once the running callback has ended, or at once if the
+/// program asks between frames. So no node is ever destroyed under one of its own methods.
 class Simulation {
 public:
-    Simulation(const Game& game, Settings settings, Edition edition)
-        : world(game, std::move(settings), edition, gateway) {}
+    Simulation(const Game& game, Settings settings, Edition edition);
     Simulation(const Simulation&) = delete;
     Simulation& operator=(const Simulation&) = delete;
     ~Simulation();
 
-private:
-    friend class tactus::SceneManager;
-    friend class Inspector;
-    friend class Playback;
-    friend class SceneFields;
-    friend class Snapshots;
+    [[nodiscard]] const Timeline& GetTimeline() const { return clocks.GetTimeline(); }
+    [[nodiscard]] Instant Now() const { return GetTimeline().Now(); }
+    /// Player 1's.
+    [[nodiscard]] Size ScreenSize() { return input.ReaderFor(1, {}).ScreenSize(); }
+    /// Says where the exception that is being handled happened.
+    [[nodiscard]] SimulationError::Place PlaceOfException() const;
 
     void Feed(std::chrono::nanoseconds instant, Event&& event);
-    /// Runs `draw` for each scene from the bottom up, where nothing may change the simulation.
+    /// Feeds each event of a sorted list at its instant. The list stays packed. No other event may be waiting.
+    void FeedAll(std::shared_ptr<const EventList> events);
+    /// Runs `draw` for each scene from the bottom up. Meanwhile nothing may change the simulation.
     void Draw(const char* call, const std::function<void(const StackedScene&)>& draw);
 
-    NodeGateway gateway{world, changer};
-    Changer changer{world};
-    Stepper stepper{world, changer};
-    Snapshots snapshots{world, changer, stepper};
-    World world;
+    /// Takes the place of any scene change that is waiting, except a Quit.
+    void ChangeScene(SceneChange change);
+    /// Throws unless the caller may change the state; with `callsNodes`, in a way that leads to callbacks.
+    void AdmitChange(bool callsNodes);
+    /// Runs `work`, which may call nodes and leave work for ObjectStore::Commit. If the caller is not a node, `work`
+    /// counts as a callback.
+    template <class Work>
+    void ChangeNodes(Work work) {
+        if (!calls.IsInside()) return ChangeNodesForHost(work);
+        if (calls.GetGate().IsLoading()) return;
+        calls.SetDeferredWork(true);
+        work();
+    }
+    /// Call after AdmitChange, and a change to the object's activity, clock or orders.
+    void Relist(GameObject& object, bool wasActive);
+
+    [[nodiscard]] Scheduler& SchedulerOf(const NodeRecord& node) { return HomeOf(node).Members(clocks).scheduler; }
+    /// Both take a job whose clock, group and origin are set.
+    void Schedule(NodeRecord& owner, Job& job, std::chrono::nanoseconds period, std::uint64_t firings);
+    void StartCoroutine(NodeRecord& owner, Job& job);
+
+    /// Does what callbacks, observers and the output handler have deferred: the changes, and then the outputs.
+    void Settle() {
+        if (calls.HasDeferredWork()) [[unlikely]]
+            SettleAll();
+    }
+    void DropDeferredWork();
+    /// Runs `work` as a call from the program, and then settles. An exception from it stops the simulation.
+    template <class Work>
+    void RunForHost(Work work) {
+        calls.BeginHostCall();
+        try {
+            calls.Enter(Activity::Host);
+            work();
+            calls.Enter(Activity::Host);
+            Settle();
+        } catch (...) {
+            Fail(nullptr);
+        }
+        calls.EndHostCall();
+    }
+    /// Stops the simulation with the exception that is being handled, ends the program's call, and throws. Observers
+    /// are told if it happened in a frame.
+    [[noreturn]] void Fail(const FrameResult* frame);
+
+    /// Makes this a new simulation, but for its observers and the program's own services. No node gets a Stop. Call
+    /// ServiceStore::EndRestart once the first scene is loaded.
+    void Restart();
+    /// Loads the opening scene again, in a simulation that has no scene.
+    void Reopen();
+    /// The first scene that the program loaded; null before it has.
+    [[nodiscard]] const SceneType* OpeningScene() const { return openingScene; }
+    [[nodiscard]] Params OpeningParams() const { return openingParams ? *openingParams : Params{}; }
+    /// True if loading that scene is all that has happened.
+    [[nodiscard]] bool IsJustOpened() const {
+        return openingScene != nullptr && !stepper.HasRun() && calls.GetGate().outsideChanges == 1;
+    }
+
+    // Each part uses only the parts above it, but for Stepper and Snapshots, which work on all of them.
+    Stepper stepper{*this};
+    Snapshots snapshots{*this};
+    const Game& game;
+    Supplies supplies;
+    RandomStreams random;
+    EventQueue pending;
+    Calls calls;
+    Watchers watchers{calls};
+    Loops loops;
+    InputLog input{calls.GetEdition(), game.Controls()};
+    Clocks clocks{calls, input, random, supplies.Rates()};
+    NodeInput nodeInput{input, clocks.GetTimeline()};
+    MemoryWatch watch;
+    ServiceStore services{game, calls, clocks, watch};
+    ObjectStore objects{game, calls, clocks, nodeInput, watch};
+    SceneStack scenes{game, *this, calls, clocks, input, objects, watch};
+
+private:
+    void ChangeNodesForHost(const std::function<void()>& work);
+    void SettleAll();
+    void ApplyChanges();
+    Scheduler& Adopt(NodeRecord& owner, Job& job);
+
+    std::unique_ptr<SceneChange> waiting;
+    const SceneType* openingScene = nullptr;
+    /// Null if there were none.
+    std::unique_ptr<Params> openingParams;
 };
+
+inline Simulation& SimulationOf(const NodeRecord& node) {
+    if (node.home == nullptr) [[unlikely]]
+        throw Error("a node cannot reach its simulation from its constructor; do this in Awake or Start");
+    return *node.home->simulation;
+}
+
+/// For the calls that a parallel loop may make. Throws if the simulation is running on another thread.
+inline Simulation& ForReading(const NodeRecord& node) {
+    SimulationOf(node).calls.GetGate().ExpectReader();
+    return *node.home->simulation;
+}
+
+/// For all other calls. Throws inside a parallel loop too.
+inline Simulation& ForChanging(const NodeRecord& node) {
+    SimulationOf(node).calls.GetGate().ExpectThread();
+    return *node.home->simulation;
+}
 
 }  // namespace tactus::detail

@@ -6,28 +6,45 @@
 #include <vector>
 
 #include <tactus/engine/state_parts.hpp>
-#include <tactus/engine/stepper.hpp>
+#include <tactus/scene/scene_manager.hpp>
 #include <tactus/scene/snapshot.hpp>
 
 namespace tactus::detail {
 
+/// What a restore has to tell, a sentence each.
+struct RestoreNotes {
+    [[nodiscard]] std::vector<std::string> All() && {
+        upgrades.insert(upgrades.end(), awakeChanges.begin(), awakeChanges.end());
+        return std::move(upgrades);
+    }
+
+    /// The fields that the game has gained or lost since the state was saved.
+    std::vector<std::string> upgrades;
+    /// The fields that an Awake changed after they were restored.
+    std::vector<std::string> awakeChanges;
+};
+
 /// Hashes, saves and restores a whole simulation, and says when that cannot be done.
 class Snapshots {
 public:
-    Snapshots(World& world, Changer& changer, Stepper& stepper) : world(world), changer(changer), stepper(stepper) {}
+    explicit Snapshots(Simulation& simulation) : simulation(simulation) {}
 
     [[nodiscard]] std::uint64_t Hash() { return Parts().Hash(); }
+    /// The first form reuses the image's memory.
     void Capture(StateImage& image) { Parts().Capture(image); }
+    [[nodiscard]] StateImage Capture();
     /// Why what Capture gives now could not be restored; empty if it could.
     [[nodiscard]] std::string Blocker() const;
     /// A sentence for each class that was used and leaves TACTUS_STATE out.
     [[nodiscard]] std::vector<std::string> Undeclared() const;
 
-    /// These two are SceneManager's.
     void Save(Snapshot& snapshot);
-    std::vector<std::string> Restore(const Snapshot& snapshot);
-    /// These two are Playback's.
-    std::vector<std::string> Restore(const StateImage& image);
+    RestoreNotes Restore(const Snapshot& snapshot);
+    /// For a keyframe. That has no settings and no waiting events, so the simulation keeps its own settings and drops
+    /// its events.
+    RestoreNotes Restore(const StateImage& image);
+    /// Makes the simulation a new one, but for its observers and the program's own services, and calls `open` to load
+    /// a scene.
     void Restart(const Settings& settings, const std::function<void()>& open);
     /// The same, with the settings that it has but for the seed.
     void Restart(std::uint64_t seed, const std::function<void()>& open);
@@ -38,7 +55,7 @@ private:
     void AdmitRestore();
     void AdoptSettings(std::shared_ptr<const Settings> settings, std::uint64_t seed);
     /// For an image that this simulation did not make. It keeps its own settings if none are given.
-    std::vector<std::string> RestoreForeign(const StateImage& image, const Settings* settings);
+    RestoreNotes RestoreForeign(const StateImage& image, const Settings* settings);
     /// Loads an image that is known to be good, and calls every Awake. Returns what those changed.
     std::vector<std::string> Replace(const StateImage& image, bool reuse);
     /// Runs `work` as the callback "Restore", with no failure, frame, event or change left over from before.
@@ -46,11 +63,9 @@ private:
     void Overwrite(bool toTheStart, Work work);
     std::vector<std::string> ChangesByAwake(const StateImage& restored);
 
-    World& world;
-    Changer& changer;
-    Stepper& stepper;
+    Simulation& simulation;
     struct Memory {
-        explicit Memory(World& world) : parts(world) {}
+        explicit Memory(Simulation& simulation) : parts(simulation) {}
 
         StateParts parts;
         StateImage awoken;

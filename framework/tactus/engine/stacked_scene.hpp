@@ -7,7 +7,7 @@
 #include <tactus/engine/clocks.hpp>
 #include <tactus/engine/node_access.hpp>
 #include <tactus/engine/object_list.hpp>
-#include <tactus/scene/node_host.hpp>
+#include <tactus/scene/game.hpp>
 
 namespace tactus::detail {
 
@@ -26,7 +26,7 @@ struct SceneMembers {
     std::vector<std::pair<Clock, ObjectList>> byClock{};
 };
 
-struct StackedScene : SceneRecord {
+struct StackedScene : NodeHome {
     /// Makes them on first use, so that a scene with no object and no task pays for none.
     SceneMembers& Members(Clocks& clocks) {
         if (!members) {
@@ -36,6 +36,9 @@ struct StackedScene : SceneRecord {
         return *members;
     }
 
+    const SceneType* type = nullptr;
+    Params params{};
+    std::unique_ptr<Scene> scene{};
     std::unique_ptr<SceneMembers> members{};
     /// Each InputBlock shares this, so input is blocked while it has other owners.
     std::shared_ptr<const NodeId> blocks{};

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include <tactus/engine/simulation.hpp>
 #include <tactus/engine/state_parts.hpp>
 #include <tactus/time/null_time_service.hpp>
 
@@ -11,7 +12,7 @@ constexpr bool notHashed = false;
 
 /// What the parts share while they load one image.
 struct PartLoading : Loading {
-    World& world;
+    Simulation& simulation;
     ImageReader& reader;
     /// How many slots for clocks the image has.
     std::size_t clockSlots = 0;
@@ -21,11 +22,11 @@ struct PartLoading : Loading {
 /// begins.
 struct StatePart {
     /// The engine's own records, which are hashed. A new part adds none until a scene uses it, so that old hashes stay.
-    static void PackRecords(World& /*world*/, StatePacker& /*packer*/) {}
+    static void PackRecords(Simulation& /*simulation*/, StatePacker& /*packer*/) {}
     /// The fields that the game has declared.
-    static void PackFields(World& /*world*/, StatePacker& /*packer*/) {}
+    static void PackFields(Simulation& /*simulation*/, StatePacker& /*packer*/) {}
     /// Records that depend on the frame rate, which an image has and the hash has not.
-    static void PackUnhashed(World& /*world*/, StatePacker& /*packer*/) {}
+    static void PackUnhashed(Simulation& /*simulation*/, StatePacker& /*packer*/) {}
 
     /// Nodes come and go first, so that whatever their destructors do is then overwritten.
     static void Prepare(PartLoading& /*load*/) {}
@@ -36,14 +37,14 @@ struct StatePart {
 
 class TimePart : public StatePart {
 public:
-    void PackRecords(World& world, StatePacker& packer) {
-        world.clocks.GetTimeline().Save(state);
+    void PackRecords(Simulation& simulation, StatePacker& packer) {
+        simulation.clocks.GetTimeline().Save(state);
         packer.AddRecord("time", state);
-        world.clocks.GetTimeline().Save(timings);
+        simulation.clocks.GetTimeline().Save(timings);
         if (!timings.empty()) packer.AddRecord("clock timing", timings);
     }
-    void PackUnhashed(World& world, StatePacker& packer) {
-        world.clocks.GetTimeline().Save(lastFrame);
+    void PackUnhashed(Simulation& simulation, StatePacker& packer) {
+        simulation.clocks.GetTimeline().Save(lastFrame);
         packer.AddRecord("last frame", lastFrame, notHashed);
     }
     void LoadRecords(PartLoading& load) {
@@ -51,7 +52,7 @@ public:
         load.reader.ReadRecord("last frame", lastFrame);
         timings.clear();
         if (load.reader.HasRecord("clock timing")) load.reader.ReadRecord("clock timing", timings);
-        load.world.clocks.GetTimeline().Load(state, lastFrame, timings, load.clockSlots);
+        load.simulation.clocks.GetTimeline().Load(state, lastFrame, timings, load.clockSlots);
     }
 
 private:
@@ -62,9 +63,11 @@ private:
 
 class InputPart : public StatePart {
 public:
-    static void PackRecords(World& world, StatePacker& packer) { packer.AddRecord("input", world.input.State()); }
-    void PackUnhashed(World& world, StatePacker& packer) {
-        world.input.Save(unread);
+    static void PackRecords(Simulation& simulation, StatePacker& packer) {
+        packer.AddRecord("input", simulation.input.State());
+    }
+    void PackUnhashed(Simulation& simulation, StatePacker& packer) {
+        simulation.input.Save(unread);
         packer.AddRecord("unread input", unread, notHashed);
     }
     void Prepare(PartLoading& load) {
@@ -73,14 +76,14 @@ public:
         load.clockSlots = state.readers.size();
     }
     void LoadRecords(PartLoading& load) {
-        load.world.clocks.GetTimeline().ForEachClock([&](const ClockRecord& clock) {
+        load.simulation.clocks.GetTimeline().ForEachClock([&](const ClockRecord& clock) {
             const ReaderState& reader = state.readers[Timeline::SlotOf(clock.handle)];
             if (!reader.exists || reader.motion != clock.GetMotion())
                 throw FormatError("its clocks do not fit its input");
         });
-        load.world.input.Load(state, unread);
-        for (const auto& stacked : load.world.scenes.Scenes()) {
-            if (stacked->covered) load.world.input.SetCovered(stacked->id, true);
+        load.simulation.input.Load(state, unread);
+        for (const auto& stacked : load.simulation.scenes.Scenes()) {
+            if (stacked->covered) load.simulation.input.SetCovered(stacked->id, true);
         }
     }
 
@@ -90,12 +93,14 @@ private:
 };
 
 struct RandomPart : StatePart {
-    static void PackRecords(World& world, StatePacker& packer) { packer.AddRecord("random", world.random.OfSteps()); }
-    static void PackUnhashed(World& world, StatePacker& packer) {
-        packer.AddRecord("update random", world.random.OfUpdates(), notHashed);
+    static void PackRecords(Simulation& simulation, StatePacker& packer) {
+        packer.AddRecord("random", simulation.random.OfSteps());
+    }
+    static void PackUnhashed(Simulation& simulation, StatePacker& packer) {
+        packer.AddRecord("update random", simulation.random.OfUpdates(), notHashed);
     }
     static void LoadRecords(PartLoading& load) {
-        load.world.random.Load([&](StepStreams& ofSteps, UpdateStreams& ofUpdates) {
+        load.simulation.random.Load([&](StepStreams& ofSteps, UpdateStreams& ofUpdates) {
             load.reader.ReadRecord("random", ofSteps);
             load.reader.ReadRecord("update random", ofUpdates);
             if (ofSteps.clocks.size() != load.clockSlots) throw FormatError("its clocks do not fit its random streams");
@@ -105,19 +110,19 @@ struct RandomPart : StatePart {
 
 class ScenesPart : public StatePart {
 public:
-    void PackRecords(World& world, StatePacker& packer) {
-        world.scenes.Save(state);
+    void PackRecords(Simulation& simulation, StatePacker& packer) {
+        simulation.scenes.Save(state);
         packer.AddRecord("stack", state);
     }
-    static void PackFields(World& world, StatePacker& packer) { world.scenes.PackFields(packer); }
+    static void PackFields(Simulation& simulation, StatePacker& packer) { simulation.scenes.PackFields(packer); }
     void Prepare(PartLoading& load) {
-        load.world.scenes.CancelTasks();
+        load.simulation.scenes.CancelTasks();
 
         load.reader.ReadRecord("stack", state);
-        load.world.scenes.Load(state, load.reuse);
+        load.simulation.scenes.Load(state, load.reuse);
     }
     static void LoadFields(PartLoading& load) {
-        for (const auto& stacked : load.world.scenes.Scenes())
+        for (const auto& stacked : load.simulation.scenes.Scenes())
             load.reader.ReadFields("scene", stacked->id, *stacked->scene);
     }
 
@@ -128,34 +133,36 @@ private:
 /// Most frames spawn and destroy nothing, and then the list of objects is neither saved nor loaded again.
 class ObjectsPart : public StatePart {
 public:
-    void PackRecords(World& world, StatePacker& packer) { packer.AddWritten<ObjectsState>("objects", Written(world)); }
-    static void PackFields(World& world, StatePacker& packer) { world.objects.PackFields(packer); }
+    void PackRecords(Simulation& simulation, StatePacker& packer) {
+        packer.AddWritten<ObjectsState>("objects", Written(simulation));
+    }
+    static void PackFields(Simulation& simulation, StatePacker& packer) { simulation.objects.PackFields(packer); }
     void Prepare(PartLoading& load) {
-        isSameList = load.reuse && load.isSettled && !load.world.scenes.HasQuit() &&
-                     load.reader.FindRecord("objects").bytes == Written(load.world) &&
-                     load.world.watch.Blocker().empty();
+        isSameList = load.reuse && load.isSettled && !load.simulation.scenes.HasQuit() &&
+                     load.reader.FindRecord("objects").bytes == Written(load.simulation) &&
+                     load.simulation.watch.Blocker().empty();
         if (isSameList) return;
         load.reader.ReadRecord("objects", state);
-        load.world.objects.Load(state, load.reader.KeysOf("object"), load.reuse,
-                                [&](NodeId id) { return load.world.scenes.Find(id); });
+        load.simulation.objects.Load(state, load.reader.KeysOf("object"), load.reuse,
+                                     [&](NodeId id) { return load.simulation.scenes.Find(id); });
     }
     void LoadRecords(PartLoading& load) const {
-        if (!isSameList) load.world.objects.ListAll();
+        if (!isSameList) load.simulation.objects.ListAll();
     }
     static void LoadFields(PartLoading& load) {
-        for (const auto& [id, object] : load.world.objects.Entries()) {
+        for (const auto& [id, object] : load.simulation.objects.Entries()) {
             if (object != nullptr) load.reader.ReadFields("object", id, *object);
         }
     }
 
 private:
-    std::string_view Written(const World& world) {
-        if (writtenVersion != world.objects.Version()) {
+    std::string_view Written(const Simulation& simulation) {
+        if (writtenVersion != simulation.objects.Version()) {
             writtenVersion.reset();
-            world.objects.Save(state);
+            simulation.objects.Save(state);
             written.Clear();
             Write(written, state);
-            writtenVersion = world.objects.Version();
+            writtenVersion = simulation.objects.Version();
         }
         return written.Bytes();
     }
@@ -168,24 +175,24 @@ private:
 
 class ServicesPart : public StatePart {
 public:
-    void PackRecords(World& world, StatePacker& packer) {
-        world.services.Save(keys);
+    void PackRecords(Simulation& simulation, StatePacker& packer) {
+        simulation.services.Save(keys);
         packer.AddRecord("services", keys);
     }
-    static void PackFields(World& world, StatePacker& packer) { world.services.PackFields(packer); }
+    static void PackFields(Simulation& simulation, StatePacker& packer) { simulation.services.PackFields(packer); }
     void Prepare(PartLoading& load) {
         load.reader.ReadRecord("services", keys);
-        load.world.services.Load(keys, load.reuse);
+        load.simulation.services.Load(keys, load.reuse);
     }
     /// Whether the time service is a NullTimeService is stored with the timeline.
     static void LoadRecords(PartLoading& load) {
-        Clocks& clocks = load.world.clocks;
+        Clocks& clocks = load.simulation.clocks;
 
         if (clocks.GetTimeline().IsPlain() == clocks.HasNullService()) return;
-        load.world.services.Install(
+        load.simulation.services.Install(
             AnyService::Of<ITimeService>(clocks.HasNullService() ? nullptr : std::make_unique<NullTimeService>()));
     }
-    static void LoadFields(PartLoading& load) { load.world.services.LoadFields(load.reader); }
+    static void LoadFields(PartLoading& load) { load.simulation.services.LoadFields(load.reader); }
 
 private:
     std::vector<std::string> keys;
@@ -194,8 +201,8 @@ private:
 /// The places in the input of nodes that are out of step with their clock, or with Update.
 class PlacesPart : public StatePart {
 public:
-    void PackRecords(World& world, StatePacker& packer) { Pack(world, packer, "input places", false); }
-    void PackUnhashed(World& world, StatePacker& packer) { Pack(world, packer, "update places", true); }
+    void PackRecords(Simulation& simulation, StatePacker& packer) { Pack(simulation, packer, "input places", false); }
+    void PackUnhashed(Simulation& simulation, StatePacker& packer) { Pack(simulation, packer, "update places", true); }
     void LoadRecords(PartLoading& load) {
         all.clear();
         for (const char* role : {"input places", "update places"}) {
@@ -203,12 +210,12 @@ public:
             load.reader.ReadRecord(role, places);
             all.insert(all.end(), places.begin(), places.end());
         }
-        load.world.nodeInput.Load(load.world.objects.FindTable(), all);
+        load.simulation.nodeInput.Load(load.simulation.objects.FindTable(), all);
     }
 
 private:
-    void Pack(World& world, StatePacker& packer, const char* role, bool ofUpdate) {
-        world.nodeInput.Save(world.objects.FindTable(), ofUpdate, places);
+    void Pack(Simulation& simulation, StatePacker& packer, const char* role, bool ofUpdate) {
+        simulation.nodeInput.Save(simulation.objects.FindTable(), ofUpdate, places);
         if (!places.empty()) packer.AddRecord(role, places, !ofUpdate);
     }
 
@@ -216,12 +223,12 @@ private:
 };
 
 struct ControlsPart : StatePart {
-    static void PackRecords(World& world, StatePacker& packer) {
-        const std::vector<SetControl>& values = world.input.GetControls().State();
+    static void PackRecords(Simulation& simulation, StatePacker& packer) {
+        const std::vector<SetControl>& values = simulation.input.GetControls().State();
         if (!values.empty()) packer.AddRecord("controls", values);
     }
     static void LoadRecords(PartLoading& load) {
-        load.world.input.GetControls().Load([&](std::vector<SetControl>& values) {
+        load.simulation.input.GetControls().Load([&](std::vector<SetControl>& values) {
             load.reader.HasRecord("controls") ? load.reader.ReadRecord("controls", values) : values.clear();
         });
     }
@@ -231,13 +238,13 @@ struct ControlsPart : StatePart {
 
 /// The saves that the game has emitted. They are not hashed, so that a game's hashes are those of earlier editions.
 struct SavesPart : StatePart {
-    static void PackUnhashed(World& world, StatePacker& packer) {
-        if (!world.supplies.Saves().empty()) packer.AddRecord("saves", world.supplies.Saves(), notHashed);
+    static void PackUnhashed(Simulation& simulation, StatePacker& packer) {
+        if (!simulation.supplies.Saves().empty()) packer.AddRecord("saves", simulation.supplies.Saves(), notHashed);
     }
     static void LoadRecords(PartLoading& load) {
         Assets saves;
         if (load.reader.HasRecord("saves")) load.reader.ReadRecord("saves", saves);
-        load.world.supplies.SetSaves(std::move(saves));
+        load.simulation.supplies.SetSaves(std::move(saves));
     }
 };
 
@@ -253,14 +260,14 @@ struct StateParts::Parts {
         all;
 };
 
-StateParts::StateParts(World& world) : world(world), parts(std::make_unique<Parts>()) {}
+StateParts::StateParts(Simulation& simulation) : simulation(simulation), parts(std::make_unique<Parts>()) {}
 
 StateParts::~StateParts() = default;
 
 void StateParts::Pack() {
-    parts->ForEach([&](auto& part) { part.PackRecords(world, packer); });
-    parts->ForEach([&](auto& part) { part.PackFields(world, packer); });
-    if (packer.WantsEverything()) parts->ForEach([&](auto& part) { part.PackUnhashed(world, packer); });
+    parts->ForEach([&](auto& part) { part.PackRecords(simulation, packer); });
+    parts->ForEach([&](auto& part) { part.PackFields(simulation, packer); });
+    if (packer.WantsEverything()) parts->ForEach([&](auto& part) { part.PackUnhashed(simulation, packer); });
 }
 
 std::uint64_t StateParts::Hash() {
@@ -276,14 +283,14 @@ void StateParts::Capture(StateImage& image) {
 }
 
 void StateParts::Load(const StateImage& image, const Loading& loading) {
-    reader.Open(image, {&world.clocks.GetTimeline(), &world.host}, loading.notes);
-    PartLoading load{loading, world, reader};
-    world.calls.GetGate().restoring = true;
+    reader.Open(image, {&simulation.clocks.GetTimeline(), &simulation}, loading.notes);
+    PartLoading load{loading, simulation, reader};
+    simulation.calls.GetGate().phase = Gate::Phase::Loading;
     parts->ForEach([&](auto& part) { part.Prepare(load); });
     parts->ForEach([&](auto& part) { part.LoadRecords(load); });
     parts->ForEach([&](auto& part) { part.LoadFields(load); });
     reader.ExpectEnd();
-    world.calls.GetGate().restoring = false;
+    simulation.calls.GetGate().phase = Gate::Phase::Running;
 }
 
 }  // namespace tactus::detail

@@ -6,10 +6,12 @@
 #include <string>
 #include <vector>
 
-#include <tactus/engine/world.hpp>
 #include <tactus/state/image.hpp>
+#include <tactus/state/image_reader.hpp>
 
 namespace tactus::detail {
+
+class Simulation;
 
 /// How an image is to be loaded.
 struct Loading {
@@ -25,7 +27,7 @@ struct Loading {
 /// hashing, saving and loading in every frame allocate nothing.
 class StateParts {
 public:
-    explicit StateParts(World& world);
+    explicit StateParts(Simulation& simulation);
     ~StateParts();
 
     [[nodiscard]] std::uint64_t Hash();
@@ -38,7 +40,7 @@ private:
 
     void Pack();
 
-    World& world;
+    Simulation& simulation;
     StatePacker packer;
     ImageReader reader;
     std::unique_ptr<Parts> parts;

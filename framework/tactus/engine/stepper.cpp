@@ -2,46 +2,47 @@
 
 #include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/engine/stepper.hpp>
 
 // Run, RunSteps and RunUpdate are inlined, so that the usual frame is one function with no call but to the scene.
-// They share `parts`, a local name for `world`, which the compiler would otherwise load again after each call.
+// They share `engine`, a local name for `simulation`, which the compiler would otherwise load again after each call.
 
 namespace tactus::detail {
 
-[[gnu::always_inline]] inline bool Stepper::RunSteps(World& parts, Instant until, std::uint64_t lastStep) {
-    Timeline& timeline = parts.clocks.GetTimeline();
+[[gnu::always_inline]] inline bool Stepper::RunSteps(Simulation& engine, Instant until, std::uint64_t lastStep) {
+    Timeline& timeline = engine.clocks.GetTimeline();
     if (!timeline.IsDueBy(until)) return true;
-    parts.calls.Enter(Activity::Step);
-    Scene* const scene = parts.scenes.Top();
-    const std::uint64_t input = parts.input.Revision();
+    engine.calls.Enter(Activity::Step);
+    Scene* const scene = engine.scenes.Top();
+    const std::uint64_t input = engine.input.Revision();
     do {
         const Clock clock = timeline.BeginStep([&](const ClockRecord& record, Clock handle) {
-            if (parts.clocks.HasUsualService()) [[likely]]
-                parts.calls.Caller().stepping = handle;
-            parts.calls.Caller().step = record.step;
+            if (engine.clocks.HasUsualService()) [[likely]]
+                engine.calls.Caller().stepping = handle;
+            engine.calls.Caller().step = record.step;
             if (record.ticks == record.lastTick || record.inputRead != input) [[unlikely]] {
                 reachedLastTick = reachedLastTick || record.ticks == record.lastTick;
                 record.inputRead = input;
-                parts.input.BeginBatch(handle);
+                engine.input.BeginBatch(handle);
                 // Leaving the loop after this step spares every other step the ending of a batch.
                 lastStep = 0;
             }
         });
         if (scene != nullptr) [[likely]] {
-            parts.calls.NameCallback("OnStep");
+            engine.calls.NameCallback("OnStep");
             NodeAccess::OnStep(*scene, clock);
             if (scene->GetClock() == clock) {
-                parts.calls.NameCallback("FixedUpdate");
+                engine.calls.NameCallback("FixedUpdate");
                 NodeAccess::FixedUpdate(*scene);
             }
             const SceneMembers* const members = HomeOf(*scene).members.get();
             if (members != nullptr && members->MayHaveWork()) [[unlikely]]
                 StepMembers(HomeOf(*scene), clock);
         }
-        if (parts.calls.HasDeferredWork() || timeline.Steps() >= lastStep) [[unlikely]] {
+        if (engine.calls.HasDeferredWork() || timeline.Steps() >= lastStep) [[unlikely]] {
             timeline.EndStep();
-            parts.input.EndBatch();
+            engine.input.EndBatch();
             return false;
         }
     } while (timeline.IsDueBy(until));
@@ -49,11 +50,11 @@ namespace tactus::detail {
     return true;
 }
 
-[[gnu::always_inline]] inline void Stepper::RunUpdate(World& parts) {
-    parts.calls.Enter(Activity::Update);
-    parts.input.BeginUpdateBatch();
-    parts.calls.NameCallback("Update");
-    if (Scene* const scene = parts.scenes.Top()) [[likely]] {
+[[gnu::always_inline]] inline void Stepper::RunUpdate(Simulation& engine) {
+    engine.calls.Enter(Activity::Update);
+    engine.input.BeginUpdateBatch();
+    engine.calls.NameCallback("Update");
+    if (Scene* const scene = engine.scenes.Top()) [[likely]] {
         SceneMembers* const members = HomeOf(*scene).members.get();
         if (members != nullptr && members->MayHaveWork()) [[unlikely]] {
             UpdateWithMembers(*scene, *members);
@@ -61,14 +62,14 @@ namespace tactus::detail {
             NodeAccess::Update(*scene);
         }
     }
-    parts.input.EndBatch();
+    engine.input.EndBatch();
 }
 
 [[gnu::always_inline]] inline FrameResult Stepper::Run(Instant length, const FrameLimits& frameLimits, bool isFrame) {
-    World& parts = world;
-    Timeline& timeline = parts.clocks.GetTimeline();
+    Simulation& engine = simulation;
+    Timeline& timeline = engine.clocks.GetTimeline();
     FrameResult frame{.isFrame = isFrame};
-    if (parts.scenes.HasQuit()) return frame;
+    if (engine.scenes.HasQuit()) return frame;
     const Instant start = timeline.Now();
     const Instant capped = isFrame ? std::min(length, limits::frameLength.count()) : length;
     if (capped > limits::timelineEnd.count() - start) throw Error("the timeline ends at 2^62 ns (146 years)");
@@ -80,37 +81,37 @@ namespace tactus::detail {
     reachedLastTick = false;
     hasRun = inFrame = true;
 
-    parts.calls.BeginHostCall();
+    engine.calls.BeginHostCall();
     try {
-        parts.input.SetUpdateRunning(isFrame);
+        engine.input.SetUpdateRunning(isFrame);
         if (isFrame) timeline.BeginFrame();
         const Instant end = start + capped;
-        if (parts.watchers.HasObservers() || (parts.pending.NextInstant() <= end && !DeliverFirstEvents(end)))
+        if (engine.watchers.HasObservers() || (engine.pending.NextInstant() <= end && !DeliverFirstEvents(end)))
             [[unlikely]] {
             RunUntil(end, lastStep);
-        } else if (RunSteps(parts, end, lastStep)) [[likely]] {
+        } else if (RunSteps(engine, end, lastStep)) [[likely]] {
             timeline.MoveTo(end);
         } else {
             RunRest(end, lastStep);
         }
         frame.length = std::chrono::nanoseconds{timeline.Now() - start};
         frame.steps = timeline.Steps() - firstStep;
-        if (!reachedLastTick && !parts.scenes.HasQuit()) [[likely]]
+        if (!reachedLastTick && !engine.scenes.HasQuit()) [[likely]]
             frame.dropped = std::chrono::nanoseconds{length} - frame.length;
         if (frameLimits.lastTick != 0 && timeline.Has(frameLimits.clock)) [[unlikely]]
             timeline.SetLastTick(frameLimits.clock, 0);
         if (isFrame) timeline.EndFrame();
-        if (isFrame && !parts.scenes.HasQuit()) [[likely]]
-            RunUpdate(parts);
-        if (parts.calls.HasDeferredWork() || parts.watchers.HasObservers()) [[unlikely]]
+        if (isFrame && !engine.scenes.HasQuit()) [[likely]]
+            RunUpdate(engine);
+        if (engine.calls.HasDeferredWork() || engine.watchers.HasObservers()) [[unlikely]]
             ReportFrame(frame);
     } catch (...) {
         inFrame = false;
         frame.length = std::chrono::nanoseconds{timeline.Now() - start};
-        changer.Fail(&frame);
+        simulation.Fail(&frame);
     }
     inFrame = false;
-    parts.calls.EndHostCall();
+    engine.calls.EndHostCall();
     return frame;
 }
 
@@ -118,25 +119,27 @@ namespace tactus::detail {
     return Run(length, frameLimits, false);
 }
 
+bool Stepper::IsBetweenFrames() const { return !inFrame && simulation.pending.NextInstant() > simulation.Now(); }
+
 FrameResult Stepper::Advance(Instant length) {
-    world.calls.ExpectRunnable("Advance");
+    simulation.calls.ExpectRunnable("Advance");
     return AdvanceWithin(length, {.steps = 0});
 }
 
 FrameResult Stepper::Step(std::optional<Clock> clock, std::uint64_t count) {
-    world.calls.ExpectRunnable("Step");
+    simulation.calls.ExpectRunnable("Step");
     FrameResult sum{.isFrame = false};
     // A change of scale on the way moves the step: the limit ends the run at an earlier one, and the loop goes on to a
     // later.
-    while (count > 0 && !world.scenes.HasQuit()) {
-        const Scene* const scene = world.scenes.Top();
+    while (count > 0 && !simulation.scenes.HasQuit()) {
+        const Scene* const scene = simulation.scenes.Top();
         const ClockRecord& record =
-            world.clocks.GetTimeline().Get(clock.value_or(scene != nullptr ? scene->GetClock() : Clock::Gameplay));
+            simulation.clocks.GetTimeline().Get(clock.value_or(scene != nullptr ? scene->GetClock() : Clock::Gameplay));
         if (record.accumulator.Due() == neverDue)
             throw Error("the clock " + Quote(Timeline::Label(record)) +
                         " stands still, so its next step would never come");
         const FrameResult part =
-            AdvanceWithin(record.accumulator.Due() - world.Now(), {0, record.ticks + 1, record.handle});
+            AdvanceWithin(record.accumulator.Due() - simulation.Now(), {0, record.ticks + 1, record.handle});
         sum.length += part.length;
         sum.steps += part.steps;
         if (reachedLastTick) --count;
@@ -145,106 +148,107 @@ FrameResult Stepper::Step(std::optional<Clock> clock, std::uint64_t count) {
 }
 
 FrameResult Stepper::RunFrame(Instant length, const FrameLimits& frameLimits) {
-    world.calls.ExpectRunnable("RunFrame");
+    simulation.calls.ExpectRunnable("RunFrame");
     return Run(length, frameLimits, true);
 }
 
 Instant Stepper::AfterSteps(Instant end, std::uint64_t lastStep) {
-    const Timeline& timeline = world.clocks.GetTimeline();
-    world.calls.Enter(Activity::Host);
-    changer.Settle();
+    const Timeline& timeline = simulation.clocks.GetTimeline();
+    simulation.calls.Enter(Activity::Host);
+    simulation.Settle();
     // The steps of one instant all run, and a frame that needs no further step is not cut.
     const bool overBudget = timeline.Steps() >= lastStep && !timeline.IsDueBy(timeline.Now()) && timeline.IsDueBy(end);
     return reachedLastTick || overBudget ? timeline.Now() : end;
 }
 
 bool Stepper::DeliverFirstEvents(Instant end) {
-    Timeline& timeline = world.clocks.GetTimeline();
-    while (world.pending.NextInstant() <= end) {
-        if (timeline.IsDueBy(world.pending.NextInstant())) return false;
-        timeline.MoveTo(world.pending.NextInstant());
-        world.pending.PopInto([&](Event&& event) { world.input.Deliver(std::move(event)); });
+    Timeline& timeline = simulation.clocks.GetTimeline();
+    while (simulation.pending.NextInstant() <= end) {
+        if (timeline.IsDueBy(simulation.pending.NextInstant())) return false;
+        timeline.MoveTo(simulation.pending.NextInstant());
+        simulation.pending.PopInto([&](Event&& event) { simulation.input.Deliver(std::move(event)); });
     }
     return true;
 }
 
 void Stepper::RunRest(Instant end, std::uint64_t lastStep) {
-    Timeline& timeline = world.clocks.GetTimeline();
+    Timeline& timeline = simulation.clocks.GetTimeline();
     end = AfterSteps(end, lastStep);
-    const bool hasMore = timeline.IsDueBy(end) || world.pending.NextInstant() <= end || world.watchers.HasObservers();
-    hasMore || world.scenes.HasQuit() ? RunUntil(end, lastStep) : timeline.MoveTo(end);
+    const bool hasMore =
+        timeline.IsDueBy(end) || simulation.pending.NextInstant() <= end || simulation.watchers.HasObservers();
+    hasMore || simulation.scenes.HasQuit() ? RunUntil(end, lastStep) : timeline.MoveTo(end);
 }
 
 // At one instant: the steps that are due, then the events, then the samples.
 void Stepper::RunUntil(Instant end, std::uint64_t lastStep) {
-    Timeline& timeline = world.clocks.GetTimeline();
-    world.calls.Enter(Activity::Host);
-    while (!world.scenes.HasQuit()) {
-        const Instant nextSample = std::max(world.watchers.NextSample().count(), timeline.Now() + 1);
-        const Instant stop = std::min({end, world.pending.NextInstant(), nextSample});
+    Timeline& timeline = simulation.clocks.GetTimeline();
+    simulation.calls.Enter(Activity::Host);
+    while (!simulation.scenes.HasQuit()) {
+        const Instant nextSample = std::max(simulation.watchers.NextSample().count(), timeline.Now() + 1);
+        const Instant stop = std::min({end, simulation.pending.NextInstant(), nextSample});
         if (timeline.IsDueBy(stop)) {
-            RunSteps(world, stop, lastStep);
+            RunSteps(simulation, stop, lastStep);
             end = AfterSteps(end, lastStep);
             // Where to stop is worked out again, since the output handler may have fed an earlier event.
-            if (world.scenes.HasQuit() || timeline.Now() < stop || timeline.IsDueBy(stop)) continue;
+            if (simulation.scenes.HasQuit() || timeline.Now() < stop || timeline.IsDueBy(stop)) continue;
         }
         timeline.MoveTo(stop);
-        if (world.pending.NextInstant() <= stop) DeliverEvents();
-        changer.Settle();
-        if (stop == end || world.scenes.HasQuit()) return;
-        if (world.watchers.HasObservers()) Sample();
+        if (simulation.pending.NextInstant() <= stop) DeliverEvents();
+        simulation.Settle();
+        if (stop == end || simulation.scenes.HasQuit()) return;
+        if (simulation.watchers.HasObservers()) Sample();
     }
 }
 
 template <class Work>
 void Stepper::RunTasks(const Scheduler& scheduler, Work run) {
-    world.calls.NameCallback("a task");
+    simulation.calls.NameCallback("a task");
     try {
         run();
     } catch (...) {
-        world.calls.Blame(world.objects.NameOf(scheduler.FailedOwner()));
+        simulation.calls.Blame(simulation.objects.NameOf(scheduler.FailedOwner()));
         throw;
     }
 }
 
 void Stepper::StepMembers(StackedScene& scene, Clock clock) {
     SceneMembers& members = *scene.members;
-    world.objects.RunStep(members, clock);
+    simulation.objects.RunStep(members, clock);
     RunTasks(members.scheduler, [&] { members.scheduler.RunDue(clock); });
-    world.calls.Caller().node = scene.id;
+    simulation.calls.Caller().node = scene.id;
 }
 
 void Stepper::UpdateWithMembers(Scene& scene, SceneMembers& members) {
     members.scheduler.BeginFrame();
     NodeAccess::Update(scene);
-    world.objects.RunUpdate(members);
+    simulation.objects.RunUpdate(members);
     RunTasks(members.scheduler, [&] { members.scheduler.RunFrame(); });
 }
 
 void Stepper::DeliverEvents() {
-    while (world.pending.NextInstant() <= world.Now()) {
-        Event event = world.pending.Pop();
-        world.pending.BeginArrival(event);
-        world.watchers.Notify([&](Observer& observer) { observer.OnEvent(event); });
-        world.pending.EndArrival();
-        world.input.Deliver(std::move(event));
+    while (simulation.pending.NextInstant() <= simulation.Now()) {
+        Event event = simulation.pending.Pop();
+        simulation.pending.BeginArrival(event);
+        simulation.watchers.Notify([&](Observer& observer) { observer.OnEvent(event); });
+        simulation.pending.EndArrival();
+        simulation.input.Deliver(std::move(event));
     }
 }
 
 void Stepper::Sample() {
-    world.watchers.Notify([&](Observer& observer) {
-        if (observer.NextSample().count() <= world.Now()) observer.OnSample();
+    simulation.watchers.Notify([&](Observer& observer) {
+        if (observer.NextSample().count() <= simulation.Now()) observer.OnSample();
     });
-    changer.Settle();
+    simulation.Settle();
 }
 
 void Stepper::ReportFrame(const FrameResult& frame) {
-    world.calls.Enter(Activity::Host);
-    changer.Settle();
+    simulation.calls.Enter(Activity::Host);
+    simulation.Settle();
     Sample();
     inFrame = false;
-    world.watchers.Notify([&](Observer& observer) { observer.OnFrame(frame); });
-    changer.Settle();
+    simulation.watchers.Notify([&](Observer& observer) { observer.OnFrame(frame); });
+    simulation.Settle();
 }
 
 }  // namespace tactus::detail

@@ -3,16 +3,18 @@
 #include <cstdint>
 #include <optional>
 
-#include <tactus/engine/changer.hpp>
-#include <tactus/engine/world.hpp>
 #include <tactus/scene/frame.hpp>
+#include <tactus/scene/scene_manager.hpp>
+#include <tactus/time/timeline.hpp>
 
 namespace tactus::detail {
+
+class Simulation;
 
 /// Runs a simulation forward: it alone decides in which order steps, events, Update and the observers come.
 class Stepper {
 public:
-    Stepper(World& world, Changer& changer) : world(world), changer(changer) {}
+    explicit Stepper(Simulation& simulation) : simulation(simulation) {}
 
     FrameResult Advance(Instant length);
     FrameResult RunFrame(Instant length, const FrameLimits& frameLimits);
@@ -28,7 +30,7 @@ public:
         inFrame = reachedLastTick = false;
     }
     /// False while a frame, or the events of this instant, are only partly run.
-    [[nodiscard]] bool IsBetweenFrames() const { return !inFrame && world.pending.NextInstant() > world.Now(); }
+    [[nodiscard]] bool IsBetweenFrames() const;
     /// The last frame ended at the tick that its limits gave.
     [[nodiscard]] bool ReachedLastTick() const { return reachedLastTick; }
 
@@ -42,7 +44,7 @@ private:
     void RunUntil(Instant end, std::uint64_t lastStep);
     /// Runs the steps that are due by `until`. It gives false early, after a step that read events, deferred some work
     /// or reached one of the frame's limits; call AfterSteps then.
-    bool RunSteps(World& parts, Instant until, std::uint64_t lastStep);
+    bool RunSteps(Simulation& engine, Instant until, std::uint64_t lastStep);
     /// Does the work that steps deferred. Returns where the frame now ends: at `end`, or here if its limits are
     /// reached.
     Instant AfterSteps(Instant end, std::uint64_t lastStep);
@@ -51,7 +53,7 @@ private:
     bool DeliverFirstEvents(Instant end);
     void RunRest(Instant end, std::uint64_t lastStep);
     void StepMembers(StackedScene& scene, Clock clock);
-    void RunUpdate(World& parts);
+    void RunUpdate(Simulation& engine);
     void UpdateWithMembers(Scene& scene, SceneMembers& members);
     template <class Work>
     void RunTasks(const Scheduler& scheduler, Work run);
@@ -59,8 +61,7 @@ private:
     void Sample();
     void ReportFrame(const FrameResult& frame);
 
-    World& world;
-    Changer& changer;
+    Simulation& simulation;
     bool hasRun = false;
     bool inFrame = false;
     bool reachedLastTick = false;

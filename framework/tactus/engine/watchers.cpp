@@ -9,14 +9,14 @@ void Watchers::Attach(Observer& observer) {
     if (std::ranges::find(observers, &observer) != observers.end()) throw Error("this observer is already attached");
     if (calls.Doing() == Activity::Idle) std::erase(observers, nullptr);
     observers.push_back(&observer);
-    if (observer.IsRecording()) ++calls.GetGate().locks;
+    if (observer.IsRecording()) ++calls.GetGate().recorders;
 }
 
 void Watchers::Detach(Observer& observer) {
     const auto attached = std::ranges::find(observers, &observer);
     if (attached == observers.end()) return;
     *attached = nullptr;
-    if (Gate& gate = calls.GetGate(); observer.IsRecording() && --gate.locks == 0) gate.breached = false;
+    if (Gate& gate = calls.GetGate(); observer.IsRecording() && --gate.recorders == 0) gate.breached = false;
 }
 
 void Watchers::SetHandler(OutputHandler handler) {
@@ -29,7 +29,7 @@ void Watchers::Without(const std::function<void()>& work) {
     const auto swap = [&] {
         observers.swap(away.observers);
         onOutput.swap(away.onOutput);
-        std::swap(calls.GetGate().locks, locks);
+        std::swap(calls.GetGate().recorders, locks);
     };
     swap();
     try {

@@ -33,7 +33,7 @@ void AlarmBase::Cancel() {
 }
 
 bool AlarmBase::IsPending() const {
-    return std::any_of(jobs.begin(), jobs.begin() + inUse, [](const JobRef& job) { return WillFire(*job.Get()); });
+    return std::any_of(jobs.begin(), jobs.begin() + inUse, [](const JobRef& job) { return WillFire(*job); });
 }
 
 std::chrono::nanoseconds AlarmBase::Remaining() const {

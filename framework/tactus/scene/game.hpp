@@ -22,7 +22,7 @@ class ObjectStore;
 class SceneStack;
 class ServiceStore;
 class Snapshots;
-struct World;
+class Simulation;
 
 /// Tells whether a class overrides Awake. After restoring only such classes as do not, nothing needs checking.
 struct AwakeFinder {
@@ -159,7 +159,7 @@ private:
     friend class detail::SceneStack;
     friend class detail::ServiceStore;
     friend class detail::Snapshots;
-    friend struct detail::World;
+    friend class detail::Simulation;
 
     void Add(detail::SceneType scene);
     void Add(detail::ObjectType object);

@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include <tactus/core/text.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/scene/game.hpp>
 #include <tactus/scene/game_object.hpp>
-#include <tactus/scene/node_host.hpp>
 
 namespace tactus {
 namespace {
@@ -13,61 +13,86 @@ detail::Job& SetUpJob(const detail::JobRef& job, Clock clock, detail::JobGroup* 
     job->clock = clock;
     job->group = group;
     job->origin = site;
-    return *job.Get();
+    return *job;
 }
 
 }  // namespace
-
-detail::NodeHost& detail::NodeRecord::Host() const {
-    if (home == nullptr) [[unlikely]] {
-        throw Error("a node cannot reach its simulation from its constructor; do this in Awake or Start");
-    }
-    return *home->host;
-}
-
-detail::SceneRecord& detail::NodeRecord::Home() const {
-    static_cast<void>(Host());
-    return static_cast<SceneRecord&>(*home);
-}
 
 void GameNode::SetClock(Clock clock) {
     // A constructor may choose one of the clocks that always exist.
     if (tactusNode.home == nullptr && clock >= Clock::Gameplay && clock <= Clock::Background) {
         tactusNode.clock = clock;
-    } else {
-        tactusNode.Host().SetClock(*this, clock);
+        return;
+    }
+    detail::Simulation& simulation = ForChanging(tactusNode);
+    static_cast<void>(simulation.GetTimeline().Get(clock));
+    simulation.AdmitChange(true);
+    const Clock before = std::exchange(tactusNode.clock, clock);
+    if (before == clock || simulation.calls.GetGate().IsLoading()) return;
+    if (tactusNode.IsObject()) {
+        auto& object = static_cast<GameObject&>(*this);
+        if (detail::NodeInput::IsReading(object)) simulation.nodeInput.FollowClock(*this, before, false);
+        simulation.Relist(object, object.IsActive());
+    } else if (!simulation.scenes.IsStarting(*this)) {
+        const bool runsInThisStep = this == simulation.scenes.Top() && simulation.GetTimeline().Stepping() == clock &&
+                                    simulation.calls.Callback() == "OnStep";
+        simulation.nodeInput.FollowClock(*this, before, runsInThisStep);
+        // This makes the Stepper leave its inner loop, and look at the input again.
+        if (simulation.calls.IsInside()) simulation.calls.SetDeferredWork(true);
     }
 }
 
-ITimeService& GameNode::Time() { return tactusNode.Host().Time(&tactusNode); }
-const ITimeService& GameNode::Time() const { return tactusNode.Host().Time(nullptr); }
+ITimeService& GameNode::Time() {
+    detail::Simulation& simulation = ForReading(tactusNode);
+    // Clocks and holds belong to the node whose method makes them, whichever node's callback called that method.
+    if (detail::Calls& calls = simulation.calls; calls.IsInside() && !calls.GetGate().IsInLoop())
+        calls.Caller().node = tactusNode.id;
+    return simulation.clocks.Service();
+}
+
+const ITimeService& GameNode::Time() const { return ForReading(tactusNode).clocks.Service(); }
 
 double GameNode::TactusAskForDt() const { return Time().DeltaTime(GetClock()); }
 
 std::chrono::nanoseconds GameNode::Elapsed() const {
-    if (tactusNode.IsStepping()) return tactusNode.Host().StepLength();
+    if (tactusNode.IsStepping()) return SimulationOf(tactusNode).clocks.GetTimeline().StepLength();
     return Duration{std::chrono::duration<double>{Dt()}}.Nanoseconds();
 }
 
-InputReader GameNode::Input(int player) const { return tactusNode.Host().Input(*this, player); }
+InputReader GameNode::Input(int player) const {
+    detail::Simulation& simulation = ForReading(tactusNode);
+    return simulation.nodeInput.ReaderFor(*this, player, !simulation.calls.GetGate().IsInLoop());
+}
 
 InputBlock GameNode::BlockInput() {
-    detail::NodeHost& host = tactusNode.Host();
-    host.AdmitChange(false);
     InputBlock block;
-    block.host = &host;
-    block.scene = host.BlockInput(tactusNode.home->id);
+    block.simulation = &SimulationOf(tactusNode);
+    block.simulation->AdmitChange(false);
+    block.scene = block.simulation->scenes.BlockInput(tactusNode.home->id);
     return block;
 }
 
-ServiceRegistry& GameNode::Services() { return tactusNode.Host().Services(); }
-const ServiceRegistry& GameNode::Services() const { return tactusNode.Host().Services(); }
+ServiceRegistry& GameNode::Services() { return ForReading(tactusNode).services; }
+const ServiceRegistry& GameNode::Services() const { return ForReading(tactusNode).services; }
 
-Rng& GameNode::Random() { return tactusNode.Host().Random(std::nullopt); }
-Rng& GameNode::Random(std::string_view name) { return tactusNode.Host().Random(name); }
+Rng& GameNode::Random() {
+    detail::Simulation& simulation = SimulationOf(tactusNode);
+    simulation.AdmitChange(false);
+    const detail::Activity activity = simulation.calls.Doing();
+    if (activity == detail::Activity::Update) return simulation.random.OfUpdate();
+    const Clock clock = activity == detail::Activity::Step ? simulation.GetTimeline().Stepping() : Clock::Gameplay;
+    return simulation.random.OfClock(detail::Timeline::SlotOf(clock));
+}
+
+Rng& GameNode::Random(std::string_view name) {
+    detail::Simulation& simulation = SimulationOf(tactusNode);
+    simulation.AdmitChange(false);
+    return simulation.random.Named(name, simulation.calls.Doing() == detail::Activity::Update);
+}
 
 const std::string* GameNode::FindParam(std::string_view key) const {
-    return tactusNode.Host().FindParam(key, tactusNode.Home().params);
+    detail::Supplies& supplies = ForReading(tactusNode).supplies;
+    return supplies.FindParam(key, HomeOf(tactusNode).params);
 }
 
 std::string GameNode::Param(std::string_view key, std::string_view fallback) const {
@@ -75,25 +100,44 @@ std::string GameNode::Param(std::string_view key, std::string_view fallback) con
     return text != nullptr ? *text : std::string{fallback};
 }
 
-const std::string& GameNode::Asset(std::string_view name) const { return tactusNode.Host().Asset(name).Content(); }
+const std::string& GameNode::Asset(std::string_view name) const {
+    return ForReading(tactusNode).supplies.GetAsset(name).Content();
+}
 
 std::string GameNode::AssetSource(std::string_view name) const {
-    const std::string& source = tactusNode.Host().Asset(name).Source();
+    const std::string& source = ForReading(tactusNode).supplies.GetAsset(name).Source();
     return source.empty() ? std::string{name} : source;
 }
 
-void GameNode::Emit(std::string name, const TextValue& value) { tactusNode.Host().Emit(std::move(name), value.Text()); }
+void GameNode::Emit(std::string name, const TextValue& value) {
+    detail::Simulation& simulation = ForChanging(tactusNode);
+    const detail::Calls& calls = simulation.calls;
+    const bool isSave = calls.IsInside() && std::ranges::count(simulation.game.SaveFiles(), name) > 0;
+    if (isSave && !calls.GetGate().IsRestoring() && detail::rules::SavesAreCurrent(calls.GetEdition()))
+        simulation.supplies.SetSave(name, value.Text(), simulation.Now());
+    simulation.watchers.Emit(std::move(name), value.Text());
+}
 
-void GameNode::TactusRunLoop(const detail::Loop& loop) const { tactusNode.Host().RunLoop(loop); }
+void GameNode::TactusRunLoop(const detail::Loop& loop) const {
+    detail::Simulation& simulation = ForChanging(tactusNode);
+    // The object table and the step's length are made on first use, which must not be on several threads at once.
+    simulation.objects.Table();
+    if (simulation.GetTimeline().Stepping() != Clock{}) static_cast<void>(simulation.clocks.GetTimeline().StepLength());
+    simulation.loops.Run(loop, simulation.game, simulation.calls);
+}
 
-detail::ObjectPools& GameNode::TactusPools() const { return tactusNode.Host().Pools(); }
+detail::ObjectPools& GameNode::TactusPools() const { return ForChanging(tactusNode).objects.Table()->pools; }
 
 std::uint64_t GameNode::SpawnObject(detail::OwnedObject object) {
-    return tactusNode.Host().Spawn(tactusNode, std::move(object));
+    detail::Simulation& simulation = ForChanging(tactusNode);
+    simulation.objects.ExpectRoom();
+    std::uint64_t id = 0;
+    simulation.ChangeNodes([&] { id = simulation.objects.Spawn(std::move(object), HomeOf(tactusNode)); });
+    return id;
 }
 
 detail::ObjectSearch GameNode::SearchObjects() const {
-    const detail::ObjectTable& table = *tactusNode.Host().Objects();
+    const detail::ObjectTable& table = *ForReading(tactusNode).objects.Table();
     return {.table = &table,
             .scene = tactusNode.home,
             .end = table.entries.size(),
@@ -101,40 +145,44 @@ detail::ObjectSearch GameNode::SearchObjects() const {
             .lastId = table.entries.empty() ? 0 : table.entries.back().id};
 }
 
-const GameNode* GameNode::HomeScene() const { return tactusNode.Home().scene.get(); }
+const GameNode* GameNode::HomeScene() const {
+    static_cast<void>(SimulationOf(tactusNode));
+    return HomeOf(tactusNode).scene.get();
+}
 
 void GameNode::RefuseScene(const std::type_info& wanted) const {
     throw Error(fmt::format("this node is in the scene {}, which is not a {}",
-                            detail::Quote(tactusNode.Home().type->key), boost::core::demangle(wanted.name())));
+                            detail::Quote(HomeOf(tactusNode).type->key), boost::core::demangle(wanted.name())));
 }
 
 const std::string& GameNode::KeyOfScene(const std::type_info& type) const {
-    return tactusNode.Host().GetGame().FindScene(type).key;
+    return SimulationOf(tactusNode).game.FindScene(type).key;
 }
 
 TaskHandle GameNode::Schedule(detail::JobRef job, Duration period, Repeats repeats, bool repeating,
                               detail::JobGroup* group, detail::CallSite site) {
     if (repeating) detail::ExpectRepeatable(period, repeats.count);
-    tactusNode.Host().Schedule(tactusNode, SetUpJob(job, repeats.clock.value_or(GetClock()), group, site),
-                               period.Nanoseconds(), static_cast<std::uint64_t>(repeats.count));
+    SimulationOf(tactusNode)
+        .Schedule(tactusNode, SetUpJob(job, repeats.clock.value_or(GetClock()), group, site), period.Nanoseconds(),
+                  static_cast<std::uint64_t>(repeats.count));
     return TaskHandle{std::move(job)};
 }
 
 TaskHandle GameNode::Begin(detail::JobRef job, std::optional<Clock> clock, detail::JobGroup* group,
                            detail::CallSite site) {
-    tactusNode.Host().StartCoroutine(tactusNode, SetUpJob(job, clock.value_or(GetClock()), group, site));
+    SimulationOf(tactusNode).StartCoroutine(tactusNode, SetUpJob(job, clock.value_or(GetClock()), group, site));
     return TaskHandle{std::move(job)};
 }
 
 void GameNode::LoadScene(std::string_view key, Params params) {
-    tactusNode.Host().ChangeScene({detail::SceneChange::Kind::Load, std::string{key}, std::move(params)});
+    SimulationOf(tactusNode).ChangeScene({detail::SceneChange::Kind::Load, std::string{key}, std::move(params)});
 }
 
 void GameNode::PushScene(std::string_view key, Params params) {
-    tactusNode.Host().ChangeScene({detail::SceneChange::Kind::Push, std::string{key}, std::move(params)});
+    SimulationOf(tactusNode).ChangeScene({detail::SceneChange::Kind::Push, std::string{key}, std::move(params)});
 }
 
-void GameNode::PopScene() { tactusNode.Host().ChangeScene({detail::SceneChange::Kind::Pop}); }
-void GameNode::Quit() { tactusNode.Host().ChangeScene({detail::SceneChange::Kind::Quit}); }
+void GameNode::PopScene() { SimulationOf(tactusNode).ChangeScene({detail::SceneChange::Kind::Pop}); }
+void GameNode::Quit() { SimulationOf(tactusNode).ChangeScene({detail::SceneChange::Kind::Quit}); }
 
 }  // namespace tactus

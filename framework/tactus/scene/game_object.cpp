@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <tactus/core/edition.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/scene/game_object.hpp>
-#include <tactus/scene/node_host.hpp>
 
 namespace tactus {
 
@@ -12,26 +12,25 @@ namespace {
 
 /// Changes one of an object's settings. A constructor may do so too, before there is a simulation to tell.
 template <class Value>
-void ChangeSetting(GameObject& object, detail::NodeHost* host, Value& setting, Value value) {
+void ChangeSetting(GameObject& object, const detail::NodeHome* home, Value& setting, Value value) {
     if (setting == value) return;
-    if (host != nullptr) host->AdmitChange(true);
+    if (home != nullptr) home->simulation->AdmitChange(true);
     const bool wasActive = object.IsActive();
     setting = value;
-    if (host != nullptr) host->Relist(object, wasActive);
+    if (home != nullptr) home->simulation->Relist(object, wasActive);
 }
 
 }  // namespace
 
-void GameObject::Destroy() { tactusNode.Host().Destroy(*this); }
-void GameObject::SetActive(bool isActive) {
-    ChangeSetting(*this, tactusNode.FindHost(), tactusObject->active, isActive);
+void GameObject::Destroy() {
+    detail::Simulation& simulation = ForChanging(tactusNode);
+    if (!tactusObject->destroyed) simulation.ChangeNodes([&] { simulation.objects.Destroy(*this); });
 }
+void GameObject::SetActive(bool isActive) { ChangeSetting(*this, tactusNode.home, tactusObject->active, isActive); }
 void GameObject::SetExecutionOrder(int order) {
-    ChangeSetting(*this, tactusNode.FindHost(), tactusObject->executionOrder, order);
+    ChangeSetting(*this, tactusNode.home, tactusObject->executionOrder, order);
 }
-void GameObject::SetDrawOrder(int order) {
-    ChangeSetting(*this, tactusNode.FindHost(), tactusObject->drawOrder, order);
-}
+void GameObject::SetDrawOrder(int order) { ChangeSetting(*this, tactusNode.home, tactusObject->drawOrder, order); }
 
 namespace detail {
 
@@ -41,10 +40,10 @@ std::size_t ObjectTable::IndexOf(std::uint64_t id) const {
                                                      : entries.size();
 }
 
-std::shared_ptr<const ObjectTable> TableOf(const GameNode& node) { return node.tactusNode.Host().Objects(); }
+std::shared_ptr<const ObjectTable> TableOf(const GameNode& node) { return ForReading(node.tactusNode).objects.Table(); }
 
 std::shared_ptr<const ObjectTable> TableOf(const LoadContext& context) {
-    return context.host != nullptr ? context.host->Objects() : nullptr;
+    return context.simulation != nullptr ? context.simulation->objects.Table() : nullptr;
 }
 
 void RefuseStaleHandle(std::uint64_t id) {

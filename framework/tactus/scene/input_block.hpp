@@ -25,7 +25,7 @@ private:
     friend class GameNode;
     friend struct StateAs<InputBlock>;
 
-    detail::NodeHost* host = nullptr;
+    detail::Simulation* simulation = nullptr;
     /// The id of its scene.
     std::shared_ptr<const std::uint64_t> scene;
 };

@@ -10,15 +10,14 @@
 
 namespace tactus::detail {
 
-class NodeHost;
-struct SceneRecord;
+class Simulation;
 
 /// Set in the id of an object, so that objects and scenes are numbered apart.
 inline constexpr std::uint64_t objectBit = std::uint64_t{1} << 63U;
 /// What the nodes of one scene share, so that each need not hold it.
 struct NodeHome {
     const TimeCaller* caller = nullptr;
-    NodeHost* host = nullptr;
+    Simulation* simulation = nullptr;
     /// The scene's.
     std::uint64_t id = 0;
 };
@@ -26,14 +25,10 @@ struct NodeHome {
 /// It is small because a step over many objects takes as long as their bytes take to read.
 struct NodeRecord {
     [[nodiscard]] bool IsObject() const { return (id & objectBit) != 0; }
-    /// Null if the node has not joined a simulation yet.
-    [[nodiscard]] NodeHost* FindHost() const { return home != nullptr ? home->host : nullptr; }
-    /// These throw then.
-    [[nodiscard]] NodeHost& Host() const;
-    [[nodiscard]] SceneRecord& Home() const;
     /// True in a step of the node's clock, under the usual time service.
     [[nodiscard]] bool IsStepping() const { return home != nullptr && home->caller->stepping == clock; }
 
+    /// Null until the node has joined a simulation.
     NodeHome* home = nullptr;
     Clock clock = Clock::Gameplay;
     std::uint64_t id = 0;

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include <boost/pool/pool.hpp>
+
 #include <tactus/core/limits.hpp>
 #include <tactus/scene/game_object.hpp>
 #include <tactus/scene/object_pool.hpp>
@@ -15,52 +17,59 @@
 
 namespace tactus::detail {
 
-void* ObjectPool::Take() {
-    void* room = spare;
-    if (room != nullptr) {
-        ASAN_UNPOISON_MEMORY_REGION(room, size);
-        std::memcpy(static_cast<void*>(&spare), room, sizeof spare);
-    } else {
-        if (fresh == end) {
-            // Slabs grow with the class, so that a class with one object stays small.
-            const std::size_t bytes = size * (1 + std::min(taken / 4, limits::mebibyte / size));
-            std::size_t space = bytes + alignment;
-            void* start = slabs.emplace_back(std::make_unique_for_overwrite<std::byte[]>(space)).get();
-            fresh = static_cast<std::byte*>(std::align(alignment, bytes, start, space));
-            end = fresh + bytes;
-        }
-        room = fresh;
-        fresh += size;
+// NOLINTBEGIN(readability-identifier-naming): Boost.Pool asks for these names.
+struct AlignedBlocks {
+    using size_type = std::size_t;
+    using difference_type = std::ptrdiff_t;
+    static char* malloc(std::size_t bytes) {
+        return static_cast<char*>(operator new(bytes, std::align_val_t{poolAlignment}));
     }
-    ++taken;
+    static void free(char* block) { operator delete(block, std::align_val_t{poolAlignment}); }
+};
+// NOLINTEND(readability-identifier-naming)
+
+struct ObjectPool {
+    const std::type_info* type;
+    boost::pool<AlignedBlocks> rooms;
+    std::size_t taken = 0;
+};
+
+ObjectPools::ObjectPools() = default;
+ObjectPools::~ObjectPools() = default;
+
+void* ObjectPools::Take(ObjectPool& pool) {
+    void* const room = pool.rooms.malloc();
+    ASAN_UNPOISON_MEMORY_REGION(room, pool.rooms.get_requested_size());
+    ++pool.taken;
     return room;
 }
 
-void ObjectPool::GiveBack(void* room) noexcept {
-    std::memcpy(room, static_cast<void*>(&spare), sizeof spare);
-    ASAN_POISON_MEMORY_REGION(room, size);
-    spare = room;
-    --taken;
-}
-
-void ObjectPool::Shrink() {
-    if (taken == 0) *this = {*type, size, alignment};
+void ObjectPools::GiveBack(ObjectPool& pool, void* room) noexcept {
+    pool.rooms.free(room);
+    // The pool keeps its list of free rooms in their first bytes.
+    ASAN_POISON_MEMORY_REGION(static_cast<void**>(room) + 1, pool.rooms.get_requested_size() - sizeof(void*));
+    --pool.taken;
 }
 
 void ObjectDeleter::operator()(GameObject* object) const {
     if (pool == nullptr) return delete object;
     void* const room = dynamic_cast<void*>(object);
     std::destroy_at(object);
-    pool->GiveBack(room);
+    ObjectPools::GiveBack(*pool, room);
 }
 
-ObjectPool& ObjectPools::PoolOf(const std::type_info& type, std::size_t size, std::size_t alignment) {
-    const auto known = std::ranges::find(pools, &type, &ObjectPool::Type);
-    return known != pools.end() ? *known : pools.emplace_front(type, size, alignment);
+ObjectPool& ObjectPools::PoolOf(const std::type_info& type, std::size_t size) {
+    for (const auto& pool : pools) {
+        if (pool->type == &type) return *pool;
+    }
+    // Blocks double from one object up to a mebibyte, so that a class with few objects stays small.
+    return *pools.emplace_back(new ObjectPool{&type, boost::pool<AlignedBlocks>{size, 1, 1 + limits::mebibyte / size}});
 }
 
 void ObjectPools::Shrink() {
-    for (ObjectPool& pool : pools) pool.Shrink();
+    for (const auto& pool : pools) {
+        if (pool->taken == 0) pool->rooms.purge_memory();
+    }
 }
 
 }  // namespace tactus::detail

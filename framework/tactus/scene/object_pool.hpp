@@ -15,29 +15,8 @@ class GameObject;
 namespace tactus::detail {
 
 /// Room for the objects of one class, side by side, so that a step reads memory in order.
-class ObjectPool {
-public:
-    ObjectPool(const std::type_info& type, std::size_t size, std::size_t alignment)
-        : type(&type), size(size), alignment(alignment) {}
-
-    [[nodiscard]] const std::type_info* Type() const { return type; }
-    [[nodiscard]] void* Take();
-    void GiveBack(void* room) noexcept;
-    /// Frees its memory if no object is left.
-    void Shrink();
-
-private:
-    const std::type_info* type;
-    std::size_t size;
-    std::size_t alignment;
-    std::size_t taken = 0;
-    std::vector<std::unique_ptr<std::byte[]>> slabs;
-    /// What was never used of the newest slab.
-    std::byte* fresh = nullptr;
-    std::byte* end = nullptr;
-    /// Room that was given back holds the address of the next.
-    void* spare = nullptr;
-};
+struct ObjectPool;
+inline constexpr std::size_t poolAlignment = 256;
 
 struct ObjectDeleter {
     void operator()(GameObject* object) const;
@@ -50,31 +29,37 @@ using OwnedObject = std::unique_ptr<GameObject, ObjectDeleter>;
 /// A pool for each class. It must outlive the objects.
 class ObjectPools {
 public:
+    ObjectPools();
+    ~ObjectPools();
+
     template <class Object, class... Given>
     OwnedObject Make(Given&&... given) {
-        // A class may have a `new` of its own, or let only make_unique construct it.
-        if constexpr (requires { Object::operator new(sizeof(Object)); } ||
+        // A class may have a `new` of its own, need more alignment than a pool gives, or let only make_unique make it.
+        if constexpr (requires { Object::operator new(sizeof(Object)); } || alignof(Object) > poolAlignment ||
                       !std::is_constructible_v<Object, Given...>) {
             return {std::make_unique<Object>(std::forward<Given>(given)...).release(), {nullptr, &LayoutOf<Object>}};
         } else {
-            ObjectPool& pool = PoolOf(typeid(Object), sizeof(Object), alignof(Object));
-            void* const room = pool.Take();
+            ObjectPool& pool = PoolOf(typeid(Object), sizeof(Object));
+            void* const room = Take(pool);
             try {
                 return {std::construct_at(static_cast<Object*>(room), std::forward<Given>(given)...),
                         {&pool, &LayoutOf<Object>}};
             } catch (...) {
-                pool.GiveBack(room);
+                GiveBack(pool, room);
                 throw;
             }
         }
     }
 
+    /// Frees the memory of the classes that have no object left.
     void Shrink();
+    static void GiveBack(ObjectPool& pool, void* room) noexcept;
 
 private:
-    ObjectPool& PoolOf(const std::type_info& type, std::size_t size, std::size_t alignment);
+    ObjectPool& PoolOf(const std::type_info& type, std::size_t size);
+    static void* Take(ObjectPool& pool);
 
-    std::forward_list<ObjectPool> pools;
+    std::vector<std::unique_ptr<ObjectPool>> pools;
 };
 
 }  // namespace tactus::detail

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <tactus/scene/node_host.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/scene/saved_task.hpp>
 #include <tactus/tasks/scheduler.hpp>
 
@@ -20,7 +20,7 @@ GameNode& SavedTask::Node() const {
 
 Scheduler& SavedTask::GetScheduler() const {
     const NodeRecord& node = Node().tactusNode;
-    return node.Host().SchedulerOf(node);
+    return SimulationOf(node).SchedulerOf(node);
 }
 
 bool SavedTask::IsDeclared() const {
@@ -34,13 +34,13 @@ bool SavedTask::IsDeclared() const {
 bool SavedTask::AdmitChange(const char* what) const {
     if (ownerIsState && static_cast<StateBase*>(owner)->tactusMachine == nullptr)
         throw Error(fmt::format("{} cannot be used from its state's constructor; do this in Enter", what));
-    NodeHost* const host = Node().tactusNode.FindHost();
-    if (host == nullptr) {
+    const NodeRecord& node = Node().tactusNode;
+    if (node.home == nullptr) {
         throw Error(fmt::format(
             "{} cannot be used before its node has started, as from a constructor; do this in Start", what));
     }
-    if (host->IsRestoring()) return false;
-    host->AdmitChange(false);
+    if (ForChanging(node).calls.GetGate().IsRestoring()) return false;
+    SimulationOf(node).AdmitChange(false);
     return true;
 }
 
@@ -58,7 +58,7 @@ void SavedTask::HandOver(SavedJob& job, Clock jobClock, CallSite site, Hand hand
     NodeRecord& node = Node().tactusNode;
     Use(job, jobClock, site);
     try {
-        hand(node.Host(), node);
+        hand(node);
     } catch (...) {
         if (job.scheduler == nullptr) TakeBack(job);
         throw;
@@ -67,12 +67,12 @@ void SavedTask::HandOver(SavedJob& job, Clock jobClock, CallSite site, Hand hand
 
 void SavedTask::Schedule(SavedJob& job, std::chrono::nanoseconds period, std::uint64_t firings, CallSite site) {
     HandOver(job, ChosenClock(), site,
-             [&](NodeHost& host, NodeRecord& node) { host.Schedule(node, job, period, firings); });
+             [&](NodeRecord& node) { SimulationOf(node).Schedule(node, job, period, firings); });
 }
 
 void SavedTask::Begin(SavedJob& job, Clock jobClock, CallSite site) {
     const JobRef held{&job};
-    HandOver(job, jobClock, site, [&](NodeHost& host, NodeRecord& node) { host.StartCoroutine(node, job); });
+    HandOver(job, jobClock, site, [&](NodeRecord& node) { SimulationOf(node).StartCoroutine(node, job); });
 }
 
 void SavedTask::Readopt(SavedJob& job, Clock jobClock, std::uint32_t rank) {

@@ -67,7 +67,7 @@ private:
     void TakeBack(SavedJob& job);
     void CancelJobs();
 
-    [[nodiscard]] SavedJob& JobAt(std::size_t slot) const { return static_cast<SavedJob&>(*jobs[slot].Get()); }
+    [[nodiscard]] SavedJob& JobAt(std::size_t slot) const { return static_cast<SavedJob&>(*jobs[slot]); }
     void Use(SavedJob& job, Clock jobClock, CallSite site);
     /// Uses the job, and takes it back if `hand` throws before a scheduler has it.
     template <class Hand>

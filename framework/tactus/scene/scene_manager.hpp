@@ -15,11 +15,11 @@
 
 namespace tactus {
 
+class SceneManager;
+
 namespace detail {
-class Inspector;
-class Playback;
-class SceneFields;
 class Simulation;
+Simulation& SimulationOf(const SceneManager& manager);
 }  // namespace detail
 
 /// One whole simulation. Any number can run in a process, each on one thread at a time.
@@ -88,6 +88,16 @@ public:
     /// The top of the stack; null before the first load.
     [[nodiscard]] Scene* GetCurrentScene();
     [[nodiscard]] const Scene* GetCurrentScene() const;
+    /// The current scene as its class. Throws if there is none, or it is of another class.
+    template <class SceneClass>
+    [[nodiscard]] SceneClass& GetScene() {
+        return const_cast<SceneClass&>(std::as_const(*this).GetScene<SceneClass>());
+    }
+    template <class SceneClass>
+    [[nodiscard]] const SceneClass& GetScene() const {
+        if (GetCurrentScene() == nullptr) throw Error("no scene has been loaded yet");
+        return GetCurrentScene()->GetScene<SceneClass>();
+    }
     /// Empty before the first load.
     [[nodiscard]] std::string_view GetCurrentSceneKey() const;
     [[nodiscard]] const Game& GetGame() const;
@@ -111,9 +121,7 @@ public:
     [[nodiscard]] std::vector<std::string> Warnings() const;
 
 private:
-    friend class detail::Inspector;
-    friend class detail::Playback;
-    friend class detail::SceneFields;
+    friend detail::Simulation& detail::SimulationOf(const SceneManager& manager);
 
     std::unique_ptr<detail::Simulation> simulation;
 };

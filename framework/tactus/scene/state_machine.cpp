@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include <tactus/core/limits.hpp>
-#include <tactus/scene/node_host.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/scene/state_machine.hpp>
 
 namespace tactus::detail {
@@ -38,7 +38,7 @@ void MachineBase::Adopt(StateBase& state, const StateType& type, bool hasArgumen
     const MemoryLayout::BuiltField* misbuilt = nullptr;
     if (hasArguments && !layout.builtFields.empty())
         misbuilt = layout.FindOtherConstants(WholeOf(state), layout.ConstantsOf(WholeOf(*type.make())));
-    state.tactusWatch = owner.tactusNode.Host().Watch().Watch(layout, WholeOf(state), misbuilt);
+    state.tactusWatch = SimulationOf(owner.tactusNode).watch.Watch(layout, WholeOf(state), misbuilt);
 }
 
 void MachineBase::Call(const char* name, void (StateBase::*callback)()) {
@@ -46,8 +46,11 @@ void MachineBase::Call(const char* name, void (StateBase::*callback)()) {
     try {
         (state.*callback)();
     } catch (...) {
-        owner.tactusNode.Host().BlameState(owner.tactusNode,
-                                           fmt::format("{} of the state {}", name, NameOfState(typeid(state))));
+        Simulation& simulation = SimulationOf(owner.tactusNode);
+        if (rules::FailuresNameTheState(simulation.calls.GetEdition())) {
+            simulation.calls.Blame(simulation.objects.NameOf(owner.tactusNode.id),
+                                   fmt::format("{} of the state {}", name, NameOfState(typeid(state))));
+        }
         throw;
     }
 }
@@ -59,12 +62,18 @@ void MachineBase::Request(std::unique_ptr<StateBase> state, bool hasArguments) {
     if (type == types.end()) {
         throw Error(fmt::format("{} is not one of this StateMachine's states", NameOfState(typeid(asked))));
     }
-    owner.tactusNode.Host().AdmitChange(false);
+    SimulationOf(owner.tactusNode).AdmitChange(false);
     Adopt(*state, *type, hasArguments);
     Run([&] { next = std::move(state); });
 }
 
-bool MachineBase::HasEnded() const { return owner.tactusNode.IsObject() && owner.tactusNode.Host().HasEnded(owner); }
+bool MachineBase::HasEnded() const {
+    if (!owner.tactusNode.IsObject()) return false;
+    const ObjectRecord& object = ObjectOf(static_cast<const GameObject&>(owner));
+    const bool isInStop = object.startingOrStopping && !object.started;
+    return object.destroyed && !isInStop &&
+           rules::MachinesEndWithTheirOwner(SimulationOf(owner.tactusNode).calls.GetEdition());
+}
 
 void MachineBase::OnIdle() {
     if (!next || changing) return;

@@ -14,13 +14,13 @@ namespace tactus {
 
 namespace detail {
 class Timeline;
-class NodeHost;
+class Simulation;
 }  // namespace detail
 
 /// The simulation that state is being restored into, for tokens and handles that refer to it.
 struct LoadContext {
     detail::Timeline* timeline = nullptr;
-    detail::NodeHost* host = nullptr;
+    detail::Simulation* simulation = nullptr;
 };
 
 namespace detail {

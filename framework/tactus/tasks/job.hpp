@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include <boost/smart_ptr/intrusive_ptr.hpp>
+
 #include <tactus/time/clock.hpp>
 
 namespace tactus::detail {
@@ -14,25 +16,10 @@ namespace tactus::detail {
 class Job;
 class Scheduler;
 
-/// Shares a Job. The count is not atomic: a job stays with its simulation's thread.
-class JobRef {
-public:
-    JobRef() = default;
-    explicit JobRef(Job* job);
-    JobRef(const JobRef& other) : JobRef(other.job) {}
-    JobRef(JobRef&& other) noexcept : job(std::exchange(other.job, nullptr)) {}
-    JobRef& operator=(JobRef other) noexcept {
-        std::swap(job, other.job);
-        return *this;
-    }
-    ~JobRef();
-
-    [[nodiscard]] Job* Get() const { return job; }
-    Job* operator->() const { return job; }
-
-private:
-    Job* job = nullptr;
-};
+/// Shares a Job. The count is not atomic, since a job stays on its simulation's thread.
+using JobRef = boost::intrusive_ptr<Job>;
+inline void intrusive_ptr_add_ref(Job* job);  // NOLINT(readability-identifier-naming)
+inline void intrusive_ptr_release(Job* job);  // NOLINT(readability-identifier-naming)
 
 /// Jobs that end together before their node does: those of a state.
 class JobGroup {
@@ -144,12 +131,10 @@ private:
     JobRef* link = nullptr;
 };
 
-inline JobRef::JobRef(Job* job) : job(job) {
-    if (job != nullptr) ++job->references;
-}
+inline void intrusive_ptr_add_ref(Job* job) { ++job->references; }
 
-inline JobRef::~JobRef() {
-    if (job != nullptr && --job->references == 0) delete job;
+inline void intrusive_ptr_release(Job* job) {
+    if (--job->references == 0) delete job;
 }
 
 template <class Callback>

@@ -103,7 +103,7 @@ UInt128 Scheduler::StartOfWait(const Lane& lane, const Job& job) const {
 
 [[gnu::always_inline]] inline void Scheduler::Queue(Lane& lane, Firing&& firing) {
     if (firing.job->isSaved) {
-        auto& job = static_cast<SavedJob&>(*firing.job.Get());
+        auto& job = static_cast<SavedJob&>(*firing.job);
         job.dueClock = lane.clock;
         job.dueStep = firing.step;
         job.dueEarly = firing.early;
@@ -123,7 +123,7 @@ void Scheduler::QueueAt(Lane& lane, Job& job, UInt128 time, std::uint64_t firstS
 }
 
 [[gnu::always_inline]] inline void Scheduler::QueueAgain(Lane& lane, Firing&& firing) {
-    Job& job = *firing.job.Get();
+    Job& job = *firing.job;
     if ((firing.early | job.periodRest) != 0) {
         if (firing.early >= lane.unitsInStep && exact) [[unlikely]] {
             const UInt128 time = lane.EndOf(firing.step + job.periodSteps) + job.periodRest - firing.early;
@@ -206,7 +206,7 @@ void Scheduler::EndTiming(const Job& job, UInt128 start, std::chrono::nanosecond
 }
 
 [[gnu::always_inline]] inline void Scheduler::Fire(Lane& lane, Firing&& firing) {
-    Job& job = *firing.job.Get();
+    Job& job = *firing.job;
     if (job.order != firing.order) return;
     caller.node = job.owner;
     runningJob = &job;
@@ -236,11 +236,11 @@ void Scheduler::RunDue(Lane& lane) {
     const bool hasSaved = activeSaved > 0;
     for (auto firing = due.begin(), end = due.end(); firing != end; ++firing) {
         if (end - firing > lookAhead) {
-            Prefetch(firing[lookAhead].job.Get());
+            Prefetch(firing[lookAhead].job.get());
             Prefetch(static_cast<const void*>(&firing[lookAhead].job->group));
-            PrefetchDerived(firing[lookAhead].job.Get());
+            PrefetchDerived(firing[lookAhead].job.get());
             if (hasSaved && firing[lookAhead / 2].job->isSaved)
-                Prefetch(static_cast<const SavedJob*>(firing[lookAhead / 2].job.Get())->task);
+                Prefetch(static_cast<const SavedJob*>(firing[lookAhead / 2].job.get())->task);
         }
         if (!dueAgain.empty()) [[unlikely]] {
             while (!dueAgain.empty() && RunsBefore(dueAgain.front(), *firing)) fireAgain();
@@ -283,7 +283,7 @@ void Scheduler::Uncover(Lane& lane) {
     lane.wheel.TakeAll(waiting);
     for (Firing& firing : waiting) {
         if (!firing.IsLive()) continue;
-        Job& job = *firing.job.Get();
+        Job& job = *firing.job;
         const UInt128 time = lane.EndOf(firing.step) - firing.early;
         if ((job.periodSteps == 0 && job.periodRest == 0) || time < lane.coveredAt) {
             Queue(lane, std::move(firing));

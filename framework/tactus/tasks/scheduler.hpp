@@ -108,7 +108,7 @@ private:
     /// Refers to one use of a job.
     struct Ticket {
         /// False once the job has ended, even if it has been used again since.
-        [[nodiscard]] bool IsLive() const { return job.Get() != nullptr && job->order == order; }
+        [[nodiscard]] bool IsLive() const { return job.get() != nullptr && job->order == order; }
 
         std::uint64_t order = 0;
         JobRef job;

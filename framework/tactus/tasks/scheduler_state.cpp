@@ -22,7 +22,7 @@ std::uint32_t Scheduler::RankOf(const SavedJob& job) {
         std::erase_if(saved, [](const Ticket& old) { return !old.IsLive(); });
         if (!std::ranges::is_sorted(saved, {}, &Ticket::order)) std::ranges::sort(saved, {}, &Ticket::order);
         std::uint32_t rank = 0;
-        for (const Ticket& ticket : saved) static_cast<SavedJob*>(ticket.job.Get())->rank = ++rank;
+        for (const Ticket& ticket : saved) static_cast<SavedJob*>(ticket.job.get())->rank = ++rank;
     }
     return job.rank;
 }
@@ -85,7 +85,7 @@ std::chrono::nanoseconds Scheduler::Remaining(const SavedJob& job) const {
 
 const SavedJob* Scheduler::FindSaved(bool (*isWanted)(const SavedJob&)) const {
     for (const Ticket& ticket : saved) {
-        const auto* const job = static_cast<const SavedJob*>(ticket.job.Get());
+        const auto* const job = static_cast<const SavedJob*>(ticket.job.get());
         if (ticket.IsLive() && isWanted(*job)) return job;
     }
     return nullptr;

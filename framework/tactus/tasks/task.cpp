@@ -52,7 +52,7 @@ void TaskHandle::Cancel() const {
 
 void TaskHandle::await_suspend(detail::TaskFrame waiter) const {
     detail::CoroutineJob* const waiting = waiter.promise().job;
-    if (waiting == job.Get()) throw Error("a coroutine cannot wait for itself");
+    if (waiting == job.get()) throw Error("a coroutine cannot wait for itself");
     if (!job->waiters) job->waiters = std::make_unique<std::vector<detail::JobRef>>();
     std::vector<detail::JobRef>& waiters = *job->waiters;
     // Before the list grows, so that waiters which were cancelled do not pile up behind a long task.

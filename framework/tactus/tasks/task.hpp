@@ -84,7 +84,7 @@ public:
     explicit TaskHandle(detail::JobRef job) : job(std::move(job)) {}
 
     /// False once it has finished or been cancelled.
-    [[nodiscard]] bool IsActive() const { return job.Get() != nullptr && job->IsActive(); }
+    [[nodiscard]] bool IsActive() const { return job.get() != nullptr && job->IsActive(); }
     /// A coroutine's locals are destroyed at once or, if it is running, at its next co_await.
     void Cancel() const;
 
@@ -92,7 +92,7 @@ public:
     [[nodiscard]] bool await_ready() const { return !IsActive(); }
     void await_suspend(detail::TaskFrame waiter) const;
     // NOLINTNEXTLINE(modernize-use-nodiscard)
-    bool await_resume() const { return job.Get() != nullptr && job->stage == detail::Job::Stage::Finished; }
+    bool await_resume() const { return job.get() != nullptr && job->stage == detail::Job::Stage::Finished; }
 
 private:
     detail::JobRef job;

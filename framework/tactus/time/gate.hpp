@@ -10,11 +10,21 @@ namespace tactus::detail {
 /// Stands between a simulation and changes that do not come from its own callbacks, which a recording would miss.
 class Gate {
 public:
+    enum class Phase : std::uint8_t {
+        Running,
+        /// A restore is overwriting the state, so what the destructors of old nodes and tokens ask for is ignored.
+        Loading,
+        /// A restore is calling Awake, so what that asks of alarms and sequences is ignored.
+        Waking
+    };
+    [[nodiscard]] bool IsLoading() const { return phase == Phase::Loading; }
+    [[nodiscard]] bool IsRestoring() const { return phase != Phase::Running; }
+
     /// Call before any change.
     void Admit() {
         ExpectThread();
         if (inside) return;
-        if (locks > 0) {
+        if (recorders > 0) {
             throw Error("a simulation that is being recorded can be changed from outside only by events; use Feed");
         }
         ++outsideChanges;
@@ -24,7 +34,7 @@ public:
     void Note() noexcept {
         if (inside) return;
         ++outsideChanges;
-        breached = breached || locks > 0;
+        breached = breached || recorders > 0;
     }
 
     /// Catches most, not all, calls from a second thread while the simulation runs: it is a check and not a lock.
@@ -53,13 +63,13 @@ public:
     void NoteChangeInLoop() noexcept { changedInLoop.store(true, std::memory_order_relaxed); }
     void SetRunning(bool running) { thread.store(running ? ThisThread() : nullptr, std::memory_order_relaxed); }
 
+    Phase phase = Phase::Running;
+    /// A callback that may change the state is running.
     bool inside = false;
-    /// State is being overwritten, so what the destructors of old nodes and tokens ask for is ignored.
-    bool restoring = false;
-    /// A restore is calling Awake, so what that asks of alarms and sequences is ignored.
-    bool waking = false;
+    /// A change that could not be refused has come from outside while the simulation was being recorded.
     bool breached = false;
-    int locks = 0;
+    /// How many recorders are attached.
+    int recorders = 0;
     std::uint64_t outsideChanges = 0;
 
 private:

@@ -22,9 +22,9 @@ public:
     [[nodiscard]] double Time(Clock clock) const override { return Real().Time(clock); }
     [[nodiscard]] double UnscaledTime(Clock clock) const override { return Real().UnscaledTime(clock); }
 
-    Clock AddClock(std::string name, Rate rate) override { return Real().AddClock(std::move(name), rate); }
-    Clock AddClock(std::string name, Rate rate, Clock parent) override {
-        return Real().AddClock(std::move(name), rate, parent);
+    using ITimeService::AddClock;
+    Clock AddClock(std::string name, Rate rate, const ClockOptions& options) override {
+        return Real().AddClock(std::move(name), rate, options);
     }
 
     [[nodiscard]] double GetTimeScale(Clock /*clock*/) const override { return 1; }
@@ -40,10 +40,6 @@ public:
 
 private:
     friend class detail::Clocks;
-
-    Clock AddTimedClock(const std::string& name, Rate rate, const ClockOptions& options) override {
-        return Real().AddClock(name, rate, options);
-    }
 
     [[nodiscard]] ITimeService& Real() const {
         if (real == nullptr) throw Error("this NullTimeService is not the time service of a simulation");

@@ -31,14 +31,13 @@ public:
     /// The timeline.
     [[nodiscard]] virtual double UnscaledTime(Clock clock) const = 0;
 
-    /// The clock ends with the node that adds it. A name is unique or empty.
-    virtual Clock AddClock(std::string name, Rate rate) = 0;
-    /// A child also follows its parent's scale and pause, and ends with it.
-    virtual Clock AddClock(std::string name, Rate rate, Clock parent) = 0;
+    /// The clock ends with the node that adds it. A name is unique or empty. With options, it is called as
     /// `AddClock("control", Hz(50), {.order = -1, .phase = 2ms})`.
-    Clock AddClock(std::string name, Rate rate, const ClockOptions& options) {
-        if (options.order != 0 || options.phase.Nanoseconds() != 0ns) return AddTimedClock(name, rate, options);
-        return options.parent ? AddClock(std::move(name), rate, *options.parent) : AddClock(std::move(name), rate);
+    virtual Clock AddClock(std::string name, Rate rate, const ClockOptions& options) = 0;
+    Clock AddClock(std::string name, Rate rate) { return AddClock(std::move(name), rate, ClockOptions{}); }
+    /// A child also follows its parent's scale and pause, and ends with it.
+    Clock AddClock(std::string name, Rate rate, Clock parent) {
+        return AddClock(std::move(name), rate, ClockOptions{.parent = parent});
     }
 
     /// The clock's own scale, without its parent's.
@@ -60,13 +59,6 @@ public:
     virtual void PauseAll() = 0;
     /// Passes over clocks whose count is 0.
     virtual void ResumeAll() = 0;
-
-protected:
-    /// AddClock, for a clock with an order or a phase. A service that wraps another passes it on to that one's
-    /// AddClock.
-    virtual Clock AddTimedClock(const std::string& /*name*/, Rate /*rate*/, const ClockOptions& /*options*/) {
-        throw Error("this time service cannot give a clock an order or a phase; it must override AddTimedClock");
-    }
 };
 
 }  // namespace tactus

@@ -191,7 +191,7 @@ PauseHold Timeline::AddHold(Clock clock, std::string reason, NodeId owner) {
 void Timeline::ReleaseHold(std::uint64_t hold) noexcept {
     if (gate.IsInLoop()) return gate.NoteChangeInLoop();
     if (const auto link = links.find(hold); link != links.end()) --link->second.tokens;
-    if (gate.restoring || !HasHold(hold)) return;
+    if (gate.IsLoading() || !HasHold(hold)) return;
     gate.Note();
     RemoveHold(hold);
 }

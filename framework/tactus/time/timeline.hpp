@@ -112,6 +112,15 @@ public:
         return clock != Clock{} && SlotOf(clock) < records.size() && records[SlotOf(clock)].handle == clock;
     }
 
+    /// Null for a handle that is empty or stale.
+    [[nodiscard]] const ClockRecord* Find(Clock clock) const { return Has(clock) ? &records[SlotOf(clock)] : nullptr; }
+    /// When the next step of any clock is due; far off if none is running.
+    [[nodiscard]] std::chrono::nanoseconds NextStep() const {
+        Instant next = neverDue;
+        ForEachClock([&](const ClockRecord& clock) { next = std::min(next, clock.accumulator.Due()); });
+        return std::chrono::nanoseconds{next};
+    }
+
     /// In order of slot.
     template <class Visit>
     void ForEachClock(Visit visit) const {

@@ -67,16 +67,8 @@ double TimelineService::UnscaledTime(Clock clock) const {
     return ToSeconds(std::chrono::nanoseconds{timeline.Now()});
 }
 
-Clock TimelineService::AddClock(std::string name, Rate rate) {
-    return timeline.Add(std::move(name), rate, {}, caller.node);
-}
-
-Clock TimelineService::AddClock(std::string name, Rate rate, Clock parent) {
-    return timeline.Add(std::move(name), rate, {.parent = parent}, caller.node);
-}
-
-Clock TimelineService::AddTimedClock(const std::string& name, Rate rate, const ClockOptions& options) {
-    return timeline.Add(name, rate, options, caller.node);
+Clock TimelineService::AddClock(std::string name, Rate rate, const ClockOptions& options) {
+    return timeline.Add(std::move(name), rate, options, caller.node);
 }
 
 double TimelineService::GetTimeScale(Clock clock) const {

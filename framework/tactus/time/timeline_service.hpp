@@ -22,9 +22,8 @@ public:
     [[nodiscard]] double Time(Clock clock) const override;
     [[nodiscard]] double UnscaledTime(Clock clock) const override;
 
-    Clock AddClock(std::string name, Rate rate) override;
-    Clock AddClock(std::string name, Rate rate, Clock parent) override;
-    Clock AddTimedClock(const std::string& name, Rate rate, const ClockOptions& options) override;
+    using ITimeService::AddClock;
+    Clock AddClock(std::string name, Rate rate, const ClockOptions& options) override;
 
     [[nodiscard]] double GetTimeScale(Clock clock) const override;
     void SetTimeScale(Clock clock, double scale) override;

@@ -11,16 +11,16 @@ namespace {
 using detail::NumberType;
 using detail::Value;
 
-nb::object ReadArray(const detail::NumberPath& path, NumberType type) {
-    const std::vector<std::size_t> shape = path.Shape();
+nb::object ReadArray(const detail::Numbers& numbers, NumberType type) {
+    const std::vector<std::size_t> shape = numbers.Shape();
     nb::object result;
     WithNumberType(type, [&]<class Number>(Number number) {
         if (shape.empty()) {
-            path.CopyTo(&number);
+            numbers.CopyTo(&number);
             result = type == NumberType::Bool ? nb::bool_{number != 0} : nb::cast(number);
         } else {
             const NewArray made{type, shape};
-            path.CopyTo(static_cast<Number*>(made.data));
+            numbers.CopyTo(static_cast<Number*>(made.data));
             result = made.array;
         }
     });
@@ -70,23 +70,14 @@ std::optional<nb::object> Fields::Find(const SceneManager& manager, const std::s
     constexpr std::size_t mostKept = 1000;
     if (path.empty()) return std::nullopt;
     if (resolved.size() > mostKept) resolved.clear();
-    detail::NumberPath& numbers = resolved.try_emplace(path, path).first->second;
-    if (numbers.Find(manager) && numbers.ArrayType()) return ReadArray(numbers, *numbers.ArrayType());
-    const std::optional<Value> value = detail::GatherField(values.Read(manager, {path}), path);
+    detail::FieldPath& field = resolved.try_emplace(path, path).first->second;
+    if (const detail::Numbers* const numbers = field.FindNumbers(manager); numbers != nullptr && numbers->ArrayType())
+        return ReadArray(*numbers, *numbers->ArrayType());
+    const std::optional<Value> value = field.Read(manager);
     // A step that is wrong after a "[*]" leaves an empty list.
-    if (!value || (value->shape == Value::Shape::List && value->items.empty() && !Explain(manager, path).empty()))
+    if (!value || (value->shape == Value::Shape::List && value->items.empty() && !field.Explain(manager).empty()))
         return std::nullopt;
     return ToObject(*value);
-}
-
-std::string Fields::Explain(const SceneManager& manager, const std::string& path) {
-    if (path.empty()) return "a field path cannot be empty";
-    try {
-        detail::ExpectFields(manager, {path});
-        return {};
-    } catch (const InputError& error) {
-        return error.what();
-    }
 }
 
 }  // namespace tactus::python

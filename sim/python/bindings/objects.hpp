@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include <tactus/batch/number_layout.hpp>
+#include <tactus/state/numbers.hpp>
 
 #include "module.hpp"
 

@@ -4,7 +4,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include <tactus/engine/inspector.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/files/reading.hpp>
 #include <tactus/replay/player.hpp>
 #include <tactus/scene/observer.hpp>
@@ -36,7 +36,8 @@ public:
 
 private:
     [[nodiscard]] std::chrono::nanoseconds NextSample() const override {
-        if (clock) return manager.Now() > lookedAt ? manager.Now() : detail::Inspector{manager}.NextStep();
+        if (clock)
+            return manager.Now() > lookedAt ? manager.Now() : detail::SimulationOf(manager).GetTimeline().NextStep();
         // Rounded up as the instant of a step is, but not for the rounding of `every` itself.
         const double instant = std::ceil(count * every * 1e9 * (1 - 1e-15));
         return instant < 0x1p62 ? std::chrono::nanoseconds{static_cast<std::int64_t>(instant)}
@@ -111,10 +112,10 @@ void BindReplay(nb::module_& module) {
             },
             nb::arg("every"), nb::arg("clock").none(), nb::arg("take"))
         .def("now", [](Replay& self) { return detail::ToSeconds(self.player.Manager().Now()); })
-        .def("roots", [](Replay& self) { return self.fields.Roots(self.player.Manager()); })
+        .def("roots", [](Replay& self) { return detail::FieldRoots(self.player.Manager()); })
         .def("read", &Replay::Read)
-        .def("explain",
-             [](Replay& self, const std::string& path) { return Fields::Explain(self.player.Manager(), path); })
+        .def("explain", [](Replay& self,
+                           const std::string& path) { return detail::FieldPath{path}.Explain(self.player.Manager()); })
         .def("damage", &Replay::Damage);
 }
 

@@ -4,7 +4,7 @@
 #include <bit>
 
 #include <tactus/canvas/canvas.hpp>
-#include <tactus/engine/inspector.hpp>
+#include <tactus/engine/simulation.hpp>
 
 #include "objects.hpp"
 
@@ -12,7 +12,7 @@ namespace tactus::python {
 namespace {
 
 Canvas Draw(const SceneManager& manager) {
-    const Size size = detail::Inspector{manager}.ScreenSize();
+    const Size size = detail::SimulationOf(manager).ScreenSize();
     Canvas canvas{size.width, size.height};
     manager.Render(canvas);
     return canvas;

@@ -3,7 +3,7 @@
 #include <nanobind/stl/vector.h>
 
 #include <tactus/core/text.hpp>
-#include <tactus/engine/inspector.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/files/recording_file.hpp>
 #include <tactus/frames/launch.hpp>
 #include <tactus/replay/script_line.hpp>
@@ -41,7 +41,7 @@ public:
         try {
             return work();
         } catch (const SimulationError&) {
-            RethrowFromScene(detail::Inspector{*manager}.GetSettings().seed, recordedPath);
+            RethrowFromScene(detail::SimulationOf(*manager).supplies.All().seed, recordedPath);
         }
     }
 
@@ -115,7 +115,7 @@ private:
 
     std::vector<std::string> notes;
     std::string recordedPath;
-    std::optional<detail::RecordingFile> recording;
+    std::optional<RecordingFile> recording;
     bool inUse = false;
 };
 
@@ -134,7 +134,7 @@ void Feed(SceneManager& manager, const std::string& line) {
 nb::object Get(Simulation& self, const std::string& path) {
     return self.Use([&] {
         if (std::optional<nb::object> found = self.fields.Find(*self.manager, path)) return std::move(*found);
-        throw nb::key_error(Fields::Explain(*self.manager, path).c_str());
+        throw nb::key_error(detail::FieldPath{path}.Explain(*self.manager).c_str());
     });
 }
 
@@ -162,7 +162,7 @@ void BindSimulation(nb::module_& module) {
         .def("record", &Simulation::Record)
         .def("close", &Simulation::Close)
         .def("get", Get)
-        .def("roots", [](Simulation& self) { return self.Use([&] { return self.fields.Roots(*self.manager); }); })
+        .def("roots", [](Simulation& self) { return self.Use([&] { return detail::FieldRoots(*self.manager); }); })
         .def("feed", OnManager(Feed))
         .def("save", OnManager(+[](Manager manager) { return manager.Save(); }))
         .def("restore", OnManager(+[](Manager manager, const Snapshot& snapshot) { return manager.Restore(snapshot); }))

@@ -5,7 +5,7 @@
 #include <tactus/analysis/diff.hpp>
 #include <tactus/core/digest.hpp>
 #include <tactus/core/text.hpp>
-#include <tactus/engine/inspector.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/replay/decoder.hpp>
 #include <tactus/replay/player.hpp>
 #include <tactus/replay/script.hpp>
@@ -100,7 +100,7 @@ public:
             Player player{game, stream};
             while (player.NextEnd() && player.NextEnd() <= instant) player.Step();
             if (player.GetVerdict().kind == Verdict::Kind::Differs || player.Manager().Now() != instant) return {};
-            return Inspector{player.Manager()}.Capture();
+            return SimulationOf(player.Manager()).snapshots.Capture();
         } catch (const InputError&) {
             return std::nullopt;
         }

@@ -13,7 +13,7 @@
 #include <tactus/analysis/trial.hpp>
 #include <tactus/canvas/canvas.hpp>
 #include <tactus/core/text.hpp>
-#include <tactus/engine/inspector.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/frames/frame_loop.hpp>
 #include <tactus/math/libm_calls.hpp>
 #include <tactus/process/memory.hpp>
@@ -68,7 +68,8 @@ public:
         const auto look = [this] {
             if (!findings.empty()) return false;
             // A class with no TACTUS_STATE at all gets a plainer finding.
-            const std::string member = Inspector{plain}.Undeclared().empty() ? Inspector{plain}.ChangedMember() : "";
+            const std::string member =
+                SimulationOf(plain).snapshots.Undeclared().empty() ? SimulationOf(plain).watch.ChangedMember() : "";
             if (!member.empty()) Add(Kind::UndeclaredState, member, watchAdvice);
             if (const LibmCalls calls = TakeLibmCalls(); calls != 0 && !game.AllowsLibm()) {
                 Add(Kind::CallsLibm, "the game calls libm's " + DescribeLibmCalls(calls),
@@ -99,7 +100,7 @@ public:
                 return agree();
             });
         }
-        for (const std::string& sentence : Inspector{plain}.Undeclared()) {
+        for (const std::string& sentence : SimulationOf(plain).snapshots.Undeclared()) {
             Add(Kind::UndeclaredState, sentence,
                 "List the class's fields: TACTUS_STATE(Class, Base, fields...), or TACTUS_STATE(Class, Base) for "
                 "none.");
@@ -113,7 +114,7 @@ public:
         ForEachFrame([&](const PlannedFrame& frame) {
             Run(drawn, frame);
             Picture(drawn);
-            if (member.empty()) member = Inspector{drawn}.ChangedMember();
+            if (member.empty()) member = SimulationOf(drawn).watch.ChangedMember();
             if (drawn.Hash() == plain.Hash()) return true;
             Add(Kind::RenderChangesState, "drawing changes the state" + Differences(drawn, "undrawn", "drawn"),
                 "Render may run any number of times or never. Move the change to Update or FixedUpdate, and look for "
@@ -156,7 +157,7 @@ public:
         ForEachFrame([&](const PlannedFrame& frame) {
             Run(reused, frame);
             const bool restores =
-                link.whereabouts.frame % framesBetweenRestores == 1 && Inspector{reused}.Blocker().empty();
+                link.whereabouts.frame % framesBetweenRestores == 1 && SimulationOf(reused).snapshots.Blocker().empty();
             if (restores && weighed.emplace(reused.GetCurrentSceneKey()).second && GrowsWithEachRestore(reused)) {
                 Add(Kind::UndeclaredState, "an Awake cannot be repeated: each restore in place uses more memory",
                     makeAwakeRepeatable);
@@ -286,7 +287,7 @@ private:
     /// The plain run is a frame ahead, so it tells in which frame to look at every step.
     void RunAndLookForNan(SceneManager& behind, const PlannedFrame& frame) {
         const auto isKnown = [&] { return std::ranges::count(findings, Kind::NotANumber, &Finding::kind) > 0; };
-        const std::string atEnd = isKnown() ? "" : FindNan(Inspector{plain}.Capture());
+        const std::string atEnd = isKnown() ? "" : FindNan(SimulationOf(plain).snapshots.Capture());
         if (atEnd.empty()) return Run(behind, frame);
         const auto report = [&](const std::string& field) {
             findings.push_back(FindingAt(
@@ -294,12 +295,12 @@ private:
                 "It replays, but spreads to all that is worked out from it. Look for 0 / 0, inf - inf, or the root of "
                 "a negative number."));
         };
-        if (const std::string fromStart = FindNan(Inspector{behind}.Capture()); !fromStart.empty()) {
+        if (const std::string fromStart = FindNan(SimulationOf(behind).snapshots.Capture()); !fromStart.empty()) {
             report(fromStart);
             return Run(behind, frame);
         }
         const StepWatcher watcher{behind, [&] {
-                                      const std::string field = FindNan(Inspector{behind}.Capture());
+                                      const std::string field = FindNan(SimulationOf(behind).snapshots.Capture());
                                       if (!field.empty()) report(field);
                                       return field.empty();
                                   }};
@@ -308,7 +309,7 @@ private:
     }
 
     bool CanSave() {
-        const std::string blocker = Inspector{plain}.Blocker();
+        const std::string blocker = SimulationOf(plain).snapshots.Blocker();
         // Objects that differ only in their number are one finding.
         const auto same = [&](const Finding& old) {
             return old.what.ends_with(blocker.substr(blocker.rfind(')') + 1));
@@ -345,9 +346,9 @@ private:
     }
 
     void WatchPauses() {
-        Inspector{plain}.WatchScenes([this](const std::string& key, Inspector::SceneEdge edge) {
-            if (edge == Inspector::SceneEdge::Begins) clocksAtStart.push_back(plain.Clocks());
-            if (edge != Inspector::SceneEdge::HasEnded) return;
+        SimulationOf(plain).scenes.WatchEdges([this](const std::string& key, SceneStack::Edge edge) {
+            if (edge == SceneStack::Edge::Begins) clocksAtStart.push_back(plain.Clocks());
+            if (edge != SceneStack::Edge::HasEnded) return;
             for (const ClockInfo& now : plain.Clocks()) {
                 const auto before = std::ranges::find(clocksAtStart.back(), now.clock, &ClockInfo::clock);
                 if (before == clocksAtStart.back().end()) continue;
@@ -408,14 +409,16 @@ constexpr Suspicion onSecondRun{Finding::Kind::RunsDiffer, "when it was run agai
 
 Finding FindingAt(const SceneManager& manager, Finding::Kind kind, std::string what, std::string advice) {
     const Scene* const top = manager.GetCurrentScene();
-    auto clock = Inspector{manager}.StatusOf(top != nullptr ? top->GetClock() : Clock{});
-    if (!clock) clock = Inspector{manager}.StatusOf(Clock::Gameplay);
-    return {kind, std::string{manager.GetCurrentSceneKey()}, clock->ticks, std::move(what), std::move(advice)};
+    const Timeline& timeline = SimulationOf(manager).GetTimeline();
+    const Clock clock = top != nullptr && timeline.Has(top->GetClock()) ? top->GetClock() : Clock::Gameplay;
+    return {kind, std::string{manager.GetCurrentSceneKey()}, timeline.Get(clock).ticks, std::move(what),
+            std::move(advice)};
 }
 
 std::string NameDifferences(const SceneManager& one, const SceneManager& other, std::string_view inOne,
                             std::string_view inOther) {
-    return NameFields(Compare(Inspector{one}.Capture(), Inspector{other}.Capture()), inOne, inOther);
+    return NameFields(Compare(SimulationOf(one).snapshots.Capture(), SimulationOf(other).snapshots.Capture()), inOne,
+                      inOther);
 }
 
 std::vector<Finding> Examine(const Game& game, const Scenario& scenario, const ChildOptions& options) {

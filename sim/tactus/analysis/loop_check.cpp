@@ -5,14 +5,14 @@
 #include <tactus/analysis/examine.hpp>
 #include <tactus/analysis/loop_check.hpp>
 #include <tactus/core/text.hpp>
-#include <tactus/engine/inspector.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/frames/frame_loop.hpp>
 #include <tactus/process/thread_pool.hpp>
 
 namespace tactus::detail {
 namespace {
 
-using LoopWay = Inspector::LoopWay;
+using LoopWay = Loops::Way;
 using LoopSites = std::set<std::string>;
 
 class LoopExamination {
@@ -59,7 +59,7 @@ public:
 private:
     SceneManager Open(std::function<LoopWay(const CallSite&)> choose) {
         SceneManager manager{game, scenario.header.settings};
-        Inspector{manager}.WatchLoops(std::move(choose));
+        SimulationOf(manager).loops.SetChooser(std::move(choose));
         link.Do("in Start", [&] { scenario.Open(manager); });
         return manager;
     }

@@ -2,7 +2,7 @@
 
 #include <tactus/analysis/nan.hpp>
 #include <tactus/core/text.hpp>
-#include <tactus/engine/inspector.hpp>
+#include <tactus/engine/simulation.hpp>
 
 namespace tactus::detail {
 
@@ -29,7 +29,7 @@ StepWatcher::StepWatcher(SceneManager& manager, std::function<bool()> look)
 
 std::chrono::nanoseconds StepWatcher::NextSample() const {
     if (!look) return std::chrono::nanoseconds::max();
-    return manager.Now() > lookedAt ? manager.Now() : Inspector{manager}.NextStep();
+    return manager.Now() > lookedAt ? manager.Now() : SimulationOf(manager).GetTimeline().NextStep();
 }
 
 void StepWatcher::OnSample() {

@@ -1,7 +1,7 @@
 #include <array>
 
 #include <tactus/analysis/random_input.hpp>
-#include <tactus/engine/inspector.hpp>
+#include <tactus/engine/simulation.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -26,7 +26,12 @@ void RandomInput::Improvise(SceneManager& manager, const PlannedFrame& frame, st
 }
 
 void RandomInput::NoteAskedKeys(SceneManager& manager) {
-    if (std::vector<Key> latest = Inspector{manager}.TakeAskedKeys(); !latest.empty()) asked = std::move(latest);
+    const std::bitset<256> latest = SimulationOf(manager).input.TakeAskedKeys();
+    std::vector<Key> keys;
+    for (std::size_t code = 0; code < latest.size(); ++code) {
+        if (latest[code] && !KeyName(static_cast<Key>(code)).empty()) keys.push_back(static_cast<Key>(code));
+    }
+    if (!keys.empty()) asked = std::move(keys);
 }
 
 Key RandomInput::ChooseKey() {

@@ -3,7 +3,7 @@
 #include <tactus/analysis/frame_rate.hpp>
 #include <tactus/analysis/scenario.hpp>
 #include <tactus/canvas/canvas.hpp>
-#include <tactus/engine/inspector.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/frames/frame_grid.hpp>
 #include <tactus/replay/apply.hpp>
 #include <tactus/replay/decoder.hpp>
@@ -31,7 +31,7 @@ Scenario Scenario::Read(std::istream& stream) {
 
 void Scenario::Open(SceneManager& manager) const {
     if (header.startsFromKeyframe) {
-        Playback{manager}.Restore(first.Unpack());
+        SimulationOf(manager).snapshots.Restore(first.Unpack());
     } else {
         manager.LoadScene(header.scene, header.sceneParams);
     }
@@ -65,7 +65,7 @@ FrameResult RunPlannedFrame(SceneManager& manager, const std::vector<Event>& eve
 }
 
 Canvas RenderOffScreen(const SceneManager& manager) {
-    const Size size = Inspector{manager}.ScreenSize();
+    const Size size = SimulationOf(manager).ScreenSize();
     Canvas canvas{size.width, size.height};
     manager.Render(canvas);
     return canvas;

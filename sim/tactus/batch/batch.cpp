@@ -10,8 +10,7 @@
 #include <tactus/batch/senses.hpp>
 #include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
-#include <tactus/engine/inspector.hpp>
-#include <tactus/engine/playback.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/frames/launch.hpp>
 
 namespace tactus {
@@ -48,7 +47,7 @@ public:
             throw InputError(detail::UnknownName("scene", options.scene, keys));
         SceneManager example{game, options.settings};
         detail::Launch{options.scene, options.settings}.LoadInto(example);
-        depth = detail::Inspector{example}.SceneCount();
+        depth = detail::SimulationOf(example).scenes.Scenes().size();
         try {
             scratches.emplace_back(options, example);
         } catch (const InputError&) {
@@ -230,17 +229,17 @@ private:
         Settings settings = options.settings;
         settings.seed = seeds[index];
         SceneManager& manager = environments[index].manager.emplace(game, std::move(settings));
-        using Edge = detail::Inspector::SceneEdge;
-        detail::Inspector{manager}.WatchScenes([this, index](const std::string& /*key*/, Edge edge) {
+        using Edge = detail::SceneStack::Edge;
+        detail::SimulationOf(manager).scenes.WatchEdges([this, index](const std::string& /*key*/, Edge edge) {
             Scratch* const scratch = environments[index].acting;
             if (scratch == nullptr || scratch->sceneHasEnded) return;
             const SceneManager& changing = *environments[index].manager;
-            const std::size_t scenes = detail::Inspector{changing}.SceneCount();
+            const std::size_t scenes = detail::SimulationOf(changing).scenes.Scenes().size();
             if (edge == Edge::WillChange && scenes == depth) ReadScene(*scratch, index, ObservationOf(index));
             scratch->sceneHasEnded = edge == Edge::HasEnded && scenes < depth;
         });
         if (readsObjects) {
-            detail::Inspector{manager}.WatchObjectEnds([this, index](const GameObject& object) {
+            detail::SimulationOf(manager).objects.WatchEnds([this, index](const GameObject& object) {
                 if (Scratch* const scratch = environments[index].acting)
                     scratch->senses.ReadFrom(object, scratch->ofSameObjects);
             });
@@ -284,19 +283,19 @@ private:
         if (HasEnded(index)) EndRecording(environment);
     }
 
-    /// The status of the scene's clock, if the scene is on top and that clock is running.
-    [[nodiscard]] std::optional<detail::Inspector::ClockStatus> StatusIfStepping(const SceneManager& manager) const {
-        const detail::Inspector inspector{manager};
-        if (inspector.SceneCount() > depth) return std::nullopt;
-        const auto status = inspector.StatusOf(manager.GetCurrentScene()->GetClock());
-        return status && status->isRunning ? status : std::nullopt;
+    /// The scene's clock, if the scene is on top and that clock is running; otherwise null.
+    [[nodiscard]] const detail::ClockRecord* RunningClock(const SceneManager& manager) const {
+        const detail::Simulation& simulation = detail::SimulationOf(manager);
+        if (simulation.scenes.Scenes().size() > depth) return nullptr;
+        const detail::ClockRecord* const clock = simulation.GetTimeline().Find(simulation.scenes.Top()->GetClock());
+        return clock != nullptr && clock->RunningScale() > 0 ? clock : nullptr;
     }
 
     /// Runs frames while the scene is covered or its clock stands still, unless `isOver` gives true.
     template <class IsOver>
     void AwaitScene(SceneManager& manager, IsOver isOver) const {
         const std::chrono::nanoseconds latest = manager.Now() + detail::limits::batchWait;
-        while (!StatusIfStepping(manager) && !manager.HasQuit() && !isOver()) {
+        while (RunningClock(manager) == nullptr && !manager.HasQuit() && !isOver()) {
             if (manager.Now() >= latest) {
                 throw Error(
                     fmt::format("the scene has been covered, or its clock has stood still, for {} of the timeline",
@@ -304,38 +303,39 @@ private:
             }
             // Frames end at each step, so that the scene takes none unseen once it can go on.
             constexpr std::chrono::nanoseconds longestFrame = 1'000'000'000ns / 60;
-            manager.RunFrame(std::min(detail::Inspector{manager}.NextStep() - manager.Now(), longestFrame),
-                             {.steps = 0});
+            manager.RunFrame(
+                std::min(detail::SimulationOf(manager).GetTimeline().NextStep() - manager.Now(), longestFrame),
+                {.steps = 0});
         }
     }
 
     /// Runs frames up to the scene's next step, and then until it can step again. Gives whether the episode is done.
     bool StepScene(Scratch& scratch, std::size_t index, bool isLastStep) {
         SceneManager& manager = *environments[index].manager;
-        const detail::Inspector inspector{manager};
+        detail::Simulation& simulation = detail::SimulationOf(manager);
         const auto isOver = [&] { return scratch.sceneHasEnded || manager.HasQuit(); };
         const auto isDone = [&] {
             return isOver() || scratch.signals[Senses::Done].value != 0 ||
                    scratch.ofSameObjects[Senses::Done].value != 0;
         };
-        for (bool hasStepped = false; !hasStepped && !isOver(); hasStepped = inspector.ReachedLastTick()) {
-            auto status = StatusIfStepping(manager);
-            if (!status) {
+        for (bool hasStepped = false; !hasStepped && !isOver(); hasStepped = simulation.stepper.ReachedLastTick()) {
+            const detail::ClockRecord* clock = RunningClock(manager);
+            if (clock == nullptr) {
                 AwaitScene(manager, isOver);
                 if (isOver()) break;
-                status = StatusIfStepping(manager);
+                clock = RunningClock(manager);
             }
-            manager.RunFrame(status->due - manager.Now(),
-                             {0, status->ticks + 1, manager.GetCurrentScene()->GetClock()});
+            manager.RunFrame(std::chrono::nanoseconds{clock->accumulator.Due() - simulation.Now()},
+                             {0, clock->ticks + 1, clock->handle});
         }
         bool fits = true;
         // A scene that is covered or has ended was read before that happened.
         const auto read = [&](bool observes) {
-            if (!isOver() && inspector.SceneCount() == depth)
+            if (!isOver() && simulation.scenes.Scenes().size() == depth)
                 fits = ReadScene(scratch, index, observes ? ObservationOf(index) : nullptr);
         };
         read(isLastStep);
-        if (!isDone() && !StatusIfStepping(manager)) {
+        if (!isDone() && RunningClock(manager) == nullptr) {
             AwaitScene(manager, isOver);
             read(isLastStep);
         }
@@ -349,7 +349,7 @@ private:
         const SceneManager& manager = *environments[index].manager;
         for (std::size_t signal = 0; readsObjects && signal < scratch.ofSameObjects.size(); ++signal) {
             if (const GameObject* const object =
-                    detail::Inspector{manager}.FindObject(scratch.ofSameObjects[signal].object))
+                    detail::SimulationOf(manager).objects.Table()->Find(scratch.ofSameObjects[signal].object))
                 scratch.senses.ReadFrom(*object, scratch.ofSameObjects);
         }
         return scratch.senses.Read(manager, scratch.signals, observation);

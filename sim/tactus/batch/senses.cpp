@@ -30,20 +30,19 @@ Senses::Senses(const BatchOptions& options, const SceneManager& example) {
     if (!options.done.empty()) Add(options.done, Done, example);
     if (options.observe.empty())
         throw InputError("observe needs at least one field path; the fields are: " +
-                         Printable(Join(fields.Roots(example))));
+                         Printable(Join(FieldRoots(example))));
     for (const std::string& path : options.observe) Add(path, std::nullopt, example);
-    PlanPackedReading(*example.GetCurrentScene());
+    PlanPackedReading(example);
 }
 
 void Senses::Add(const std::string& path, std::optional<Signal> signal, const SceneManager& example) {
-    Sense sense{NumberPath{path}, signal};
-    if (sense.path.Find(example)) {
-        sense.count = sense.path.Count();
+    Sense sense{FieldPath{path}, signal};
+    if (const Numbers* const numbers = sense.path.FindNumbers(example)) {
+        sense.count = numbers->Count();
         sense.isInObject = sense.path.FoundObject() != 0;
     } else {
-        if (path.empty()) throw InputError("a field path cannot be empty");
-        ExpectFields(example, {path});
-        if (!Decode(example, path))
+        sense.path.Expect(example);
+        if (!Decode(example, sense.path))
             throw InputError(fmt::format("{} holds text or nothing, where numbers are needed", Excerpt(path)));
         sense.count = decoded.size();
     }
@@ -56,33 +55,31 @@ void Senses::Add(const std::string& path, std::optional<Signal> signal, const Sc
     senses.push_back(std::move(sense));
 }
 
-void Senses::PlanPackedReading(const Scene& scene) {
+void Senses::PlanPackedReading(const SceneManager& example) {
     constexpr std::size_t mostPackedBytes = 512;
-    SchemaBuilder builder;
-    const TypeId type = builder.Add(FieldVisitor::DescribeFields(builder, scene).type);
-    const Schema& schema = builder.Types();
-    if (const std::size_t bytes = FixedBytesOf(schema, type); bytes == 0 || bytes > mostPackedBytes) return;
-    for (const Sense& sense : senses) {
-        const std::optional<NumberLayout> layout = FindLayout(schema, type, sense.path.Text());
-        if (!layout) return;
-        for (NumberRun run : layout->runs) {
-            run.offset += layout->offset;
+    const Scene& scene = *example.GetCurrentScene();
+    for (Sense& sense : senses) {
+        const Numbers* const numbers = sense.path.FindNumbers(example);
+        const auto offset = numbers != nullptr ? sense.path.OffsetInScene(mostPackedBytes) : std::nullopt;
+        if (!offset) return;
+        for (NumberRun run : numbers->layout->runs) {
+            run.offset += *offset;
             sense.signal ? void(packedSignals.emplace_back(*sense.signal, run)) : AppendRun(packedObservation, run);
         }
     }
     packedType = &typeid(scene);
 }
 
-bool Senses::Decode(const SceneManager& manager, const std::string& path) {
+bool Senses::Decode(const SceneManager& manager, FieldPath& path) {
     decoded.clear();
-    const std::optional<Value> value = GatherField(fields.Read(manager, {path}), path);
+    const std::optional<Value> value = path.Read(manager);
     return value && AppendNumbers(*value, decoded);
 }
 
 template <class Out>
 bool Senses::ReadOne(const SceneManager& manager, Sense& sense, Out* out) {
-    const bool isDirect = sense.path.Find(manager);
-    const std::size_t count = isDirect ? sense.path.Count() : Decode(manager, sense.path.Text()) ? decoded.size() : 0;
+    const Numbers* const numbers = sense.path.FindNumbers(manager);
+    const std::size_t count = numbers != nullptr ? numbers->Count() : Decode(manager, sense.path) ? decoded.size() : 0;
     if (count != sense.count) {
         if (misfit.empty()) {
             misfit = fmt::format("the count of numbers at {} has changed from {} to {}, and it must stay the same",
@@ -90,8 +87,8 @@ bool Senses::ReadOne(const SceneManager& manager, Sense& sense, Out* out) {
         }
         return false;
     }
-    if (isDirect) {
-        sense.path.CopyTo(out);
+    if (numbers != nullptr) {
+        numbers->CopyTo(out);
     } else {
         std::ranges::transform(decoded, out, [](double number) { return static_cast<Out>(number); });
     }
@@ -104,10 +101,9 @@ bool Senses::HasSignalsInObjects() const {
 
 void Senses::ReadFrom(const GameObject& object, Signals& signals) {
     for (Sense& sense : senses) {
-        if (sense.signal && signals[*sense.signal].object == object.Id() && sense.path.FindInObject(object) &&
-            sense.path.Count() == 1) {
-            sense.path.CopyTo(&signals[*sense.signal].value);
-        }
+        if (!sense.signal || signals[*sense.signal].object != object.Id()) continue;
+        const Numbers* const numbers = sense.path.FindNumbersIn(object);
+        if (numbers != nullptr && numbers->Count() == 1) numbers->CopyTo(&signals[*sense.signal].value);
     }
 }
 
@@ -148,8 +144,9 @@ bool Senses::Read(const SceneManager& manager, Signals& signals, float* observat
         if (sense.signal && sense.isInObject) {
             // While there is no such object, nothing is earned.
             Reading& reading = signals[*sense.signal] = {};
-            if (!sense.path.Find(manager) || sense.path.Count() != 1) continue;
-            sense.path.CopyTo(&reading.value);
+            const Numbers* const numbers = sense.path.FindNumbers(manager);
+            if (numbers == nullptr || numbers->Count() != 1) continue;
+            numbers->CopyTo(&reading.value);
             reading.object = sense.path.FoundObject();
         } else if (sense.signal) {
             ReadOne(manager, sense, &signals[*sense.signal].value);

@@ -6,8 +6,7 @@
 #include <vector>
 
 #include <tactus/batch/batch.hpp>
-#include <tactus/batch/number_path.hpp>
-#include <tactus/engine/scene_fields.hpp>
+#include <tactus/scene/field_path.hpp>
 
 namespace tactus::detail {
 
@@ -41,7 +40,7 @@ public:
 
 private:
     struct Sense {
-        NumberPath path;
+        FieldPath path;
         /// Nothing for a part of the observation.
         std::optional<Signal> signal;
         std::size_t count = 0;
@@ -50,9 +49,9 @@ private:
     };
 
     void Add(const std::string& path, std::optional<Signal> signal, const SceneManager& example);
-    void PlanPackedReading(const Scene& scene);
+    void PlanPackedReading(const SceneManager& example);
     /// Leaves the numbers in `decoded`. False if the path leads nowhere, or to what is not a number.
-    bool Decode(const SceneManager& manager, const std::string& path);
+    bool Decode(const SceneManager& manager, FieldPath& path);
     template <class Out>
     bool ReadOne(const SceneManager& manager, Sense& sense, Out* out);
 
@@ -60,7 +59,6 @@ private:
     std::size_t observationSize = 0;
     std::string misfit;
 
-    SceneFields fields;
     std::vector<double> decoded;
 
     /// A small scene of fixed size is packed whole, which is quicker than a visit for each path. Null for any other.

@@ -33,13 +33,13 @@ ChannelMaker ReadClientChannel(Invocation& invocation, const Address& address) {
     return ClientTls(address.host, path ? std::optional{PemFile{invocation.ReadFile(*path), *path}} : std::nullopt);
 }
 
-JoinOptions ReadJoinOptions(Invocation& invocation) {
+JoinedOptions ReadJoinOptions(Invocation& invocation) {
     const Arguments& arguments = invocation.arguments;
-    JoinOptions options{.guest = {.token = ReadTokenFile(invocation),
-                                  .name = arguments.Text("--name").value_or(""),
-                                  .watches = arguments.Has("--watch"),
-                                  .predicts = !arguments.Has("--no-predict")},
-                        .script = ReadInputs(invocation)};
+    JoinedOptions options{.guest = {.token = ReadTokenFile(invocation),
+                                    .name = arguments.Text("--name").value_or(""),
+                                    .watches = arguments.Has("--watch"),
+                                    .predicts = !arguments.Has("--no-predict")},
+                          .script = ReadInputs(invocation)};
     if ((options.guest.watches || !options.guest.predicts) && (arguments.Has("--delay") || arguments.Has("--window")))
         throw InputError("--delay and --window are for prediction, which --no-predict and --watch turn off");
     if (options.guest.watches && arguments.Has("--seat-file")) throw InputError("a client that watches has no seat");
@@ -128,7 +128,7 @@ Status ReportVisit(Invocation& invocation, const Guest& guest, Outputs& outputs)
 
 Status JoinServer(Invocation& invocation) {
     const Address address = invocation.arguments.Parsed("HOST:PORT", ParseAddress).value_or(Address{});
-    JoinOptions options = ReadJoinOptions(invocation);
+    JoinedOptions options = ReadJoinOptions(invocation);
     ChannelMaker makeChannel = ReadClientChannel(invocation, address);
     if (!invocation.arguments.Has("--headless")) Showing::Expect(invocation, "join", "give --headless");
 

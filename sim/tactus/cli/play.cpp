@@ -6,6 +6,7 @@
 #include <tactus/cli/launch.hpp>
 #include <tactus/cli/outputs.hpp>
 #include <tactus/cli/record_options.hpp>
+#include <tactus/cli/scene_run.hpp>
 #include <tactus/cli/serving.hpp>
 #include <tactus/cli/showing.hpp>
 #include <tactus/core/text.hpp>
@@ -42,8 +43,8 @@ std::optional<ServerOptions> ReadHosting(Invocation& invocation, Rate fps) {
     return options;
 }
 
-void PlayAsHost(Invocation& invocation, EventLoop& loop, SceneManager& manager, Server& server, Outputs& outputs,
-                RecordingFile& recording, const TerminalOptions& terminal) {
+void PlayAsHost(SceneRun& run, Server& server, const TerminalOptions& terminal) {
+    Invocation& invocation = run.invocation;
     std::optional<HostedSession> session;
     std::optional<Showing> showing;
     const auto log = [&](const std::string& line) {
@@ -59,13 +60,13 @@ void PlayAsHost(Invocation& invocation, EventLoop& loop, SceneManager& manager, 
         session->End();
         showing->Wake();
     };
-    server.Start({.log = log, .onFrame = onFrame, .gameOver = [&] { recording.Finish(); }, .done = done});
-    session.emplace(server.GetRoom(), manager, invocation.arguments.Text("--name").value_or(""),
+    server.Start({.log = log, .onFrame = onFrame, .gameOver = [&] { run.FinishRecording(); }, .done = done});
+    session.emplace(server.GetRoom(), run.manager, invocation.arguments.Text("--name").value_or(""),
                     [&] { server.Stop(); });
     session->Note("others can join " + server.Where().ToText());
     invocation.result.Add("address", server.Where().ToText());
-    outputs.PassTo(*session);
-    showing.emplace(invocation, loop, *session, terminal).Run();
+    run.outputs.PassTo(*session);
+    showing.emplace(invocation, run.loop, *session, terminal).Run();
     if (server.GetError()) std::rethrow_exception(server.GetError());
 
     ReportServer(invocation, server);
@@ -82,33 +83,29 @@ Status Play(Invocation& invocation) {
     const std::optional<std::string> chosenPath = invocation.ClaimOutput("--record", Output::Recording);
     Showing::Expect(invocation, "play", "use: " + invocation.program + " run " + launch.scene + " --for 10s --screen");
 
-    SceneManager manager{invocation.game, launch.settings};
-    Outputs outputs{invocation, manager, saves};
-    launch.LoadInto(manager);
-    EventLoop loop{invocation};
+    SceneRun run{invocation, launch, saves};
     std::optional<Server> server;
-    if (hosting) server.emplace(loop.Executor(), manager, std::move(*hosting));
+    if (hosting) server.emplace(run.loop.Executor(), run.manager, std::move(*hosting));
     const std::string path = chosenPath ? *chosenPath : NewRecordingPath(invocation.game);
-    RecordingFile recording{manager, path, recorderOptions, invocation.Warner()};
+    run.Record(path, recorderOptions);
     const std::string farewell = "recorded to " + Printable(path) + '\n';
     invocation.result.Add("recording", path);
     try {
         const TerminalOptions terminal{.keyHold = keyHold, .lastWords = farewell};
         if (server) {
-            PlayAsHost(invocation, loop, manager, *server, outputs, recording, terminal);
+            PlayAsHost(run, *server, terminal);
         } else {
-            LiveSession session{manager, launch.fps, ProcessorTime};
-            outputs.PassTo(session);
-            Showing{invocation, loop, session, terminal}.Run();
-            recording.Finish();
+            LiveSession session{run.manager, launch.fps, ProcessorTime};
+            run.outputs.PassTo(session);
+            Showing{invocation, run.loop, session, terminal}.Run();
+            run.FinishRecording();
         }
     } catch (...) {
         invocation.console.err << farewell;
         throw;
     }
-    for (const std::string& warning : manager.Warnings()) invocation.Warn(warning);
-    WarnOfBlocker(invocation, recording.Blocker());
-    outputs.Report();
+    run.Warn();
+    run.outputs.Report();
     invocation.Print(farewell);
     return Status::Good;
 }

@@ -9,7 +9,4 @@ namespace tactus::detail {
 Options RecordOptions();
 RecorderOptions ReadRecorderOptions(const Invocation& invocation, bool isLive = false);
 
-/// Says why seeking in a recording will be slow, unless its `blocker` is empty.
-void WarnOfBlocker(Invocation& invocation, const std::string& blocker);
-
 }  // namespace tactus::detail

@@ -6,8 +6,8 @@
 #include <tactus/canvas/canvas.hpp>
 #include <tactus/cli/report.hpp>
 #include <tactus/core/text.hpp>
-#include <tactus/engine/inspector.hpp>
-#include <tactus/engine/scene_fields.hpp>
+#include <tactus/engine/simulation.hpp>
+#include <tactus/scene/field_path.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -39,18 +39,15 @@ void AppendField(std::string& lines, const std::string& path, const Value& value
 }  // namespace
 
 void ReportState(Invocation& invocation, const SceneManager& manager, const std::vector<std::string>& paths) {
-    SceneFields fields;
-    ExpectFields(manager, paths);
-    Value state = fields.Read(manager, paths);
-    if (!paths.empty()) {
-        const Value read = std::exchange(state, Value::Object());
-        for (const std::string& path : paths) {
-            if (state.Find(path) == nullptr) state.Add(path, GatherField(read, path).value_or(Value{}));
-        }
+    Value state = paths.empty() ? FieldPath{}.Read(manager).value_or(Value::Object()) : Value::Object();
+    for (const std::string& path : paths) {
+        FieldPath field{path};
+        field.Expect(manager);
+        if (state.Find(path) == nullptr) state.Add(path, field.Read(manager).value_or(Value{}));
     }
     Value others = Value::Object();
     if (invocation.arguments.Has("--all"))
-        others.Add("objects", fields.ReadObjects(manager)).Add("services", fields.ReadServices(manager));
+        others.Add("objects", ReadObjects(manager)).Add("services", ReadServices(manager));
     const Value ticks = TicksByName(manager.Clocks());
     const std::string scene{manager.GetCurrentSceneKey()};
     const std::string hash = FormatHash(manager.Hash());
@@ -135,7 +132,7 @@ void SeekTo(Invocation& invocation, Player& player, const std::string& option) {
 }
 
 void WarnOfUndeclaredState(Invocation& invocation, const SceneManager& manager) {
-    for (const std::string& sentence : Inspector{manager}.Undeclared()) invocation.Warn(sentence);
+    for (const std::string& sentence : SimulationOf(manager).snapshots.Undeclared()) invocation.Warn(sentence);
 }
 
 }  // namespace tactus::detail

@@ -7,8 +7,9 @@
 #include <tactus/cli/progress.hpp>
 #include <tactus/cli/record_options.hpp>
 #include <tactus/cli/report.hpp>
+#include <tactus/cli/scene_run.hpp>
 #include <tactus/cli/trace_option.hpp>
-#include <tactus/engine/playback.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/frames/run_length.hpp>
 
 namespace tactus::detail {
@@ -37,30 +38,28 @@ Status RunHeadless(Invocation& invocation) {
     const SavePaths saves = ReadSaves(invocation, launch, SaveHome::Nowhere);
     const std::optional<std::string> recordPath = invocation.ClaimOutput("--record", Output::Recording);
 
-    SceneManager manager{invocation.game, launch.settings};
+    // The trace's file is claimed before the scene starts, since that may write a save. Its tracer must go first.
+    std::optional<SceneRun> started;
     TraceOption trace{invocation};
-    Outputs outputs{invocation, manager, saves};
-    launch.LoadInto(manager);
-    EventLoop loop{invocation};
-    Runner runner{loop.Executor(), manager, length.Begin(manager, {.speed = speed, .fps = launch.fps})};
-    Playback{manager}.Feed(events);
+    SceneRun& run = started.emplace(invocation, launch, saves);
+    SceneManager& manager = run.manager;
+    Runner runner{run.loop.Executor(), manager, length.Begin(manager, {.speed = speed, .fps = launch.fps})};
+    SimulationOf(manager).FeedAll(events);
 
     trace.Begin(manager);
-    std::optional<RecordingFile> recording;
-    if (recordPath) recording.emplace(manager, *recordPath, recorderOptions, invocation.Warner());
+    run.Record(recordPath, recorderOptions);
     if (length.Ticks()) runner.OnFrame([&](const FrameResult&) { length.Watch(manager); });
-    const RunResult result = loop.Run(runner, [&] { return DescribeRun(length, manager); });
-    if (recording) recording->Finish();
+    const RunResult result = run.loop.Run(runner, [&] { return DescribeRun(length, manager); });
+    run.FinishRecording();
     trace.Finish();
 
-    if (recording) WarnOfBlocker(invocation, recording->Blocker());
     if (result.dropped > 0ns)
         invocation.Warn(fmt::format("the run fell {} behind its speed", FormatDuration(result.dropped)));
     WarnOfUnfedEvents(invocation, *events, manager.Now());
-    for (const std::string& warning : manager.Warnings()) invocation.Warn(warning);
+    run.Warn();
     ReportScreen(invocation, manager);
     ReportState(invocation, manager);
-    outputs.Report();
+    run.outputs.Report();
     return Status::Good;
 }
 

@@ -8,6 +8,7 @@
 #include <tactus/cli/outputs.hpp>
 #include <tactus/cli/record_options.hpp>
 #include <tactus/cli/report.hpp>
+#include <tactus/cli/scene_run.hpp>
 #include <tactus/cli/serving.hpp>
 
 namespace tactus::detail {
@@ -25,29 +26,24 @@ Status Serve(Invocation& invocation) {
     ServerOptions options = ReadServerOptions(invocation, ReadServerPacing(invocation.arguments, launch.fps));
     const std::optional<std::string> recordPath = invocation.ClaimOutput("--record", Output::Recording);
 
-    SceneManager manager{invocation.game, launch.settings};
-    Outputs outputs{invocation, manager};
-    launch.LoadInto(manager);
-    EventLoop loop{invocation};
-    Server server{loop.Executor(), manager, std::move(options)};
-    std::optional<RecordingFile> recording;
-    if (recordPath) recording.emplace(manager, *recordPath, ReadRecorderOptions(invocation, true), invocation.Warner());
+    SceneRun run{invocation, launch};
+    SceneManager& manager = run.manager;
+    Server server{run.loop.Executor(), manager, std::move(options)};
+    run.Record(recordPath, ReadRecorderOptions(invocation, true));
     invocation.result.Add("address", server.Where().ToText());
 
     const auto log = [&](const std::string& line) {
         invocation.console.err << fmt::format("[{:8.3f}s] {}\n", ToSeconds(manager.Now()), line) << std::flush;
     };
-    const auto finishRecording = [&] {
-        if (recording) recording->Finish();
-    };
-    server.Start({.log = log, .onFrame = {}, .gameOver = finishRecording, .done = [&] { loop.Stop(); }});
-    loop.Run([&] { server.Stop(); }, {});
+    server.Start(
+        {.log = log, .onFrame = {}, .gameOver = [&] { run.FinishRecording(); }, .done = [&] { run.loop.Stop(); }});
+    run.loop.Run([&] { server.Stop(); }, {});
     log("ended after " + server.Lateness().ToText());
     if (server.GetError()) std::rethrow_exception(server.GetError());
 
-    for (const std::string& warning : manager.Warnings()) invocation.Warn(warning);
+    run.Warn();
     ReportState(invocation, manager);
-    outputs.Report();
+    run.outputs.Report();
     ReportServer(invocation, server);
     return Status::Good;
 }

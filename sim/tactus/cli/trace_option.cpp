@@ -22,7 +22,10 @@ TraceOption::TraceOption(Invocation& invocation, bool hasViewer)
 void TraceOption::Begin(SceneManager& manager) {
     if (!path) return;
     const std::vector<std::string> fields = invocation.arguments.List("--fields");
-    ExpectFields(manager, fields);
+    for (const std::string& text : fields) {
+        FieldPath field{text};
+        if (!StartSceneWith(manager, field, false)) field.Expect(manager);
+    }
     file.emplace(manager, *path, fields, interval);
 }
 

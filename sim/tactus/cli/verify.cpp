@@ -12,7 +12,7 @@
 namespace tactus::detail {
 namespace {
 
-Status VerifyFile(Invocation& invocation, const std::string& path, Value& entry) {
+Status VerifyOne(Invocation& invocation, const std::string& path, Value& entry) {
     std::ifstream file = invocation.OpenFile(path);
     Player player{invocation.game, file};
     for (Progress progress{invocation.console}; player.Step();) {
@@ -33,7 +33,7 @@ Status Verify(Invocation& invocation) {
         entry.Add("file", path);
         Status status{};
         try {
-            status = VerifyFile(invocation, path, entry);
+            status = VerifyOne(invocation, path, entry);
         } catch (const Error& error) {
             status = StatusOf(std::current_exception());
             entry.Add("error", error.what());

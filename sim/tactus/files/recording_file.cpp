@@ -1,4 +1,5 @@
 #include <fstream>
+#include <iostream>
 
 #include <fmt/format.h>
 
@@ -9,6 +10,7 @@
 #include <tactus/replay/blocks.hpp>
 #include <tactus/replay/build_facts.hpp>
 #include <tactus/replay/decoder.hpp>
+#include <tactus/replay/player.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -106,3 +108,19 @@ void RecordingOutput::Write(std::string_view blocks) {
 }
 
 }  // namespace tactus::detail
+
+namespace tactus {
+
+RecordingFile::RecordingFile(SceneManager& manager, const std::string& path, const RecorderOptions& options,
+                             std::function<void(const std::string&)> warn)
+    : output(
+          path, warn ? std::move(warn) : [](const std::string& text) { std::cerr << "warning: " << text << '\n'; },
+          options.isLive),
+      recorder(manager, [this](std::string_view bytes) { output.Write(bytes); }, options) {}
+
+Verdict VerifyFile(const Game& game, const std::string& path) {
+    std::ifstream file = detail::OpenToRead(path);
+    return Player{game, file}.Run();
+}
+
+}  // namespace tactus

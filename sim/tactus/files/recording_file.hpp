@@ -8,6 +8,7 @@
 
 #include <tactus/files/output_file.hpp>
 #include <tactus/replay/recorder.hpp>
+#include <tactus/replay/verdict.hpp>
 
 namespace tactus::detail {
 
@@ -43,20 +44,28 @@ private:
     std::optional<OutputFile> file;
 };
 
-/// Records a simulation to a file.
+}  // namespace tactus::detail
+
+namespace tactus {
+
+/// Records a simulation to a file from now on, as a Recorder does. A crash leaves the file good up to there. What the
+/// path held is removed only if a command could make it again; otherwise it is renamed, and `warn` is told its new
+/// name. Without `warn`, that goes to standard error. Throws InputError if the file cannot be written.
 class RecordingFile {
 public:
-    RecordingFile(SceneManager& manager, const std::string& path, const RecorderOptions& options,
-                  RecordingOutput::Warn warn)
-        : output(path, std::move(warn), options.isLive),
-          recorder(manager, [this](std::string_view bytes) { output.Write(bytes); }, options) {}
+    RecordingFile(SceneManager& manager, const std::string& path, const RecorderOptions& options = {},
+                  std::function<void(const std::string& sentence)> warn = {});
 
+    /// The destructor finishes too, but cannot report a failure.
     void Finish() { recorder.Finish(); }
     [[nodiscard]] const std::string& Blocker() const { return recorder.Blocker(); }
 
 private:
-    RecordingOutput output;
+    detail::RecordingOutput output;
     Recorder recorder;
 };
 
-}  // namespace tactus::detail
+/// Replays a recording flat out. Throws if the file cannot be read, or is not a recording of this game.
+Verdict VerifyFile(const Game& game, const std::string& path);
+
+}  // namespace tactus

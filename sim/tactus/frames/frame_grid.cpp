@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <tactus/engine/inspector.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/frames/frame_grid.hpp>
 
 namespace tactus::detail {
@@ -24,8 +24,8 @@ std::optional<std::chrono::nanoseconds> FrameGrid::NextEnd() const {
     const Instant now = manager.Now().count();
     if (now >= until || manager.HasQuit()) return std::nullopt;
     if (frameLimits.lastTick != 0) {
-        const auto clock = Inspector{manager}.StatusOf(frameLimits.clock);
-        if (!clock || clock->ticks >= frameLimits.lastTick) return std::nullopt;
+        const ClockRecord* const clock = SimulationOf(manager).GetTimeline().Find(frameLimits.clock);
+        if (clock == nullptr || clock->ticks >= frameLimits.lastTick) return std::nullopt;
     }
     return std::chrono::nanoseconds{std::min(After(now), until)};
 }

@@ -35,4 +35,6 @@ Pace::Time Pace::Wait(Time reading, Time instant) {
     return std::max(sinceAnchor - (reading - anchorReading), Time{1});
 }
 
+bool Pace::IsTooLate(Time behind) const { return Real(behind) > Real(limits::frameLength) * std::max(1.0, speed); }
+
 }  // namespace tactus::detail

@@ -19,6 +19,10 @@ public:
     /// How long after `reading` the timeline should reach `instant`; 0 if it is already due.
     Time Wait(Time reading, Time instant);
 
+    /// The rule for overload: time that one long frame cannot make up for is dropped. But at a high speed a moment's
+    /// delay is many frames, and is soon made up, so there lateness counts in wall time.
+    [[nodiscard]] bool IsTooLate(Time behind) const;
+
 private:
     Time anchorReading{};
     Time anchorInstant{};

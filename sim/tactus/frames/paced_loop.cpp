@@ -38,9 +38,7 @@ std::optional<FrameResult> PacedLoop::RunIfDue(Time now) {
     FrameResult frame;
     frames.Run([&](const FrameResult& result) { return frame = result, false; }, due - *end);
 
-    // At a high speed a moment's delay is many frames, and is soon made up, so there lateness counts in wall time.
-    const bool isTooLate = ToSeconds(due - *end) > ToSeconds(limits::frameLength) * std::max(1.0, speed);
-    if (IsPaced() && (isTooLate || frame.dropped > 0ns) && HasFramesLeft()) {
+    if (IsPaced() && (pace.IsTooLate(due - *end) || frame.dropped > 0ns) && HasFramesLeft()) {
         const Time reached = frames.Source().Manager().Now();
         frame.dropped = std::max(frame.dropped, due - reached);
         Anchor(now, reached);

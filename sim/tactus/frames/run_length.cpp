@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include <tactus/core/text.hpp>
-#include <tactus/engine/inspector.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/frames/run_length.hpp>
 
 namespace tactus::detail {
@@ -15,7 +15,7 @@ Pacing RunLength::Begin(const SceneManager& manager, Pacing pacing) {
     pacing.until = time.value_or(pacing.until);
     if (!ticks) return pacing;
     clock = manager.GetCurrentScene()->GetClock();
-    clockName = Quote(Inspector{manager}.LabelOf(clock));
+    clockName = Quote(Timeline::Label(SimulationOf(manager).GetTimeline().Get(clock)));
     if (!time && static_cast<double>(*ticks) * manager.Time().StepSize(clock) > ToSeconds(limits::timelineEnd)) {
         throw InputError(
             fmt::format("{} ticks of clock {} are longer than the timeline (146 years)", *ticks, clockName));
@@ -28,16 +28,17 @@ Pacing RunLength::Begin(const SceneManager& manager, Pacing pacing) {
 
 void RunLength::Watch(const SceneManager& manager) {
     constexpr std::chrono::minutes patience{10};
-    const Inspector inspector{manager};
-    const std::optional<Inspector::ClockStatus> status = inspector.StatusOf(clock);
-    if (!status) {
+    Simulation& simulation = SimulationOf(manager);
+    const ClockRecord* const status = simulation.GetTimeline().Find(clock);
+    if (status == nullptr) {
         // It may have ended in the very step that was asked for.
-        if (inspector.ReachedLastTick()) return;
+        if (simulation.stepper.ReachedLastTick()) return;
         throw InputError(fmt::format("clock {} ended with its scene by {}, before tick {}; use --for", clockName,
                                      FormatDuration(manager.Now()), *ticks));
     }
     const std::chrono::nanoseconds now = manager.Now();
-    if (std::exchange(ticksSeen, status->ticks) != status->ticks || status->isRunning || inspector.HasWaitingEvents()) {
+    if (std::exchange(ticksSeen, status->ticks) != status->ticks || status->RunningScale() > 0 ||
+        simulation.pending.NextInstant() != neverDue) {
         lastMoving = now;
     } else if (!time && now - lastMoving >= patience) {
         throw InputError(

@@ -17,30 +17,27 @@ std::string MakeReadersBlock(const Block& block, const Broadcast::Cursor& cursor
 }  // namespace
 
 Broadcast::Broadcast(SceneManager& manager, std::chrono::nanoseconds keyframeEvery)
-    : recorder(manager,
-               [this](std::string_view bytes) {
-                   splitter.Push(bytes);
-                   while (const std::optional<Block> block = splitter.Next()) Keep(*block);
-               },
+    : recorder(manager, Recorder::TypedSink{[this](const TypedBlock& block) {
+                   std::visit([this](const auto& typed) { Keep(typed); }, block);
+               }},
                {.keyframeEvery = keyframeEvery, .flushEvery = 0ns}) {}
 
+void Broadcast::Keep(RecordingHeader fields) {
+    header = Compress(ToBytes(fields));
+    fields.startsFromKeyframe = true;
+    headerForKeyframe = Compress(ToBytes(fields));
+}
+
+void Broadcast::Keep(const Keyframe& keyframe) {
+    blocker = keyframe.blocker;
+    if (blocker.empty() || weight == 0)
+        opening = Cursor{.block = firstBlock + blocks.size(), .firstFrame = keyframe.frame};
+    Keep(Block{BlockKind::Keyframe, ToBytes(keyframe)});
+}
+
 void Broadcast::Keep(const Block& block) {
-    if (block.kind == BlockKind::Header) {
-        header = block.payload;
-        auto fields = FromBytes<RecordingHeader>(Decompress(header));
-        fields.startsFromKeyframe = true;
-        headerForKeyframe = Compress(ToBytes(fields));
-        return;
-    }
-    std::size_t size = block.payload.size();
-    if (block.kind == BlockKind::Keyframe) {
-        size = std::min(size, heaviestBurst);
-        const auto keyframe = FromBytes<Keyframe>(block.payload);
-        blocker = keyframe.blocker;
-        if (keyframe.blocker.empty() || weight == 0) {
-            opening = Cursor{.block = firstBlock + blocks.size(), .firstFrame = keyframe.frame};
-        }
-    }
+    const std::size_t size =
+        block.kind == BlockKind::Keyframe ? std::min(block.payload.size(), heaviestBurst) : block.payload.size();
     blocks.push_back({block.kind, std::string{block.payload}, weight});
     weight += size + sizeof(Kept);
     if (opening && Backlog(*opening) > limits::catchUpBytes) opening.reset();

@@ -57,10 +57,11 @@ private:
         std::uint64_t weightBefore;
     };
 
+    void Keep(RecordingHeader fields);
+    void Keep(const Keyframe& keyframe);
     void Keep(const Block& block);
     [[nodiscard]] std::optional<Block> NextBlock(const Cursor& cursor) const;
 
-    BlockSplitter splitter;
     std::string header;
     std::string headerForKeyframe;
     std::string blocker;

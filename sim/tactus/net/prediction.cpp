@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include <tactus/core/text.hpp>
-#include <tactus/engine/inspector.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/net/prediction.hpp>
 
 namespace tactus::detail {
@@ -50,10 +50,10 @@ bool Prediction::IsPossible() {
     // So that a scene which starts a callback every so often does not flicker between the two simulations.
     constexpr std::chrono::seconds calm{1};
     if (restsUntil == Time::max()) return false;
-    const Inspector inspector{Confirmed()};
-    if (const std::vector<std::string> undeclared = inspector.Undeclared(); !undeclared.empty()) {
+    Simulation& simulation = SimulationOf(Confirmed());
+    if (const std::vector<std::string> undeclared = simulation.snapshots.Undeclared(); !undeclared.empty()) {
         Abandon(undeclared.front());
-    } else if (const std::string blocker = inspector.Blocker(); !blocker.empty()) {
+    } else if (const std::string blocker = simulation.snapshots.Blocker(); !blocker.empty()) {
         Hide("the state cannot be saved: " + blocker);
         if (!std::exchange(hasToldOfBlocker, true)) TellObstacle();
         restsUntil = Confirmed().Now() + calm;

@@ -3,21 +3,24 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include <tactus/frames/paced_loop.hpp>
 #include <tactus/frames/pacing.hpp>
+#include <tactus/net/broadcast.hpp>
 #include <tactus/net/link.hpp>
 #include <tactus/net/lobby.hpp>
+#include <tactus/net/protocol.hpp>
+#include <tactus/net/scheduled_frames.hpp>
+#include <tactus/net/seats.hpp>
 #include <tactus/scene/scene_manager.hpp>
 
 namespace tactus {
-
-namespace detail {
-class RoomKeeper;
-}
 
 struct RoomOptions {
     /// What a guest must know to be let in; empty to let anyone in.
@@ -60,7 +63,6 @@ public:
     Room(SceneManager& manager, std::function<std::uint32_t()> entropy, RoomOptions options = {});
     Room(const Room&) = delete;
     Room& operator=(const Room&) = delete;
-    ~Room();
 
     /// `address` names the guest in the log.
     Id Connect(std::shared_ptr<Link> link, const std::string& address, Time now);
@@ -86,7 +88,71 @@ public:
     [[nodiscard]] RoomCounts Counts() const;
 
 private:
-    std::unique_ptr<detail::RoomKeeper> keeper;
+    struct Client {
+        std::shared_ptr<Link> link;
+        std::string address;
+        /// Until it is admitted, when it connected.
+        Time lastHeard;
+        detail::MessageReader reader{detail::limits::clientMessageBytes};
+        detail::Allowance allowance{detail::limits::clientBytesPerSecond};
+        /// Set once it is admitted.
+        std::optional<detail::Broadcast::Cursor> cursor{};
+        /// The least that it has been behind: what it had to catch up on is not held against it.
+        std::uint64_t leastBacklog = 0;
+        int player = 0;
+        std::string name{};
+        bool hasDiffered = false;
+
+        [[nodiscard]] std::string Describe() const;
+        [[nodiscard]] bool HasRoom() const { return link->Queued() < detail::limits::serverMessageBytes; }
+    };
+    /// A seat is kept for a player who has lost the connection, and not for one who has left or misbehaved.
+    enum class Seat : std::uint8_t { Kept, GivenUp };
+
+    /// These throw Error to have the client dismissed.
+    void Handle(Client& client, detail::NetMessage message);
+    void TakeEvent(Client& client, Event event);
+    void ExpectFit(const detail::Hello& hello) const;
+    void Admit(Client& client, const detail::Hello& hello);
+    /// Gives the player's number and secret.
+    std::pair<int, std::string> FindSeat(const std::string& shownSecret);
+
+    void Enter(int player, const std::string& name);
+    void UpdateLobby();
+    void TellOfBlocker();
+    void Publish();
+    void SendStream(Id id);
+    void Patrol();
+    void Dismiss(Id id, const std::string& reason, Seat seat = Seat::GivenUp);
+    void Remove(Id id, Seat seat);
+    void Log(const std::string& line) const;
+    [[nodiscard]] std::vector<Id> Ids() const;
+
+    SceneManager& manager;
+    std::function<std::uint32_t()> entropy;
+    RoomOptions options;
+    detail::ScheduledFrames schedule{manager, options.pacing};
+    detail::PacedLoop frames{schedule, options.pacing.speed};
+    detail::Broadcast broadcast{manager, options.keyframeEvery};
+    detail::Seats seats{options.mostPlayers};
+    std::map<Id, Client> clients;
+    struct Waiter {
+        std::string name;
+        detail::HeldInput input{};
+    };
+    /// Those who wait for the start, by player.
+    std::map<int, Waiter> lobby;
+    Id lastId = 0;
+    /// The weight of the broadcast after the last frame.
+    std::uint64_t published = 0;
+    /// The last reading that any call was given.
+    Time latest{};
+    Time nextPatrol = Time::min();
+    bool started = false;
+    bool finished = false;
+    bool hasToldOfBlocker = false;
+    std::string endingFault;
+    RoomCounts counts;
 };
 
 }  // namespace tactus

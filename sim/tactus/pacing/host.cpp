@@ -7,8 +7,8 @@
 #include <tactus/frames/frame_grid.hpp>
 #include <tactus/frames/frame_loop.hpp>
 #include <tactus/frames/pace.hpp>
+#include <tactus/pacing/driver.hpp>
 #include <tactus/pacing/host.hpp>
-#include <tactus/pacing/steady_time.hpp>
 
 namespace tactus {
 
@@ -41,7 +41,9 @@ public:
     };
 
     Wheel(const boost::asio::any_io_executor& executor, const HostPacing& pacing, std::shared_ptr<TimeSource> given)
-        : executor(executor), pacing(pacing), time(given ? std::move(given) : detail::MakeSteadyTime(executor, {})) {
+        : executor(executor),
+          pacing(pacing),
+          driver(executor, [this](nanoseconds& now) { return Advance(now); }, std::move(given)) {
         detail::Validate(Pacing{.speed = pacing.speed, .fps = pacing.fps});
         if (pacing.speed == flatOut) throw InputError("a host follows the wall clock, so it cannot run flat out");
         if (pacing.slots < 1 || pacing.slots > detail::limits::hostSlots) {
@@ -88,12 +90,12 @@ public:
     void Feed(Entry& entry, Event event) {
         const bool followsWall = !entry.paused && !entry.fresh;
         entry.frames.Feed(std::move(event),
-                          followsWall ? pace.InstantAt(time->Now()) - slots[entry.slot].reached : 0ns);
+                          followsWall ? pace.InstantAt(driver.Now()) - slots[entry.slot].reached : 0ns);
     }
 
     void Stop() {
         stopped = true;
-        time->CancelWait();
+        driver.Stop();
     }
 
     std::unordered_map<Id, std::shared_ptr<Entry>> byId;
@@ -115,53 +117,52 @@ private:
     }
 
     void Start() {
-        pace.Anchor(time->Now(), {}, pacing.speed);
+        pace.Anchor(driver.Now(), {}, pacing.speed);
         frame = 0;
         next = 0;
-        Schedule();
+        isStarting = true;
+        driver.Wake();
     }
 
-    /// Waits for the next turn. Empty slots are passed over, but for the first, whose turn begins a round.
-    void Schedule() {
+    /// How long until the next turn. Empty slots are passed over, but for the first, whose turn begins a round.
+    nanoseconds Wait(nanoseconds reading) {
         while (next != 0 && slots[next].entries.empty()) next = (next + 1) % slots.size();
-        const nanoseconds reading = time->Now();
-        const nanoseconds wait = pace.Wait(reading, next == 0 ? InstantOf(frame + 1) : InstantOf(frame, next));
-        const auto turn = [weak = weak_from_this()] {
-            if (const std::shared_ptr<Wheel> self = weak.lock(); self && !self->stopped) self->Turn();
-        };
-        if (wait == 0ns) return boost::asio::post(executor, turn);
-        time->Wait(reading, wait, turn);
+        return pace.Wait(reading, next == 0 ? InstantOf(frame + 1) : InstantOf(frame, next));
     }
 
-    void Turn() {
-        const nanoseconds reading = time->Now();
+    std::optional<nanoseconds> Advance(nanoseconds& now) {
+        if (std::exchange(isStarting, false)) return Wait(now);
+        const std::shared_ptr<Wheel> self = shared_from_this();
+        const nanoseconds reading = now;
         const bool beginsRound = next == 0;
         if (beginsRound) BeginRound(reading);
         RunSlot(slots[next]);
-        if (stopped) return;
-        load.busy += std::max(time->Now() - reading, 0ns);
+        if (stopped) return std::nullopt;
+        load.busy += std::max(driver.Now() - reading, 0ns);
         next = (next + 1) % slots.size();
         turning = !byId.empty();
-        if (turning) {
-            Schedule();
-        } else {
+        if (!turning) {
             for (Slot& slot : slots) slot.entries.clear();
         }
-        if (beginsRound && lost > 0ns && onOverload) std::function{onOverload}(lost);
+        // The hook is posted, so that an exception from it does not stop the turns.
+        if (beginsRound && lost > 0ns && onOverload) {
+            boost::asio::post(executor, [weak = weak_from_this(), dropped = lost] {
+                const std::shared_ptr<Wheel> alive = weak.lock();
+                if (alive && !alive->stopped && alive->onOverload) std::function{alive->onOverload}(dropped);
+            });
+        }
+        return turning ? std::optional{Wait(now = driver.Now())} : std::nullopt;
     }
 
     void BeginRound(nanoseconds reading) {
         const nanoseconds due = pace.InstantAt(reading);
         const std::uint64_t owed = std::max(detail::FramesBy(pacing.fps, due), frame + 1) - frame;
         const std::uint64_t frames = std::min(owed, detail::FramesBy(pacing.fps, detail::limits::frameLength));
+        const bool isTooLate = pace.IsTooLate(due - InstantOf(frame));
         frame += frames;
         load.framesLeftOut += frames - 1;
         makeUp = frames == 1 ? 0ns : InstantOf(frames - 1);
-        // What one long frame cannot make up for is dropped. But at a high speed a moment's delay is many frames, and
-        // is soon made up, so there the host is as patient as it would be at speed 1, in wall time.
-        const nanoseconds behind = due - InstantOf(frame);
-        const double patience = detail::ToSeconds(detail::limits::frameLength) * std::max(0.0, pacing.speed - 1);
-        lost = owed > frames && detail::ToSeconds(behind) > patience ? behind : 0ns;
+        lost = owed > frames && isTooLate ? due - InstantOf(frame) : 0ns;
         load.dropped += lost;
         if (lost > 0ns) pace.Anchor(reading, InstantOf(frame), pacing.speed);
     }
@@ -197,13 +198,14 @@ private:
 
     boost::asio::any_io_executor executor;
     HostPacing pacing;
-    std::shared_ptr<TimeSource> time;
+    detail::Driver driver;
     detail::Pace pace;
     std::vector<Slot> slots;
     std::size_t filling = 0;
     Id lastId = 0;
     /// A turn is running, or is waited for.
     bool turning = false;
+    bool isStarting = false;
     bool stopped = false;
 
     /// The frame that the running round brings every slot to, and the slot whose turn is next.

@@ -5,7 +5,7 @@
 
 #include <boost/asio/any_io_executor.hpp>
 
-#include <tactus/pacing/pacing.hpp>
+#include <tactus/frames/pacing.hpp>
 #include <tactus/pacing/time_source.hpp>
 #include <tactus/scene/scene_manager.hpp>
 

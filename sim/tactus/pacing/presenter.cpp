@@ -3,15 +3,14 @@
 
 #include <boost/asio/post.hpp>
 
+#include <tactus/pacing/driver.hpp>
 #include <tactus/pacing/presenter.hpp>
-#include <tactus/pacing/steady_time.hpp>
 
 namespace tactus::detail {
 
 Presenter::Presenter(const boost::asio::any_io_executor& executor, Session& session, FrontEnd* frontEnd,
                      std::function<void()> onEnd)
-    : executor(executor),
-      time(MakeSteadyTime(executor, {})),
+    : driver(executor, [this](Driver::Time& now) { return Advance(now); }),
       session(session),
       frontEnd(frontEnd),
       onEnd(std::move(onEnd)) {
@@ -20,14 +19,6 @@ Presenter::Presenter(const boost::asio::any_io_executor& executor, Session& sess
 
 Presenter::~Presenter() {
     if (isOpen) frontEnd->Close();
-}
-
-void Presenter::Wake() {
-    if (std::exchange(isWaking, true)) return;
-    boost::asio::post(executor, [this] {
-        isWaking = false;
-        Turn();
-    });
 }
 
 void Presenter::Leave() {
@@ -39,26 +30,26 @@ void Presenter::OpenIfReady() {
     if (isOpen || frontEnd == nullptr || !session.IsReady()) return;
     const auto send = [this](const Event& event) {
         Validate(event);
-        session.Take(event, time->Now());
+        session.Take(event, driver.Now());
         Wake();
     };
     const auto suspend = [this](bool away) {
-        session.SetSuspended(away, time->Now());
+        session.SetSuspended(away, driver.Now());
         Wake();
     };
     frontEnd->Open({send, suspend, [this] { Leave(); }});
     isOpen = true;
 }
 
-void Presenter::Turn() {
+std::optional<Driver::Time> Presenter::Advance(Driver::Time& now) {
     OpenIfReady();
     if (isOpen) frontEnd->Poll();
 
     // Work that is already due is done a slice at a time, so that keys, signals and sockets get their turn.
-    std::chrono::nanoseconds now = time->Now();
+    now = driver.Now();
     const std::chrono::nanoseconds sliceEnd = now + 4ms;
     std::optional<std::chrono::nanoseconds> wait = session.Advance(now);
-    while (wait == 0ns && now < sliceEnd) wait = session.Advance(now = time->Now());
+    while (wait == 0ns && now < sliceEnd) wait = session.Advance(now = driver.Now());
 
     OpenIfReady();
     if (isOpen || frontEnd == nullptr) {
@@ -67,10 +58,9 @@ void Presenter::Turn() {
         }
     }
     if (isOpen && session.TakeChange(now)) frontEnd->Show(session);
-    if (session.IsOver()) return onEnd();
+    if (session.IsOver()) return onEnd(), std::nullopt;
     if (const auto poll = isOpen ? frontEnd->PollEvery() : std::nullopt) wait = std::min(wait.value_or(*poll), *poll);
-    if (wait == 0ns) return Wake();
-    if (wait) time->Wait(now, *wait, [this] { Turn(); });
+    return wait;
 }
 
 }  // namespace tactus::detail

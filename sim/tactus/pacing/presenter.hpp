@@ -5,6 +5,7 @@
 
 #include <boost/asio/any_io_executor.hpp>
 
+#include <tactus/pacing/driver.hpp>
 #include <tactus/pacing/time_source.hpp>
 #include <tactus/session/session.hpp>
 
@@ -22,20 +23,18 @@ public:
     ~Presenter();
 
     /// Call after anything else has given the session work.
-    void Wake();
+    void Wake() { driver.Wake(); }
     void Leave();
 
 private:
-    void Turn();
+    std::optional<Driver::Time> Advance(Driver::Time& now);
     void OpenIfReady();
 
-    boost::asio::any_io_executor executor;
-    std::shared_ptr<TimeSource> time;
+    Driver driver;
     Session& session;
     FrontEnd* frontEnd;
     std::function<void()> onEnd;
     bool isOpen = false;
-    bool isWaking = false;
 };
 
 }  // namespace tactus::detail

@@ -8,13 +8,12 @@
 
 #include <tactus/frames/frame_grid.hpp>
 #include <tactus/frames/paced_loop.hpp>
+#include <tactus/pacing/driver.hpp>
 #include <tactus/pacing/runner.hpp>
-#include <tactus/pacing/steady_time.hpp>
 
 namespace tactus {
 
-/// Wakes a PacedLoop through Asio. The handlers that are on their way share it, so that it outlives a Runner that is
-/// destroyed by its own hook.
+/// A PacedLoop and its Driver. A running frame shares it, so that it outlives a Runner that its own hook destroys.
 class Runner::Loop : public std::enable_shared_from_this<Loop> {
 public:
     using FrameHook = std::function<void(const FrameResult&)>;
@@ -23,7 +22,8 @@ public:
          std::shared_ptr<TimeSource> given)
         : frames(source, pacing.speed),
           executor(executor),
-          time(given ? std::move(given) : detail::MakeSteadyTime(executor, pacing.spin)) {
+          driver(
+              executor, [this](std::chrono::nanoseconds& now) { return Advance(now); }, std::move(given), pacing.spin) {
         detail::Validate(pacing);
     }
 
@@ -58,16 +58,18 @@ public:
     }
 
     void SetSpeed(double wanted) {
-        frames.SetSpeed(wanted, time->Now());
+        frames.SetSpeed(wanted, driver.Now());
         Reschedule();
     }
 
     void Step() {
         SetPaused(true);
-        Later(&Loop::RunOneFrame, false);
+        boost::asio::post(executor, [weak = weak_from_this()] {
+            if (const std::shared_ptr<Loop> self = weak.lock()) self->Guard([&] { self->RunOneFrame(); });
+        });
     }
 
-    void Feed(Event event) { frames.Feed(std::move(event), time->Now()); }
+    void Feed(Event event) { frames.Feed(std::move(event), driver.Now()); }
 
     /// Null for a Player, which is its own source of frames.
     std::unique_ptr<detail::FrameGrid> grid;
@@ -77,61 +79,56 @@ public:
     bool paused = false;
 
 private:
-    using Action = void (Loop::*)();
-
-    /// Makes the handlers that are on their way do nothing.
+    /// Stops the driver, and any batch of frames that is running.
     void Interrupt() {
         ++epoch;
-        time->CancelWait();
+        driver.Stop();
     }
 
     void Reschedule() {
         Interrupt();
-        frames.SetPaused(!running || paused, time->Now());
-        if (running && !paused) Later(&Loop::Tick);
+        frames.SetPaused(!running || paused, driver.Now());
+        if (running && !paused) driver.Wake();
     }
 
-    /// A handler for `action`. One that `expires` does nothing if the loop has been interrupted since.
-    auto Bind(Action action, bool expires) {
-        return [weak = weak_from_this(), action, expires, made = epoch] {
-            const std::shared_ptr<Loop> self = weak.lock();
-            if (!self || !self->running || (expires && made != self->epoch)) return;
-            const std::shared_ptr<RunResult> result = self->result;
-            try {
-                (self.get()->*action)();
-            } catch (...) {
-                result->error = std::current_exception();
-                self->End(false);
-            }
-        };
-    }
-
-    void Later(Action action, bool expires = true) { boost::asio::post(executor, Bind(action, expires)); }
-
-    void Tick() {
-        const std::uint64_t began = epoch;
-        if (frames.Speed() == flatOut) {
-            RunBatch();
-        } else if (const std::optional<FrameResult> frame = frames.RunIfDue(time->Now())) {
-            Report(*frame);
+    /// An exception from `action` ends the run.
+    template <class Action>
+    void Guard(Action action) {
+        if (!running) return;
+        const std::shared_ptr<RunResult> ofThisRun = result;
+        try {
+            action();
+        } catch (...) {
+            ofThisRun->error = std::current_exception();
+            End(false);
         }
-        if (epoch != began) return;
-        const std::chrono::nanoseconds now = time->Now();
-        const std::optional<std::chrono::nanoseconds> wait = frames.Wait(now);
-        if (!wait) return End(false);
-        if (*wait == 0ns) return Later(&Loop::Tick);
-        time->Wait(now, *wait, Bind(&Loop::Tick, true));
+    }
+
+    std::optional<std::chrono::nanoseconds> Advance(std::chrono::nanoseconds& now) {
+        const std::shared_ptr<Loop> self = shared_from_this();
+        std::optional<std::chrono::nanoseconds> wait;
+        Guard([&, began = epoch] {
+            if (frames.Speed() == flatOut) {
+                RunBatch();
+            } else if (const std::optional<FrameResult> frame = frames.RunIfDue(now)) {
+                Report(*frame);
+            }
+            if (epoch != began) return;
+            wait = frames.Wait(now = driver.Now());
+            if (!wait) End(false);
+        });
+        return wait;
     }
 
     /// About a millisecond of frames: long enough to hide the cost of a post, short enough to share the executor.
     void RunBatch() {
         constexpr std::uint64_t mostFrames = 4096;
-        const std::chrono::nanoseconds start = time->Now();
+        const std::chrono::nanoseconds start = driver.Now();
         frames.RunAtOnce([&, began = epoch, left = batch](const FrameResult& frame) mutable {
             Report(frame);
             return --left > 0 && epoch == began;
         });
-        batch = time->Now() - start < 1ms ? std::min(2 * batch, mostFrames) : (batch + 1) / 2;
+        batch = driver.Now() - start < 1ms ? std::min(2 * batch, mostFrames) : (batch + 1) / 2;
     }
 
     void RunOneFrame() {
@@ -146,7 +143,7 @@ private:
 
     boost::asio::any_io_executor executor;
     boost::asio::any_io_executor work;
-    std::shared_ptr<TimeSource> time;
+    detail::Driver driver;
     std::function<void(const RunResult&)> handler;
     /// Shared with the call of the handler, because a frame goes on, and may throw, after its run is cancelled.
     std::shared_ptr<RunResult> result;

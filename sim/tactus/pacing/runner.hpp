@@ -5,8 +5,8 @@
 
 #include <boost/asio/any_io_executor.hpp>
 
-#include <tactus/pacing/frame_source.hpp>
-#include <tactus/pacing/pacing.hpp>
+#include <tactus/frames/frame_source.hpp>
+#include <tactus/frames/pacing.hpp>
 #include <tactus/pacing/time_source.hpp>
 
 namespace tactus {

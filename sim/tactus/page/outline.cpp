@@ -34,10 +34,7 @@ Outline::Outline(std::istream& stream, Player::Span span) {
     Mark inFrame;
     try {
         while (const std::optional<Record> record = reader.Next()) {
-            if (const auto* keyframe = std::get_if<Keyframe>(&*record)) {
-                // A player must pass an older format's keyframe before it trusts it.
-                keyframes.push_back({keyframe->now, keyframe->blocker.empty() && reader.Decoder().Version() >= 3});
-            } else if (const auto* event = std::get_if<Event>(&*record)) {
+            if (const auto* event = std::get_if<Event>(&*record)) {
                 if (IsWorthAMark(*event) && ++inFrame.count == 1) inFrame.action = ShortAction(*event);
             } else if (const auto* frame = std::get_if<RecordedFrame>(&*record)) {
                 if (frame->length > 0ns) shortestFrame = std::min(shortestFrame, frame->length);
@@ -51,19 +48,6 @@ Outline::Outline(std::istream& stream, Player::Span span) {
     } catch (const DamagedRecording&) {  // NOLINT(bugprone-empty-catch): checking the recording reports it.
     }
     frames = reader.Decoder().Frames();
-}
-
-std::vector<std::chrono::nanoseconds> Outline::Route(std::chrono::nanoseconds from, std::chrono::nanoseconds to) const {
-    std::vector<std::chrono::nanoseconds> route{to};
-    for (auto stop = std::ranges::upper_bound(keyframes, to, {}, &Stop::at); stop != keyframes.begin();) {
-        --stop;
-        if (from <= to && stop->at <= from) break;
-        if (stop->canBeRestored && route.size() == 1) break;
-        route.push_back(stop->at);
-        if (stop->canBeRestored) break;
-    }
-    std::ranges::reverse(route);
-    return route;
 }
 
 }  // namespace tactus::detail

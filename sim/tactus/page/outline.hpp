@@ -18,19 +18,11 @@ struct Outline {
         std::string action;
         std::uint64_t count = 0;
     };
-    struct Stop {
-        std::chrono::nanoseconds at{};
-        bool canBeRestored = false;
-    };
 
     static constexpr int mostMarks = 4000;
 
     /// Reads the stream to its end. Throws as RecordingReader's constructor does.
     Outline(std::istream& stream, Player::Span span);
-
-    /// The keyframes that a seek from one instant to another has to run through, and then its goal.
-    [[nodiscard]] std::vector<std::chrono::nanoseconds> Route(std::chrono::nanoseconds from,
-                                                              std::chrono::nanoseconds to) const;
 
     std::string scene;
     std::uint64_t frames = 0;
@@ -38,7 +30,6 @@ struct Outline {
     std::vector<Mark> marks;
     /// The end of every frame that has an input worth a mark.
     std::vector<std::chrono::nanoseconds> inputs;
-    std::vector<Stop> keyframes;
 };
 
 }  // namespace tactus::detail

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include <tactus/core/text.hpp>
-#include <tactus/engine/inspector.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/page/page_check.hpp>
 
 namespace tactus::detail {
@@ -35,7 +35,7 @@ Value DescribeVerdict(Player& player) {
         fields.Append(DescribeDifference(field, "recorded", "replayed"));
     Value notes = Value::List();
     for (const std::string& note : verdict.notes) notes.Append(Printable(note));
-    for (const std::string& note : Inspector{player.Manager()}.Undeclared()) notes.Append(Printable(note));
+    for (const std::string& note : SimulationOf(player.Manager()).snapshots.Undeclared()) notes.Append(Printable(note));
 
     const VerdictWords words = WordsFor(verdict);
     Value facts = Value::Object();

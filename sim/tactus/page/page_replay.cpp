@@ -2,7 +2,7 @@
 #include <utility>
 
 #include <tactus/core/text.hpp>
-#include <tactus/engine/inspector.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/page/page_replay.hpp>
 
 namespace tactus::detail {
@@ -43,40 +43,46 @@ Value PageReplay::Describe() const {
 }
 
 void PageReplay::Seek(std::chrono::nanoseconds instant) {
-    route = outline.Route(player.GetVerdict().now, std::clamp(instant, span.start, span.end));
-    reached = 0;
+    goal = std::clamp(instant, span.start, span.end);
+    soughtFrom.reset();
     note.clear();
 }
 
 void PageReplay::SetPaused(bool paused) {
-    if (!paused && !player.NextEnd() && reached == route.size()) session.Seek(span.start);
+    if (!paused && !player.NextEnd() && !goal) session.Seek(span.start);
     session.SetPaused(paused);
 }
 
 void PageReplay::Step(bool isBack) {
-    if (reached < route.size()) SeekOn(clock() + pageSlice);
-    if (reached < route.size()) return;
+    if (goal) SeekOn(clock() + pageSlice);
+    if (goal) return;
     session.SetPaused(true);
     isBack ? Seek(player.GetVerdict().now - 1ns) : session.StepOn();
 }
 
 void PageReplay::JumpToInput(bool isBack) {
     session.SetPaused(true);
-    const std::chrono::nanoseconds now = reached < route.size() ? route.back() : player.GetVerdict().now;
+    const std::chrono::nanoseconds now = goal.value_or(player.GetVerdict().now);
     const auto [first, after] = std::ranges::equal_range(outline.inputs, now);
     if (isBack && first != outline.inputs.begin()) Seek(*std::prev(first));
     if (!isBack && after != outline.inputs.end()) Seek(*after);
 }
 
 void PageReplay::SeekOn(std::chrono::nanoseconds until) {
-    do {
-        session.Seek(route[reached++]);
-        if (note.empty()) note = Printable(session.View().note);
-    } while (reached < route.size() && clock() < until);
+    bool wasStopped = false;
+    // Reading a browser's clock costs a good part of a light frame.
+    constexpr unsigned framesBetweenReadings = 32;
+    session.Seek(*goal, [&, frames = 0U]() mutable {
+        if (!soughtFrom) soughtFrom = player.GetVerdict().now;
+        wasStopped = ++frames % framesBetweenReadings == 0 && clock() >= until;
+        return !wasStopped;
+    });
+    if (note.empty()) note = Printable(session.View().note);
+    if (!wasStopped) goal.reset();
 }
 
 PageReply PageReplay::Draw() {
-    Canvas canvas = CanvasFor(Inspector{player.Manager()}.ScreenSize());
+    Canvas canvas = CanvasFor(SimulationOf(player.Manager()).ScreenSize());
     try {
         player.Manager().Render(canvas);
     } catch (...) {
@@ -88,8 +94,8 @@ PageReply PageReplay::Draw() {
 
 PageReply PageReplay::Show() {
     const std::chrono::nanoseconds until = clock() + pageSlice;
-    if (reached < route.size()) SeekOn(until);
-    const bool isSeeking = reached < route.size();
+    if (goal) SeekOn(until);
+    const bool isSeeking = goal.has_value();
     for (auto now = clock(); !isSeeking && session.Advance(now) == 0ns && now < until;) now = clock();
 
     session.TakeOutputs();
@@ -102,7 +108,8 @@ PageReply PageReplay::Show() {
     reply.facts.Add("now", ToSeconds(verdict.now)).Add("moment", FormatDuration(verdict.now));
     reply.facts.Add("frame", verdict.frame).Add("isPaused", session.View().paused);
     reply.facts.Add("keys", Value::ListOf(session.View().KeysDown())).Add("note", note);
-    if (isSeeking) reply.facts.Add("sought", static_cast<double>(reached) / static_cast<double>(route.size()));
+    if (isSeeking)
+        reply.facts.Add("sought", ToSeconds(verdict.now - *soughtFrom) / ToSeconds(*goal - *soughtFrom + 1ns));
     return reply;
 }
 

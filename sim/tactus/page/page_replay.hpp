@@ -40,9 +40,8 @@ private:
     Player::Span span;
     Outline outline;
     ReplaySession session{player, 1};
-    /// The instants that the present seek goes through, and how many of them it has reached.
-    std::vector<std::chrono::nanoseconds> route;
-    std::size_t reached = 0;
+    /// Where the seek that is under way is going, and where it began to replay.
+    std::optional<std::chrono::nanoseconds> goal, soughtFrom;
     /// Why the last seek was slow, or why the picture is not that of the frame.
     std::string note;
     std::optional<std::uint64_t> drawnFrame;

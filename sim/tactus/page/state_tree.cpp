@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include <tactus/core/text.hpp>
-#include <tactus/engine/inspector.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/page/state_tree.hpp>
 #include <tactus/replay/columns.hpp>
 #include <tactus/scene/game_object.hpp>
@@ -19,7 +19,7 @@ Value ReadClocks(const SceneManager& manager) {
         facts.Add("ticks", clock.ticks).Add("hertz", clock.rate.Hertz()).Add("scale", clock.scale);
         facts.Add("paused", clock.paused);
         if (!clock.holds.empty()) facts.Add("holds", Value::ListOf(clock.holds));
-        clocks.Add(Inspector{manager}.LabelOf(clock.clock), std::move(facts));
+        clocks.Add(Timeline::Label(SimulationOf(manager).GetTimeline().Get(clock.clock)), std::move(facts));
     }
     return clocks;
 }
@@ -51,7 +51,7 @@ public:
     Writer(StateTree& tree, const SceneManager& manager) : tree(tree), manager(manager) {}
 
     Value WriteAll() {
-        const Value scene = tree.fields.Read(manager);
+        const Value scene = FieldPath{}.Read(manager).value_or(Value::Object());
         const auto begin = [&](const std::string& name, const std::string& text) {
             root = name;
             canPlot = name == "scene" || scene.Find(name) == nullptr;
@@ -61,13 +61,13 @@ public:
         };
         if (const std::string& path = tree.found; !path.empty()) {
             root = "found";
-            const Value value = GatherField(tree.fields.Read(manager, {path}), path).value_or(Value{});
+            const Value value = FieldPath{path}.Read(manager).value_or(Value{});
             canPlot = path.find("[*]") == std::string::npos;
             if (WriteRow(value, path, path, 0)) WriteItems(value, path, 1);
         }
         if (begin("scene", Quote(manager.GetCurrentSceneKey()))) WriteItems(scene, "", 1);
-        if (begin("objects", "")) WriteObjects(tree.fields.ReadObjects(manager));
-        if (begin("services", "")) WriteItems(tree.fields.ReadServices(manager), root, 1);
+        if (begin("objects", "")) WriteObjects(ReadObjects(manager));
+        if (begin("services", "")) WriteItems(ReadServices(manager), root, 1);
         if (begin("clocks", "")) WriteItems(ReadClocks(manager), root, 1);
         return std::move(rows);
     }
@@ -120,10 +120,13 @@ private:
             const std::string path = classes.PathTo(key, root);
             if (objects.items.empty() || !WriteRow(objects, classes.names[key], path, 1)) continue;
             // The "id" that was read may be a field of the object's own.
-            std::vector<const Stateful*> nodes;
-            SceneFields::FindNodes(manager, path, nodes);
-            WriteSome(nodes.size(), path, 2, [&](std::size_t item) {
-                const std::uint64_t id = static_cast<const GameObject*>(nodes[item])->Id();
+            const ObjectStore& store = SimulationOf(manager).objects;
+            std::vector<std::uint64_t> ids;
+            for (const auto& [id, object] : store.Entries()) {
+                if (object != nullptr && store.KeyOf(*object) == classes.names[key]) ids.push_back(id);
+            }
+            WriteSome(ids.size(), path, 2, [&](std::size_t item) {
+                const std::uint64_t id = ids[item];
                 const std::string byId = fmt::format("objects[{}]", id);
                 if (WriteRow(objects.items[item], fmt::format("#{}", id), byId, 2))
                     WriteItems(objects.items[item], byId, 3);
@@ -144,7 +147,7 @@ void StateTree::Toggle(const std::string& id) {
 }
 
 void StateTree::Find(const SceneManager& manager, const std::string& path) {
-    if (!path.empty()) ExpectFields(manager, {path});
+    if (!path.empty()) FieldPath{path}.Expect(manager);
     found = path;
     toggled.insert("found" + Quote(path));
 }
@@ -152,10 +155,14 @@ void StateTree::Find(const SceneManager& manager, const std::string& path) {
 Value StateTree::Rows(const SceneManager& manager) { return Writer{*this, manager}.WriteAll(); }
 
 std::optional<double> StateTree::NumberAt(const SceneManager& manager, const std::string& path) {
-    Value state = fields.Read(manager, {path});
-    if (LeadsTo("clocks", path) && state.Find("clocks") == nullptr) state.Add("clocks", ReadClocks(manager));
-    const Value* const found = FindField(state, path);
-    return found != nullptr ? AsPlottable(*found) : std::nullopt;
+    if (plotted.Text() != path) plotted = FieldPath{path};
+    if (const std::optional<Value> value = plotted.Read(manager)) return AsPlottable(*value);
+    std::optional<double> number;
+    if (!LeadsTo("clocks", path)) return number;
+    ForEachScalar(ReadClocks(manager), "clocks", [&](const std::string& own, const Value& scalar) {
+        if (own == path) number = AsPlottable(scalar);
+    });
+    return number;
 }
 
 }  // namespace tactus::detail

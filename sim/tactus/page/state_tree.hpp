@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include <tactus/engine/scene_fields.hpp>
+#include <tactus/scene/field_path.hpp>
 
 namespace tactus::detail {
 
@@ -27,7 +27,7 @@ public:
 private:
     class Writer;
 
-    SceneFields fields;
+    FieldPath plotted;
     /// The ids of the rows that are not as they began: the four roots open, and all others closed.
     std::set<std::string> toggled;
     std::string found;

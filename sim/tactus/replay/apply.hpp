@@ -4,7 +4,6 @@
 #include <utility>
 
 #include <tactus/core/edition.hpp>
-#include <tactus/engine/playback.hpp>
 #include <tactus/replay/records.hpp>
 #include <tactus/scene/scene_manager.hpp>
 

@@ -4,6 +4,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
+
+#include <tactus/replay/records.hpp>
 
 // The outer layer of a recording: a prelude, then blocks with checksums.
 namespace tactus::detail {
@@ -22,6 +25,9 @@ struct Block {
     BlockKind kind{};
     std::string_view payload;
 };
+
+/// A block as a recorder makes it, before a header or a keyframe has become bytes.
+using TypedBlock = std::variant<RecordingHeader, Keyframe, Block>;
 
 inline constexpr std::string_view recordingMagic = "\x89tactus\n";
 inline constexpr std::size_t blockHeadBytes = 5;

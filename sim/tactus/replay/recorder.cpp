@@ -1,4 +1,4 @@
-#include <tactus/engine/inspector.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/replay/blocks.hpp>
 #include <tactus/replay/build_facts.hpp>
 #include <tactus/replay/compression.hpp>
@@ -12,38 +12,53 @@ using detail::BlockKind;
 
 namespace {
 
+/// Turns blocks into the bytes of a file.
+struct BlockEncoder {
+    void operator()(const detail::RecordingHeader& header) {
+        sink(detail::MakePrelude(detail::recordingVersion));
+        (*this)(detail::Block{BlockKind::Header, detail::Compress(detail::ToBytes(header))});
+    }
+    void operator()(const detail::Keyframe& keyframe) {
+        (*this)(detail::Block{BlockKind::Keyframe, detail::ToBytes(keyframe)});
+    }
+    void operator()(const detail::Block& block) { sink(detail::MakeBlock(block, count++)); }
+    void operator()(const detail::TypedBlock& block) { std::visit(*this, block); }
+
+    Recorder::Sink sink;
+    std::uint64_t count = 0;
+};
+
 detail::RecordingHeader MakeHeader(const SceneManager& manager) {
-    const detail::Inspector inspector{manager};
+    detail::Simulation& simulation = detail::SimulationOf(manager);
     if (manager.GetCurrentScene() == nullptr) throw Error("start a recorder after the first LoadScene");
-    if (!inspector.IsBetweenFrames())
+    if (!simulation.stepper.IsBetweenFrames())
         throw Error("a recording cannot start in the middle of a frame; start it in OnFrame, or between calls");
-    const std::optional<detail::Inspector::FirstScene> opening = inspector.Opening();
-    if (const std::string blocker = opening ? "" : inspector.Blocker(); !blocker.empty()) {
+    const bool opening = simulation.IsJustOpened();
+    if (const std::string blocker = opening ? "" : simulation.snapshots.Blocker(); !blocker.empty()) {
         throw Error("a recording cannot start here, because the simulation cannot be saved: " + blocker);
     }
     return {.game = manager.GetGame().Name(),
             .gameVersion = manager.GetGame().Version(),
-            .scene = opening ? opening->key : std::string{manager.GetCurrentSceneKey()},
-            .sceneParams = opening ? opening->params : Params{},
-            .settings = inspector.GetSettings(),
+            .scene = opening ? simulation.OpeningScene()->key : std::string{manager.GetCurrentSceneKey()},
+            .sceneParams = opening ? simulation.OpeningParams() : Params{},
+            .settings = simulation.supplies.All(),
             .startsFromKeyframe = !opening,
             .build = detail::ThisBuild(),
-            .edition = inspector.GetEdition()};
+            .edition = simulation.calls.GetEdition()};
 }
 
 }  // namespace
 
 class Recorder::Writer final : public Observer {
 public:
-    Writer(SceneManager& manager, Sink sink, const RecorderOptions& options)
+    Writer(SceneManager& manager, TypedSink sink, const RecorderOptions& options)
         : manager(manager), sink(std::move(sink)), options(options) {
         for (const auto interval : {options.keyframeEvery, options.keyframeOffset, options.flushEvery}) {
             static_cast<void>(Duration{interval});
         }
         detail::RecordingHeader header = MakeHeader(manager);
         if (options.isLive) header.build.insert(detail::liveFact);
-        Send(detail::MakePrelude(detail::recordingVersion));
-        WriteBlock(BlockKind::Header, detail::Compress(detail::ToBytes(header)));
+        Send(std::move(header));
         WriteKeyframe();
         manager.Attach(*this);
     }
@@ -111,14 +126,14 @@ private:
     void WriteKeyframe(bool maySlice = false) {
         Flush();
         FinishSlices();
-        const detail::Inspector inspector{manager};
-        std::string blocker = inspector.Blocker();
+        detail::Simulation& simulation = detail::SimulationOf(manager);
+        std::string blocker = simulation.snapshots.Blocker();
         if (firstBlocker.empty() && !manager.HasFailed() && !manager.HasQuit()) firstBlocker = blocker;
-        if (const auto undeclared = inspector.Undeclared(); blocker.empty() && !undeclared.empty())
+        if (const auto undeclared = simulation.snapshots.Undeclared(); blocker.empty() && !undeclared.empty())
             blocker = undeclared[0];
         detail::Keyframe keyframe{frames, frameStart, std::move(blocker), {}};
         if (!slicer) slicer = std::make_unique<detail::KeyframeSlicer>();
-        inspector.Capture(slicer->image);
+        simulation.snapshots.Capture(slicer->image);
         if (maySlice && slicer->IsWorthSlicing()) {
             slicer->Begin();
             WriteBlock(BlockKind::KeyframeHead, detail::ToBytes(keyframe));
@@ -127,7 +142,7 @@ private:
             slicer->image.Store(stored);
             if (!slicer->IsWorthSlicing()) slicer.reset();
             keyframe.compressed = detail::Compress(stored.Bytes());
-            WriteBlock(BlockKind::Keyframe, detail::ToBytes(keyframe));
+            Send(std::move(keyframe));
         }
         keyframeAfter = frames;
         const std::chrono::nanoseconds every = options.keyframeEvery;
@@ -144,17 +159,17 @@ private:
         flushedAt = frameStart;
     }
 
-    void WriteBlock(BlockKind kind, std::string_view payload) { Send(detail::MakeBlock({kind, payload}, blocks++)); }
+    void WriteBlock(BlockKind kind, std::string_view payload) { Send(detail::Block{kind, payload}); }
 
     /// If the sink throws, the block may be half written, so the recorder stays closed and adds nothing after it.
-    void Send(std::string_view bytes) {
+    void Send(const detail::TypedBlock& block) {
         closed = true;
-        sink(bytes);
+        sink.take(block);
         closed = false;
     }
 
     SceneManager& manager;
-    Sink sink;
+    TypedSink sink;
     RecorderOptions options;
     detail::EntryWriter entries;
     /// Kept only while the state is large, for its memory.
@@ -164,11 +179,13 @@ private:
     std::chrono::nanoseconds nextKeyframe{};
     std::uint64_t frames = 0;
     std::uint64_t keyframeAfter = 0;
-    std::uint64_t blocks = 0;
     bool closed = false;
 };
 
 Recorder::Recorder(SceneManager& manager, Sink sink, const RecorderOptions& options)
+    : Recorder(manager, TypedSink{BlockEncoder{std::move(sink)}}, options) {}
+
+Recorder::Recorder(SceneManager& manager, TypedSink sink, const RecorderOptions& options)
     : writer(std::make_unique<Writer>(manager, std::move(sink), options)) {}
 
 Recorder::Recorder(SceneManager& manager, std::ostream& stream, const RecorderOptions& options)

@@ -6,9 +6,14 @@
 #include <ostream>
 #include <string_view>
 
+#include <tactus/replay/blocks.hpp>
 #include <tactus/scene/scene_manager.hpp>
 
 namespace tactus {
+
+namespace detail {
+class Broadcast;
+}
 
 struct RecorderOptions {
     /// Of timeline; 0 for every frame.
@@ -45,7 +50,13 @@ public:
     [[nodiscard]] const std::string& Blocker() const;
 
 private:
+    friend class detail::Broadcast;
     class Writer;
+    struct TypedSink {
+        std::function<void(const detail::TypedBlock&)> take;
+    };
+    Recorder(SceneManager& manager, TypedSink sink, const RecorderOptions& options);
+
     std::unique_ptr<Writer> writer;
 };
 

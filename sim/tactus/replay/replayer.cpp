@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <tactus/core/text.hpp>
-#include <tactus/engine/inspector.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/replay/apply.hpp>
 #include <tactus/replay/build_facts.hpp>
 #include <tactus/replay/replayer.hpp>
@@ -63,7 +63,7 @@ void Replayer::Begin() {
 
 void Replayer::Restart() {
     RestoreNextKeyframe();
-    Playback{manager}.Restart(header.settings, [&] { Begin(); });
+    SimulationOf(manager).snapshots.Restart(header.settings, [&] { Begin(); });
 }
 
 void Replayer::RestoreNextKeyframe() {
@@ -77,7 +77,11 @@ void Replayer::Restore(const Keyframe& keyframe, const StateImage& image) {
     verdict.frame = keyframe.frame;
     verdict.now = keyframe.now;
     try {
-        NoteFailure(std::nullopt, Attempt([&] { verdict.notes = Playback{manager}.Restore(image); }));
+        RestoreNotes notes;
+        const auto failure = Attempt([&] { notes = SimulationOf(manager).snapshots.Restore(image); });
+        awakeChange = notes.awakeChanges.empty() ? "" : notes.awakeChanges.back();
+        verdict.notes = std::move(notes).All();
+        NoteFailure(std::nullopt, failure);
     } catch (const InputError& error) {
         if (keyframe.frame == 0) throw InputError(fmt::format("the recording starts in mid-run, and {}", error.what()));
         return NoteFailure(std::nullopt, error.what());
@@ -137,7 +141,7 @@ void Replayer::Apply(const Keyframe& keyframe) {
     if (std::exchange(restoresKeyframe, false)) Restore(keyframe, recorded);
     if (!verify || settled) return;
     if (verdict.kind == Verdict::Kind::Same && recorded.Hash() == manager.Hash()) return;
-    const StateImage replayed = Inspector{manager}.Capture();
+    const StateImage replayed = SimulationOf(manager).snapshots.Capture();
     try {
         verdict.fields = Compare(recorded, replayed);
     } catch (const Error& error) {

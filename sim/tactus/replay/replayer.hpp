@@ -49,6 +49,8 @@ public:
     [[nodiscard]] bool IsSeekingFields() const { return verdict.kind == Verdict::Kind::Differs && !settled; }
     /// Further records would change nothing.
     [[nodiscard]] bool IsSettled() const { return settled; }
+    /// What an Awake changed in the keyframe that was last restored; empty if nothing.
+    [[nodiscard]] const std::string& AwakeChange() const { return awakeChange; }
     [[nodiscard]] const Verdict& GetVerdict() const { return verdict; }
     [[nodiscard]] SceneManager& Manager() override { return manager; }
     [[nodiscard]] const SceneManager& Manager() const { return manager; }
@@ -68,6 +70,7 @@ private:
     SceneManager manager;
     bool verify;
     Verdict verdict;
+    std::string awakeChange;
     std::optional<RecordedFrame> next;
     std::vector<std::pair<std::string, std::string>> openingOutputs;
     LibmCalls libmCalls = 0;

@@ -238,4 +238,11 @@ InputScript ParseScript(std::string_view text, const std::string& source) {
     return script;
 }
 
+std::vector<std::string> FeedScript(SceneManager& manager, std::string_view text, const std::string& source) {
+    InputScript script = ParseScript(text, source);
+    for (const Event& event : script.events) detail::ExpectKnownControl(manager.GetGame().Controls(), event);
+    for (const Event& event : script.events) manager.FeedAt(event.at, event);
+    return std::move(script.warnings);
+}
+
 }  // namespace tactus

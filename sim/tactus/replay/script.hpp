@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <tactus/input/event.hpp>
+#include <tactus/scene/scene_manager.hpp>
 
 namespace tactus {
 
@@ -19,6 +20,10 @@ struct InputScript {
 
 /// Reads an input script. Throws InputError with `source`, the line and the cause.
 InputScript ParseScript(std::string_view text, const std::string& source = "script");
+
+/// Feeds each event of an input script at its time, and returns the warnings. Throws as ParseScript does, and then has
+/// fed nothing.
+std::vector<std::string> FeedScript(SceneManager& manager, std::string_view text, const std::string& source = "script");
 
 namespace detail {
 

@@ -4,18 +4,22 @@
 
 namespace tactus::detail {
 
-Tracer::Tracer(SceneManager& manager, Sink sink, std::vector<std::string> fields, std::chrono::nanoseconds interval)
-    : manager(manager), sink(std::move(sink)), fields(std::move(fields)), interval(interval) {
+Tracer::Tracer(SceneManager& manager, Sink sink, const std::vector<std::string>& paths,
+               std::chrono::nanoseconds interval)
+    : manager(manager), sink(std::move(sink)), fields(paths.begin(), paths.end()), interval(interval) {
     std::string header = "time_s";
-    const auto addColumn = [&](const std::string& path) {
+    const auto addColumn = [&](const std::string& path, const Value& /*scalar*/) {
         if (columns.emplace(path, columns.size() + 1).second) header += ',' + CsvCell(path);
     };
-    const Value start = state.Read(manager, this->fields);
-    for (const auto& [path, value] : ChooseScalars(start, this->fields)) addColumn(path);
-    for (const std::string& chosen : this->fields) {
-        for (const std::string& path : ExpandPath(start, chosen)) {
-            if (FindField(start, path) == nullptr) addColumn(path);
-        }
+    if (fields.empty()) fields.emplace_back();
+    for (FieldPath& field : fields) field.ForEachScalar(manager, addColumn);
+    for (FieldPath& field : std::span{fields}.first(paths.size())) {
+        const std::optional<SceneManager> other = StartSceneWith(manager, field, true);
+        const SceneManager& example = other ? *other : manager;
+        field.ForEach(example, [&](const std::string& path, const Value* value) {
+            ForEachScalar(value != nullptr ? *value : Value{}, path, addColumn);
+        });
+        if (!field.Read(example) && field.Text().find("[*]") == std::string::npos) addColumn(field.Text(), {});
     }
     this->sink(header + '\n');
     OnSample();
@@ -34,13 +38,14 @@ void Tracer::OnSample() {
 void Tracer::WriteRow() {
     std::vector<std::string> cells(columns.size() + 1);
     cells[0] = FormatSeconds(manager.Now());
-    for (const auto& [path, value] : ChooseScalars(state.Read(manager, fields), fields)) {
+    const auto fill = [&](const std::string& path, const Value& value) {
         if (const auto column = columns.find(path); column != columns.end()) {
             cells[column->second] = CsvCell(value);
         } else if (leftOut.empty()) {
             leftOut = path;
         }
-    }
+    };
+    for (FieldPath& field : fields) field.ForEachScalar(manager, fill);
     sink(Join(cells, ",") + '\n');
 }
 

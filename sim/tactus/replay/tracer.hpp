@@ -6,18 +6,19 @@
 #include <string>
 #include <vector>
 
-#include <tactus/engine/scene_fields.hpp>
+#include <tactus/scene/field_path.hpp>
 
 namespace tactus::detail {
 
-/// Writes fields as CSV: a row now, and then one at each interval. The first row fixes the columns, and a path that was
-/// chosen and is not yet there gets one after the others. A field that is missing leaves its cells empty.
+/// Writes fields as CSV: a row now, and then one at each interval. The first row fixes the columns, and a field that
+/// was chosen and is not yet there gets its columns after the others. A field that is missing leaves its cells empty.
 class Tracer final : private Observer {
 public:
     using Sink = std::function<void(std::string_view text)>;
 
-    /// An interval of 0 means every frame. With no fields chosen it writes all of the scene's.
-    Tracer(SceneManager& manager, Sink sink, std::vector<std::string> fields, std::chrono::nanoseconds interval);
+    /// An interval of 0 means every frame. With no fields chosen it writes all of the scene's. The columns of a field
+    /// that only another scene has are those of that scene as it starts.
+    Tracer(SceneManager& manager, Sink sink, const std::vector<std::string>& paths, std::chrono::nanoseconds interval);
     Tracer(const Tracer&) = delete;
     Tracer& operator=(const Tracer&) = delete;
     ~Tracer() override { manager.Detach(*this); }
@@ -33,10 +34,9 @@ private:
 
     SceneManager& manager;
     Sink sink;
-    std::vector<std::string> fields;
+    std::vector<FieldPath> fields;
     std::chrono::nanoseconds interval;
     std::chrono::nanoseconds nextSample = std::chrono::nanoseconds::max();
-    SceneFields state;
     /// Counted from 1, after the time.
     std::map<std::string, std::size_t> columns;
     std::string leftOut;

@@ -6,7 +6,7 @@
 namespace tactus::detail {
 namespace {
 
-JoinOptions WithSendableScript(const Game& game, JoinOptions options) {
+JoinedOptions WithSendableScript(const Game& game, JoinedOptions options) {
     if (options.guest.watches && options.script->Count() > 0)
         throw InputError("a client that watches can send no events");
     for (std::size_t index = 0; index < options.script->Count(); ++index) {
@@ -47,7 +47,7 @@ std::string DescribeSeat(const Guest& guest) {
     return player == 0 ? "watching" : fmt::format("player {}", player);
 }
 
-JoinedSession::JoinedSession(const Game& game, std::shared_ptr<Link> link, Time now, JoinOptions given)
+JoinedSession::JoinedSession(const Game& game, std::shared_ptr<Link> link, Time now, JoinedOptions given)
     : options(WithSendableScript(game, std::move(given))),
       guest(game, std::move(link), now, WithHooks(options.guest)) {}
 

@@ -17,7 +17,7 @@ namespace tactus::detail {
 /// "player 2" or "watching", for a guest that the server has let in.
 std::string DescribeSeat(const Guest& guest);
 
-struct JoinOptions {
+struct JoinedOptions {
     GuestOptions guest;
     /// Each is sent once the picture has gone that far past where the game was when this client joined.
     std::shared_ptr<const EventList> script = std::make_shared<EventList>();
@@ -31,7 +31,7 @@ struct JoinOptions {
 class JoinedSession final : public Session {
 public:
     /// Throws InputError for options or a script that no server takes.
-    JoinedSession(const Game& game, std::shared_ptr<Link> link, Time now, JoinOptions given);
+    JoinedSession(const Game& game, std::shared_ptr<Link> link, Time now, JoinedOptions given);
 
     void Receive(std::string_view bytes) { guest.Receive(bytes); }
     /// The connection has ended. What came before that is still played.
@@ -62,7 +62,7 @@ private:
     void FollowScript(Time now);
     [[nodiscard]] Time Stayed(const SceneManager& manager) const { return manager.Now() - guest.Seat()->joinedAt; }
 
-    JoinOptions options;
+    JoinedOptions options;
     Guest guest;
     Notice notice;
     std::optional<Look> drawn;

@@ -103,11 +103,11 @@ void ReplaySession::StepOn() {
     frames.RunAtOnce([](const FrameResult& /*frame*/) { return false; });
 }
 
-void ReplaySession::Seek(Time instant) {
+void ReplaySession::Seek(Time instant, const std::function<bool()>& goesOn) {
     // Until the next Advance, so that the time that the seek takes is not then caught up on.
     frames.SetPaused(true, {});
     try {
-        view.note = player.Seek(std::clamp(instant, 0ns, limits::timelineEnd));
+        view.note = player.Seek(std::clamp(instant, 0ns, limits::timelineEnd), goesOn);
     } catch (const InputError& refusal) {
         view.note = refusal.what();
     }

@@ -31,7 +31,8 @@ public:
     void SetSpeed(double speed, Time now);
     /// Runs one frame, and pauses.
     void StepOn();
-    void Seek(Time instant);
+    /// As Player::Seek, and the view shows what that has to say.
+    void Seek(Time instant, const std::function<bool()>& goesOn = {});
     [[nodiscard]] ReplayView& View() { return view; }
 
 private:

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include <tactus/core/text.hpp>
-#include <tactus/engine/inspector.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/frames/pacing.hpp>
 #include <tactus/math/sort.hpp>
 #include <tactus/replay/columns.hpp>
@@ -53,12 +53,14 @@ void ReplayView::Draw(Canvas& canvas) {
 void ReplayView::DrawFields(Canvas& canvas) {
     std::vector<std::string> paths = chosenFields;
     if (paths.empty()) {
-        paths = fields.Roots(player.Manager());
+        paths = FieldRoots(player.Manager());
         StableSort(paths, [](const std::string& left, const std::string& right) {
             return !left.starts_with("objects.") && right.starts_with("objects.");
         });
     }
-    const auto scalars = ChooseScalars(fields.Read(player.Manager(), paths), paths);
+    std::vector<std::pair<std::string, Value>> scalars;
+    const auto keep = [&](const std::string& path, const Value& scalar) { scalars.emplace_back(path, scalar); };
+    for (const std::string& path : paths) FieldPath{path}.ForEachScalar(player.Manager(), keep);
     firstField = std::clamp(firstField, 0, std::max(static_cast<int>(scalars.size()) - (canvas.Height() - 2), 0));
     std::vector<PanelRow> rows;
     for (auto index = static_cast<std::size_t>(firstField); index < scalars.size(); ++index) {
@@ -96,8 +98,8 @@ std::vector<std::string> ReplayView::KeysDown() {
         const std::string name = who == 1 ? KeyName(key) : fmt::format("p{} {}", who, KeyName(key));
         if (std::ranges::find(names, name) == names.end()) names.push_back(name);
     };
-    for (std::size_t who = 1; const std::vector<Key>& held : Inspector{manager}.HeldKeys()) {
-        for (const Key key : held) add(who, key);
+    for (std::size_t who = 1; const PlayerState& state : SimulationOf(manager).input.State().players) {
+        for (const Key key : state.held) add(who, key);
         ++who;
     }
     for (const Event& press : recent) {

@@ -3,8 +3,8 @@
 #include <deque>
 
 #include <tactus/canvas/canvas.hpp>
-#include <tactus/engine/scene_fields.hpp>
 #include <tactus/replay/player.hpp>
+#include <tactus/scene/field_path.hpp>
 
 namespace tactus::detail {
 
@@ -54,7 +54,6 @@ private:
 
     Player& player;
     std::optional<Player::Span> span;
-    SceneFields fields;
     Panel panel = Panel::None;
     Rect bar;
     /// The latest presses, which are shown for a moment even if the key is up again.

@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include <tactus/pacing/steady_time.hpp>
+#include <tactus/pacing/driver.hpp>
 #include <tactus/sockets/server.hpp>
 
 namespace tactus::detail {
@@ -25,7 +25,7 @@ std::string FrameLateness::ToText() const {
 Server::Server(const boost::asio::any_io_executor& executor, SceneManager& manager, ServerOptions given)
     : manager(manager),
       options(std::move(given.room)),
-      time(MakeSteadyTime(executor, {})),
+      driver(executor, [this](Driver::Time now) { return Advance(now); }),
       listener(executor, ChooseEndpoint(executor, given.address, !options.token.empty()),
                std::move(given.makeChannel)) {}
 
@@ -40,26 +40,23 @@ void Server::Start(Hooks given) {
     };
     room.emplace(manager, [device = std::make_shared<std::random_device>()] { return (*device)(); }, options);
     listener.Serve(*room, hooks.log);
-    time->Wait(time->Now(), 0ns, [this] { Tick(); });
+    driver.Wake();
 }
 
-void Server::Tick() {
-    if (stopped) return;
-    const std::chrono::nanoseconds now = SteadyNow();
+std::optional<Driver::Time> Server::Advance(Driver::Time now) {
     if (!began && !room->Waiting()) began = lastLogged = now;
-    std::optional<std::chrono::nanoseconds> wait;
     try {
-        wait = room->Advance(now);
+        if (const std::optional<Driver::Time> wait = room->Advance(now)) return wait;
     } catch (...) {
         error = std::current_exception();
     }
-    if (!wait) return Stop();
-    time->Wait(now, *wait, [this] { Tick(); });
+    Stop();
+    return std::nullopt;
 }
 
 void Server::Stop() {
     if (std::exchange(stopped, true)) return;
-    time->CancelWait();
+    driver.Stop();
     try {
         hooks.gameOver();
     } catch (const Error&) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include <tactus/pacing/driver.hpp>
 #include <tactus/pacing/time_source.hpp>
 #include <tactus/sockets/listener.hpp>
 
@@ -56,13 +57,13 @@ public:
     [[nodiscard]] const FrameLateness& Lateness() const { return overall; }
 
 private:
-    void Tick();
+    std::optional<Driver::Time> Advance(Driver::Time now);
     void Measure(const FrameResult& frame);
 
     SceneManager& manager;
     RoomOptions options;
     Hooks hooks;
-    std::shared_ptr<TimeSource> time;
+    Driver driver;
     Listener listener;
     std::optional<Room> room;
     std::exception_ptr error;

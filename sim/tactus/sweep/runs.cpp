@@ -4,9 +4,7 @@
 
 #include <tactus/core/digest.hpp>
 #include <tactus/core/text.hpp>
-#include <tactus/engine/inspector.hpp>
-#include <tactus/engine/playback.hpp>
-#include <tactus/engine/scene_fields.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/files/native_path.hpp>
 #include <tactus/files/reading.hpp>
 #include <tactus/files/recording_file.hpp>
@@ -14,7 +12,7 @@
 #include <tactus/frames/frame_grid.hpp>
 #include <tactus/frames/frame_loop.hpp>
 #include <tactus/replay/columns.hpp>
-#include <tactus/sweep/fields.hpp>
+#include <tactus/scene/field_path.hpp>
 #include <tactus/sweep/runs.hpp>
 
 namespace tactus::detail {
@@ -105,9 +103,9 @@ void SweepRuns::ExpectAxesRead() const {
         const auto isReadIn = [&](std::uint64_t run) {
             SceneManager manager{game, SettingsOf(run)};
             Attempt(manager, [&] {
-                if (!Inspector{manager}.AskedInPlaceOf(key)) manager.Quit();
+                if (!SimulationOf(manager).supplies.AskedInPlaceOf(key)) manager.Quit();
             });
-            const auto others = Inspector{manager}.AskedInPlaceOf(key);
+            const auto others = SimulationOf(manager).supplies.AskedInPlaceOf(key);
             if (others) asked.insert(others->begin(), others->end());
             // A run that fails may not have come to it.
             return !others || manager.HasFailed();
@@ -137,7 +135,7 @@ std::string SweepRuns::RefusalOf(const Settings& settings) const {
     try {
         SceneManager manager{game, settings};
         Launch{.scene = launch.scene, .settings = settings}.LoadInto(manager);
-        Playback{manager}.Feed(events);
+        SimulationOf(manager).FeedAll(events);
         RunLength{length}.Begin(manager, {});
     } catch (...) {
         if (IsBadInput(std::current_exception())) return DescribeFailure(std::current_exception());
@@ -145,25 +143,58 @@ std::string SweepRuns::RefusalOf(const Settings& settings) const {
     return {};
 }
 
-std::vector<std::string> SweepRuns::ChooseFields(const std::vector<std::string>& chosen) const {
+namespace {
+
+/// Named members get a column each, and a list gets one.
+void AddColumns(std::vector<std::string>& paths, const Value& value, const std::string& path, bool withLists) {
+    for (std::size_t item = 0; item < value.names.size(); ++item)
+        AddColumns(paths, value.items[item], value.PathTo(item, path), withLists);
+    const bool isColumn = value.names.empty() && (withLists || value.shape == Value::Shape::Scalar);
+    if (isColumn && std::ranges::find(paths, path) == paths.end()) paths.push_back(path);
+}
+
+std::string FieldCell(const std::optional<Value>& value) {
+    if (!value) return {};
+    if (value->shape != Value::Shape::Scalar) return ToText(*value);
+    const auto* const text = std::get_if<std::string>(&value->scalar);
+    return text != nullptr ? SweepText(*text) : CsvCell(*value);
+}
+
+}  // namespace
+
+std::vector<std::string> SweepRuns::ChooseFields(const std::vector<std::string>& chosen) {
     // A value of --vary that the scene refuses fails only its own runs.
     const std::string refusal = RefusalOf(SettingsOf(1));
     if (!refusal.empty() && refusal == RefusalOf(SettingsOf(plan.Runs()))) throw InputError(refusal);
 
-    std::vector<std::string> paths = ChooseSweepFields(game, SettingsOf(1), launch.scene, chosen);
+    // The columns must be the same in every shard, so they come from the scenes as they start.
+    SceneManager start{game, SettingsOf(1)};
+    try {
+        start.LoadScene(launch.scene);
+    } catch (const SimulationError&) {  // NOLINT(bugprone-empty-catch): a scene that failed still has its fields.
+    }
+    std::vector<std::string> paths;
+    if (chosen.empty()) AddColumns(paths, FieldPath{}.Read(start).value_or(Value::Object()), "", false);
+    for (const std::string& text : chosen) {
+        FieldPath field{text};
+        const std::optional<SceneManager> other = StartSceneWith(start, field, true);
+        if (!other) field.Expect(start, true);
+        AddColumns(paths, field.Read(other ? *other : start).value_or(Value{}), text, true);
+    }
     if (paths.size() + plan.axes.size() > limits::sweepColumns) {
         throw InputError(
             fmt::format("a sweep can have at most {} columns of fields and parameters, and this one has {}; "
                         "choose fewer with --fields",
                         limits::sweepColumns, paths.size() + plan.axes.size()));
     }
+    for (const std::string& path : paths) resolvedFields.emplace_back(path).Read(start);
     return paths;
 }
 
 bool SweepRuns::Simulate(SceneManager& manager) const {
     RunLength own = length;
     FrameGrid grid{manager, own.Begin(manager, {.speed = flatOut, .fps = launch.fps})};
-    Playback{manager}.Feed(events);
+    SimulationOf(manager).FeedAll(events);
     FrameLoop{grid}.Run([&](const FrameResult& /*frame*/) {
         if (own.Ticks()) own.Watch(manager);
         return !stop.load(std::memory_order_relaxed);
@@ -252,9 +283,9 @@ SweepRow SweepRuns::MakeRow(const SceneManager& manager, std::uint64_t run, std:
     for (const std::string& value : plan.ValuesOf(run)) cells.push_back(ParseReal(value) ? value : SweepText(value));
     cells.insert(cells.end(),
                  {SweepText(manager.GetCurrentSceneKey()), FormatSeconds(manager.Now()), FormatHash(manager.Hash())});
-    const Value state = fields.empty() ? Value{} : SceneFields{}.Read(manager, fields);
-    for (const std::string& path : fields) {
-        cells.push_back(SweepFieldCell(state, path));
+    for (FieldPath field : resolvedFields) {
+        const std::string& path = field.Text();
+        cells.push_back(FieldCell(field.Read(manager)));
         if (failsOnNan && error.empty() && HasNonFinite(cells.back())) error = "the field " + path + " is not finite";
     }
     cells.push_back(SweepText(error));

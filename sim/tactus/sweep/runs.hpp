@@ -10,6 +10,7 @@
 #include <tactus/frames/launch.hpp>
 #include <tactus/frames/run_length.hpp>
 #include <tactus/input/event_list.hpp>
+#include <tactus/scene/field_path.hpp>
 #include <tactus/sweep/file.hpp>
 #include <tactus/sweep/plan.hpp>
 
@@ -62,7 +63,7 @@ private:
     [[nodiscard]] Settings SettingsOf(std::uint64_t run) const;
     /// What starting the scene refuses as bad input; empty if nothing.
     [[nodiscard]] std::string RefusalOf(const Settings& settings) const;
-    [[nodiscard]] std::vector<std::string> ChooseFields(const std::vector<std::string>& chosen) const;
+    [[nodiscard]] std::vector<std::string> ChooseFields(const std::vector<std::string>& chosen);
     /// From just after the scene is loaded. False if it was stopped.
     bool Simulate(SceneManager& manager) const;
     /// Throws InputError for a varied parameter that the scene never reads.
@@ -83,6 +84,8 @@ private:
     std::filesystem::path traceFolder;
     std::chrono::nanoseconds traceEvery;
     std::vector<std::string> chosenFields;
+    /// Each run reads through copies of these, which share what has been resolved.
+    std::vector<FieldPath> resolvedFields;
     std::vector<std::string> fields;
     SweepLayout layout;
     SweepIdentity identity;

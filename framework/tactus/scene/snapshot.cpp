@@ -2,8 +2,8 @@
 
 #include <tactus/core/digest.hpp>
 #include <tactus/core/limits.hpp>
-#include <tactus/engine/snapshot_contents.hpp>
 #include <tactus/scene/snapshot.hpp>
+#include <tactus/scene/snapshot_contents.hpp>
 
 namespace tactus {
 namespace {
