@@ -14,7 +14,7 @@ from pathlib import Path
 INCLUDE = re.compile(r"^#include .*$", re.MULTILINE)
 ENTRY = re.compile(r"\b(main|LLVMFuzzerTestOneInput)\(")
 # It is meant not to compile.
-SKIPPED = Path("tests/state/refused_fields.cc")
+SKIPPED = Path("tests/framework/state/refused_fields.cc")
 # A file that is empty on any other system.
 FOR_WINDOWS = re.compile(r"(//.*\n|\n)*#ifdef _WIN32\n")
 WINDOWS_FLAGS = ["--target=x86_64-w64-mingw32", "-idirafter/usr/include", "-D_WIN32_WINNT=0x0A00"]
@@ -45,7 +45,7 @@ def join_sources(sources: list[Path]) -> dict[str, str]:
             units["programs"] = headers + units.get("programs", "") + wrapped
         else:
             # The tests alone take as long as the rest, so they make two.
-            name = "later_tests" if source.parts[0] == "tests" and source.parts[1] >= "p" else source.parts[0]
+            name = "later_tests" if source.parts[0] == "tests" and source.parts[1] >= "s" else source.parts[0]
             units[name] = units.get(name, "") + include
     return units
 

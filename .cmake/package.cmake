@@ -9,6 +9,7 @@ install(EXPORT tactusTargets NAMESPACE tactus:: DESTINATION ${package_folder})
 
 # No release breaks a program written for an earlier one.
 write_basic_package_version_file(tactusConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+get_target_property(tactus_has_tls tactus_sim TACTUS_HAS_TLS)
 configure_file(.cmake/tactusConfig.cmake.in tactusConfig.cmake @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/tactusConfig.cmake .cmake/dependencies.cmake .cmake/arithmetic.cmake .cmake/game_tests.cmake
     .cmake/check_libm.cmake .cmake/python.cmake .cmake/web.cmake ${PROJECT_BINARY_DIR}/tactusConfigVersion.cmake

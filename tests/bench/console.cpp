@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 #include <support/allocations.hpp>
 
-#include <tactus/terminal/screen_writer.hpp>
+#include <tactus/terminal/screen.hpp>
 
 namespace bench {
 namespace {

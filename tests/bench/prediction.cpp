@@ -1,6 +1,6 @@
 #include <bench/stage.hpp>
 #include <fmt/format.h>
-#include <net/network_model.hpp>
+#include <session/net/network_model.hpp>
 
 #include <tactus/replay/recorder.hpp>
 

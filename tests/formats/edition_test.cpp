@@ -9,9 +9,8 @@
 #include <support/refusal.hpp>
 
 #include <scenes/game.hpp>
-#include <tactus/replay/blocks.hpp>
-#include <tactus/replay/compression.hpp>
 #include <tactus/replay/decoder.hpp>
+#include <tactus/replay/format.hpp>
 #include <tactus/replay/player.hpp>
 
 #include "rules_game.hpp"

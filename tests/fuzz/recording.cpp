@@ -3,11 +3,9 @@
 #include <fuzz/edits.hpp>
 #include <support/toy.hpp>
 
-#include <tactus/replay/blocks.hpp>
-#include <tactus/replay/compression.hpp>
+#include <tactus/replay/format.hpp>
 #include <tactus/replay/player.hpp>
 #include <tactus/replay/recorder.hpp>
-#include <tactus/replay/records.hpp>
 
 using namespace toy;
 using detail::BlockKind;

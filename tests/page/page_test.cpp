@@ -2,8 +2,8 @@
 
 #include <page/page_rig.hpp>
 
-#include <tactus/page/outline.hpp>
-#include <tactus/page/page_plot.hpp>
+#include <tactus/page/state_tree.hpp>
+#include <tactus/page/viewer.hpp>
 #include <tactus/replay/player.hpp>
 
 using namespace tactus;

@@ -1,2 +1,2 @@
-tactus_add_test(page tactus::session)
+tactus_add_test(page tactus::page)
 tactus_part_long_test(page)

@@ -1,4 +1,4 @@
-#include <batch/trials.hpp>
+#include <session/batch/trials.hpp>
 
 #include <tactus/python.hpp>
 

@@ -140,7 +140,7 @@ BOOST_AUTO_TEST_CASE(an_hour_of_random_input_breaks_no_game) {
         for (int frame = 0; frame * 50ms < length; ++frame) {
             const detail::PlannedFrame next{playing.manager.Now() + 50ms};
             std::vector<Event> fed;
-            input.Improvise(playing.manager, next, fed);
+            input.GenerateInput(playing.manager, next, fed);
             detail::RunPlannedFrame(playing.manager, fed, next);
             events += fed.size();
             if (frame % 23 == 0) detail::RenderOffScreen(playing.manager);

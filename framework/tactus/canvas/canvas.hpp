@@ -7,9 +7,7 @@
 #include <vector>
 
 #include <tactus/canvas/cell.hpp>
-#include <tactus/canvas/characters.hpp>
-#include <tactus/canvas/rect.hpp>
-#include <tactus/canvas/style.hpp>
+#include <tactus/canvas/unicode.hpp>
 
 namespace tactus {
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-// Made by tests/canvas/derive_code_points.py from the Unicode Character Database 15.0.
+// Made by tests/framework/canvas/derive_code_points.py from the Unicode Character Database 15.0.
 
 namespace tactus::detail {
 

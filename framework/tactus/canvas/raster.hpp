@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <limits>
 
-#include <tactus/canvas/rect.hpp>
+#include <tactus/canvas/cell.hpp>
 
 namespace tactus::detail {
 

@@ -1,5 +1,8 @@
 #pragma once
 
+// A widget is a plain value: list it in TACTUS_STATE, give it input with Handle, and Draw it in Render. For the mouse,
+// give Handle the area that Draw gets, worked out from Input().ScreenSize().
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -9,8 +12,6 @@
 #include <tactus/canvas/canvas.hpp>
 #include <tactus/input/input_reader.hpp>
 
-// A widget is a plain value: list it in TACTUS_STATE, give it input with Handle, and Draw it in Render. For the mouse,
-// give Handle the area that Draw gets, worked out from Input().ScreenSize().
 namespace tactus {
 
 struct WidgetStyle {

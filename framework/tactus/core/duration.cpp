@@ -7,9 +7,9 @@
 
 #include <tactus/core/duration.hpp>
 #include <tactus/core/error.hpp>
+#include <tactus/core/intrinsics.hpp>
 #include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
-#include <tactus/core/wide.hpp>
 
 namespace tactus {
 namespace {

@@ -45,7 +45,7 @@ constexpr bool BlurLetsGoOfKeys(Edition edition) { return edition >= Edition::Se
 /// A destroyed object's state machines get no more calls. Before, they ran until the step ended.
 constexpr bool MachinesEndWithTheirOwner(Edition edition) { return edition >= Edition::Second; }
 
-/// A restored hold of the host's ends unless a PauseHold still refers to it. Before, it paused its clock for good.
+/// A restored hold of the program's ends unless a PauseHold still refers to it. Before, it paused its clock for good.
 constexpr bool RestoreEndsAbandonedHolds(Edition edition) { return edition >= Edition::Second; }
 
 /// A loop over FindAll finds its place again after destroyed objects are cleared away. Before, it passed some over.

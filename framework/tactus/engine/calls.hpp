@@ -1,24 +1,30 @@
 #pragma once
 
+#include <algorithm>
+#include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <functional>
+#include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <tactus/core/edition.hpp>
 #include <tactus/scene/game.hpp>
-#include <tactus/scene/simulation_error.hpp>
-#include <tactus/time/clock_record.hpp>
+#include <tactus/scene/parallel.hpp>
+#include <tactus/scene/scene_manager.hpp>
 #include <tactus/time/gate.hpp>
-#include <tactus/time/time_caller.hpp>
+#include <tactus/time/step_queue.hpp>
 
 namespace tactus::detail {
 
 /// What a simulation is doing.
 enum class Activity : std::uint8_t {
     Idle,
-    /// Inside a call from the host, but in no node's callback: an observer or the output handler may be running.
-    Host,
+    /// Inside a call from the program, but in no node's callback: an observer or the output handler may be running.
+    Program,
     Step,
     Update,
     /// In Awake, Start, Stop, a constructor or a destructor.
@@ -40,19 +46,19 @@ public:
     /// True in any callback that may change the state.
     [[nodiscard]] bool IsInside() const { return gate.inside; }
 
-    /// These two bracket a call from the host that may run nodes.
-    void BeginHostCall() {
+    /// These two bracket a call from the program that may run nodes.
+    void BeginProgramCall() {
         gate.SetRunning(true);
-        hostEdition = runningEdition;
+        programEdition = runningEdition;
     }
-    void EndHostCall() {
+    void EndProgramCall() {
         Enter(Activity::Idle);
         gate.SetRunning(false);
     }
     [[gnu::always_inline]] void Enter(Activity next) {
         activity = next;
         gate.inside = next == Activity::Step || next == Activity::Update || next == Activity::Change;
-        runningEdition = next == Activity::Idle || next == Activity::Host ? hostEdition : edition;
+        runningEdition = next == Activity::Idle || next == Activity::Program ? programEdition : edition;
         caller.stepping = {};
         caller.startingOrStopping = next == Activity::Change;
         caller.node = gate.inside ? topScene : 0;
@@ -86,9 +92,9 @@ public:
     /// Throws if `call` comes from a callback, an observer or the output handler.
     void ExpectOutside(const char* call) const;
     /// Throws if it comes from a node's callback.
-    void ExpectHost(const char* call) const {
+    void ExpectProgram(const char* call) const {
         gate.ExpectThread();
-        if (activity > Activity::Host) ExpectOutside(call);
+        if (activity > Activity::Program) ExpectOutside(call);
     }
     /// As ExpectOutside, and also throws if the simulation cannot go on.
     void ExpectRunnable(const char* call) const {
@@ -109,12 +115,78 @@ private:
     Activity activity = Activity::Idle;
     bool deferredWork = false;
     Edition edition;
-    Edition hostEdition = runningEdition;
+    Edition programEdition = runningEdition;
     std::exception_ptr failure;
     const SceneType* callingScene = nullptr;
     std::exception_ptr blamedException;
     std::string blamedObject;
     std::string blamedState;
+};
+
+/// The program's observers and output handler, and the outputs that wait for the running callback to end.
+class Observers {
+public:
+    using OutputHandler = std::function<void(const std::string& name, const std::string& value)>;
+
+    explicit Observers(Calls& calls) : calls(calls) {}
+
+    void Attach(Observer& observer);
+    void Detach(Observer& observer);
+    void SetHandler(OutputHandler handler);
+    /// Runs `work` as if nobody were watching.
+    void Without(const std::function<void()>& work);
+
+    [[nodiscard]] bool HasObservers() const { return !observers.empty(); }
+    /// Calls each observer. One that another attaches meanwhile is first called for whatever happens next.
+    template <class Call>
+    void ForEach(Call call) {
+        // NOLINTNEXTLINE(modernize-loop-convert): the list may grow.
+        for (std::size_t index = 0, count = observers.size(); index < count; ++index) {
+            if (observers[index] != nullptr) call(*observers[index]);
+        }
+    }
+    /// The same, but it throws if an observer has made the simulation fail, even if that observer caught the exception.
+    template <class Call>
+    void Notify(Call call) {
+        ForEach([&](Observer& observer) {
+            call(observer);
+            calls.ThrowIfFailed();
+        });
+    }
+    [[nodiscard]] std::chrono::nanoseconds NextSample() const {
+        auto next = std::chrono::nanoseconds::max();
+        for (const Observer* observer : observers) {
+            if (observer != nullptr) next = std::min(next, observer->NextSample());
+        }
+        return next;
+    }
+
+    void Emit(std::string name, std::string value);
+    void DeliverOutputs();
+    void DropOutputs() { outputs.clear(); }
+
+private:
+    /// Null where one was detached, so that detaching during a call moves no other.
+    std::vector<Observer*> observers;
+    /// Shared with its running call, so that it may replace itself.
+    std::shared_ptr<OutputHandler> onOutput;
+    std::vector<std::pair<std::string, std::string>> outputs;
+    Calls& calls;
+};
+
+/// Runs the parallel loops of one simulation.
+class Loops {
+public:
+    enum class Way : std::uint8_t { InPlace, Backwards, OnWorkers };
+    /// Says how each loop is to be run, which changes nothing in a sound one.
+    using Chooser = std::function<Way(const CallSite& site)>;
+
+    void SetChooser(Chooser given) { chooser = std::make_unique<Chooser>(std::move(given)); }
+    void Run(const Loop& loop, const Game& game, Calls& calls) const;
+
+private:
+    /// Null but under `check`.
+    std::unique_ptr<Chooser> chooser;
 };
 
 }  // namespace tactus::detail

@@ -2,15 +2,82 @@
 
 #include <map>
 #include <memory>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include <tactus/engine/calls.hpp>
-#include <tactus/engine/random_streams.hpp>
 #include <tactus/input/input_log.hpp>
+#include <tactus/math/rng.hpp>
+#include <tactus/state/containers.hpp>
 #include <tactus/tasks/scheduler.hpp>
 #include <tactus/time/timeline_service.hpp>
 
 namespace tactus::detail {
+
+using NamedStreams = std::map<std::string, Rng, std::less<>>;
+
+/// On the heap, so that adding a clock leaves references good.
+struct ClockStream {
+    std::unique_ptr<Rng> rng = std::make_unique<Rng>();
+};
+
+}  // namespace tactus::detail
+
+template <>
+struct tactus::StateAs<tactus::detail::ClockStream> {
+    static const Rng& Save(const detail::ClockStream& stream) { return *stream.rng; }
+    static void Load(detail::ClockStream& stream, const Rng& rng) { *stream.rng = rng; }
+};
+
+namespace tactus::detail {
+
+struct StepStreams {
+    /// By the clock's slot.
+    std::vector<ClockStream> clocks;
+    NamedStreams named;
+};
+BOOST_DESCRIBE_STRUCT(StepStreams, (), (clocks, named))
+
+/// What only Update has drawn from. It depends on the frame rate, so it is not hashed.
+struct UpdateStreams {
+    Rng update;
+    NamedStreams named;
+};
+BOOST_DESCRIBE_STRUCT(UpdateStreams, (), (update, named))
+
+/// The random streams of one simulation. Each depends only on the seed and its name.
+class RandomStreams {
+public:
+    explicit RandomStreams(std::uint64_t seed);
+
+    /// For streams that are yet to be made.
+    void SetSeed(std::uint64_t newSeed) { seed = newSeed; }
+    /// Starts that of Update afresh, and forgets all others but those of the first `clocks` slots.
+    void Restart(std::size_t clocks);
+    /// Makes its stream afresh from the seed.
+    void AddClock(std::uint32_t slot, const std::string& label);
+    void RemoveClock(std::uint32_t slot) { *inSteps.clocks[slot].rng = {}; }
+    [[nodiscard]] Rng& OfClock(std::uint32_t slot) { return *inSteps.clocks[slot].rng; }
+    [[nodiscard]] Rng& OfUpdate() { return inUpdate.update; }
+    /// A named stream joins the hash when a step first draws from it, and the reference stays good even then.
+    Rng& Named(std::string_view name, bool fromUpdate);
+
+    [[nodiscard]] const StepStreams& OfSteps() const { return inSteps; }
+    [[nodiscard]] const UpdateStreams& OfUpdates() const { return inUpdate; }
+    /// `read` is given the two to overwrite in place, which spares a restore any allocation.
+    template <class Read>
+    void Load(Read read) {
+        read(inSteps, inUpdate);
+    }
+
+private:
+    [[nodiscard]] Rng Make(std::string_view prefix, std::string_view name) const;
+
+    std::uint64_t seed;
+    StepStreams inSteps;
+    UpdateStreams inUpdate;
+};
 
 /// A simulation's timeline and its time service. It keeps in step with the clocks all that exists for each of them: a
 /// reader of the input, a random stream, and a lane in each scene's scheduler.

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include <tactus/engine/stacked_scene.hpp>
+#include <tactus/engine/nodes.hpp>
 #include <tactus/input/input_log.hpp>
 
 namespace tactus::detail {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <tactus/engine/node_input.hpp>
-#include <tactus/engine/stacked_scene.hpp>
+#include <tactus/engine/nodes.hpp>
 #include <tactus/state/image.hpp>
 
 namespace tactus::detail {

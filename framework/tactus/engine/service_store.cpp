@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include <tactus/engine/service_store.hpp>
-#include <tactus/time/null_time_service.hpp>
+#include <tactus/time/time_service.hpp>
 
 namespace tactus::detail {
 
@@ -47,10 +47,10 @@ Service* ServiceStore::InstallNew(const ServiceType& type) {
     AnyService made = type.make();
     const auto own = std::ranges::find_if(setAside, [&](const Entry& entry) {
         const Service* const service = entry.service.stateful;
-        return entry.fromHost && *entry.service.type == *type.face && typeid(*service) == *type.type;
+        return entry.fromProgram && *entry.service.type == *type.face && typeid(*service) == *type.type;
     });
-    const bool fromHost = own != setAside.end();
-    if (fromHost) {
+    const bool fromProgram = own != setAside.end();
+    if (fromProgram) {
         ByteWriter fields;
         FieldVisitor::WriteFields(fields, *made.stateful);
         ByteReader reader{fields.Bytes()};
@@ -59,16 +59,16 @@ Service* ServiceStore::InstallNew(const ServiceType& type) {
         setAside.erase(own);
     }
     Service* const joining = made.stateful;
-    Install(std::move(made), fromHost, type.layoutOf);
+    Install(std::move(made), fromProgram, type.layoutOf);
     return joining;
 }
 
 void ServiceStore::BeginRestart() {
     if (!stateful.empty()) Load({}, false);
     for (std::size_t index = entries.size(); index > 0; --index) {
-        if (!entries[index - 1]->fromHost) Install({entries[index - 1]->service.type});
+        if (!entries[index - 1]->fromProgram) Install({entries[index - 1]->service.type});
     }
-    std::erase_if(setAside, [](const Entry& entry) { return !entry.fromHost; });
+    std::erase_if(setAside, [](const Entry& entry) { return !entry.fromProgram; });
     restarting = true;
 }
 
@@ -76,16 +76,18 @@ void ServiceStore::EndRestart() {
     restarting = false;
     // The game cannot ask for a class that it does not know, so those go back as they are.
     for (Entry& entry : setAside) {
-        if (!entry.fromHost || entry.registered) continue;
+        if (!entry.fromProgram || entry.registered) continue;
         entry.service = Install(std::move(entry.service), true);
-        entry.fromHost = false;
+        entry.fromProgram = false;
     }
 }
 
 AnyService ServiceStore::Exchange(AnyService service, LayoutGetter layoutOf) {
     calls.GetGate().Admit();
-    const auto isHostsOwn = [&](const auto& entry) { return entry->fromHost && *entry->service.type == *service.type; };
-    if (restarting && std::ranges::any_of(entries, isHostsOwn)) {
+    const auto isProgramsOwn = [&](const auto& entry) {
+        return entry->fromProgram && *entry->service.type == *service.type;
+    };
+    if (restarting && std::ranges::any_of(entries, isProgramsOwn)) {
         setAside.push_back({std::move(service)});
         return {};
     }
@@ -95,7 +97,7 @@ AnyService ServiceStore::Exchange(AnyService service, LayoutGetter layoutOf) {
     return old;
 }
 
-AnyService ServiceStore::Install(AnyService service, bool fromHost, LayoutGetter layoutOf) {
+AnyService ServiceStore::Install(AnyService service, bool fromProgram, LayoutGetter layoutOf) {
     AnyService old;
     const auto same =
         std::ranges::find_if(entries, [&](const auto& entry) { return *entry->service.type == *service.type; });
@@ -110,7 +112,7 @@ AnyService ServiceStore::Install(AnyService service, bool fromHost, LayoutGetter
     }
     if (!service.object) return old;
 
-    Entry& entry = *entries.emplace_back(std::make_unique<Entry>(Entry{std::move(service), fromHost}));
+    Entry& entry = *entries.emplace_back(std::make_unique<Entry>(Entry{std::move(service), fromProgram}));
     if (const Service* const state = entry.service.stateful) {
         SchemaBuilder unused;
         Declaration declaration = FieldVisitor::DescribeFields(unused, *state);
@@ -122,7 +124,7 @@ AnyService ServiceStore::Install(AnyService service, bool fromHost, LayoutGetter
         stateful.insert(std::ranges::upper_bound(stateful, entry.key, {}, &Entry::key), &entry);
         if (entry.registered) layoutOf = registered->layoutOf;
     }
-    if (fromHost) return old;
+    if (fromProgram) return old;
     if (layoutOf != nullptr) {
         entry.watch = watch.Watch(layoutOf(entry.service.whole), entry.service.whole);
     } else {
@@ -168,9 +170,9 @@ void ServiceStore::Load(const std::vector<std::string>& keys, bool reuse) {
     for (std::size_t index = stateful.size(); index > 0; --index) {
         const Entry& entry = *stateful[index - 1];
         if (isKept(&entry)) continue;
-        Entry removed{.service = {}, .fromHost = entry.fromHost, .registered = entry.registered};
+        Entry removed{.service = {}, .fromProgram = entry.fromProgram, .registered = entry.registered};
         removed.service = Install({entry.service.type});
-        if (removed.fromHost) setAside.push_back(std::move(removed));
+        if (removed.fromProgram) setAside.push_back(std::move(removed));
     }
     for (const std::string& key : keys) {
         if (std::ranges::count(stateful, key, &Entry::key) == 0) InstallNew(game.FindService(key));

@@ -6,7 +6,7 @@
 
 #include <tactus/engine/clocks.hpp>
 #include <tactus/scene/game.hpp>
-#include <tactus/state/image_reader.hpp>
+#include <tactus/state/image.hpp>
 
 namespace tactus::detail {
 
@@ -18,8 +18,8 @@ public:
 
     /// Newest first.
     void DestroyAll();
-    /// Removes those that the game's code made, and sets the host's Services aside. Until EndRestart, that code cannot
-    /// replace the host's.
+    /// Removes those that the game's code made, and sets the program's Services aside. Until EndRestart, that code
+    /// cannot replace the program's.
     void BeginRestart();
     void EndRestart();
 
@@ -31,7 +31,7 @@ public:
     /// Calls Awake on each Service. False if none has an Awake of its own.
     bool WakeAll();
     /// Without Awake. Returns the one it replaces. Give `layoutOf` if the service's class is known.
-    AnyService Install(AnyService service, bool fromHost = false, LayoutGetter layoutOf = nullptr);
+    AnyService Install(AnyService service, bool fromProgram = false, LayoutGetter layoutOf = nullptr);
 
     /// Why a restore could not make the Services again; empty if it could.
     [[nodiscard]] std::string Blocker() const;
@@ -47,8 +47,8 @@ public:
 private:
     struct Entry {
         AnyService service;
-        /// The host put it there with Replace, so a restore or a seek keeps this very object.
-        bool fromHost = false;
+        /// The program put it there with Replace, so a restore or a seek keeps this very object.
+        bool fromProgram = false;
         /// For a Service: from Game::AddService, or else the name in its TACTUS_STATE.
         std::string key{};
         bool registered = false;
@@ -64,7 +64,8 @@ private:
     AnyService Exchange(AnyService service, LayoutGetter layoutOf) override;
     /// Calls Awake on a Service that has just been installed. Does nothing for null.
     void Wake(Service* joining);
-    /// Installs a new one, without Awake. If the host's own of that class was set aside, that serves, with new fields.
+    /// Installs a new one, without Awake. If the program's own of that class was set aside, that serves, with new
+    /// fields.
     Service* InstallNew(const ServiceType& type);
 
     const Game& game;
@@ -75,8 +76,8 @@ private:
     std::vector<std::unique_ptr<Entry>> entries;
     /// The ones that are Services, in order of key.
     std::vector<const Entry*> stateful;
-    /// Out of use, but someone may still refer to them: the host's, while the state has no place for them, and those
-    /// that a restarted scene would have put in place of the host's.
+    /// Out of use, but someone may still refer to them: the program's, while the state has no place for them, and those
+    /// that a restarted scene would have put in place of the program's.
     std::vector<Entry> setAside;
     bool restarting = false;
 };

@@ -16,8 +16,8 @@ void ExpectChainToEnd(std::size_t changes, const char* suspicion) {
 
 }  // namespace
 
-Simulation::Simulation(const Game& game, Settings settings, Edition edition)
-    : game(game), supplies(game.defaults, std::move(settings)), random(supplies.Seed()), calls(edition) {
+Simulation::Simulation(const Game& game, Settings given, Edition edition)
+    : game(game), settings(game.defaults, std::move(given)), random(settings.Seed()), calls(edition) {
     ExpectPortableArithmetic(game.compilerFault);
     calls.GetGate().outsideChanges = 0;
 }
@@ -32,7 +32,7 @@ Simulation::~Simulation() {
 }
 
 void Simulation::Feed(std::chrono::nanoseconds instant, Event&& event) {
-    calls.ExpectHost("Feed");
+    calls.ExpectProgram("Feed");
     Validate(event);
     ExpectKnownControl(game.Controls(), event);
     event.at = std::max(instant, std::chrono::nanoseconds{Now() + 1});
@@ -41,13 +41,13 @@ void Simulation::Feed(std::chrono::nanoseconds instant, Event&& event) {
 
 // Drawing may happen any number of times or never, so an exception from it leaves the simulation as it was.
 void Simulation::Draw(const char* call, const std::function<void(const StackedScene&)>& draw) {
-    calls.ExpectHost(call);
+    calls.ExpectProgram(call);
     const bool isOutermost = calls.Doing() == Activity::Idle;
     const auto leave = [&] {
         calls.Caller().drawsCovered = false;
-        isOutermost ? calls.EndHostCall() : calls.Enter(Activity::Host);
+        isOutermost ? calls.EndProgramCall() : calls.Enter(Activity::Program);
     };
-    if (isOutermost) calls.BeginHostCall();
+    if (isOutermost) calls.BeginProgramCall();
     calls.Enter(Activity::Render);
     try {
         for (const auto& stacked : scenes.Scenes()) {
@@ -68,7 +68,7 @@ void Simulation::Restart() {
     objects.Restart();
     services.BeginRestart();
     clocks.Restart();
-    supplies.SetSaves({});
+    settings.SetSaves({});
     calls.GetGate().phase = Gate::Phase::Running;
     calls.GetGate().outsideChanges = 0;
     DropDeferredWork();
@@ -98,18 +98,18 @@ void Simulation::ChangeScene(SceneChange change) {
     if (!waiting || waiting->kind != SceneChange::Kind::Quit)
         waiting = std::make_unique<SceneChange>(std::move(change));
     calls.SetDeferredWork(true);
-    if (calls.Doing() == Activity::Idle) RunForHost([] {});
+    if (calls.Doing() == Activity::Idle) RunForProgram([] {});
 }
 
 void Simulation::Reopen() {
     calls.GetGate().Admit();
-    RunForHost([&] {
+    RunForProgram([&] {
         calls.Enter(Activity::Change);
         scenes.Begin(*openingScene, OpeningParams());
     });
 }
 
-void Simulation::ChangeNodesForHost(const std::function<void()>& work) {
+void Simulation::ChangeNodesForProgram(const std::function<void()>& work) {
     calls.ExpectChangeable("the simulation");
     calls.GetGate().Admit();
     const auto asCallback = [&] {
@@ -118,14 +118,14 @@ void Simulation::ChangeNodesForHost(const std::function<void()>& work) {
         calls.NameCallback("a call from the host");
         work();
     };
-    if (calls.Doing() == Activity::Idle) return RunForHost(asCallback);
+    if (calls.Doing() == Activity::Idle) return RunForProgram(asCallback);
     try {
         asCallback();
     } catch (...) {
         // The caller is an observer or the output handler, which may catch this; the simulation must stop all the same.
         calls.SetFailure(std::make_exception_ptr(SimulationError{PlaceOfException()}));
     }
-    calls.Enter(Activity::Host);
+    calls.Enter(Activity::Program);
     calls.ThrowIfFailed();
 }
 
@@ -134,9 +134,9 @@ void Simulation::SettleAll() {
         ExpectChainToEnd(rounds, "does the output handler load a scene that emits in Start?");
         calls.Enter(Activity::Change);
         ApplyChanges();
-        calls.Enter(Activity::Host);
+        calls.Enter(Activity::Program);
         calls.SetDeferredWork(false);
-        watchers.DeliverOutputs();
+        observers.DeliverOutputs();
     }
 }
 
@@ -151,12 +151,12 @@ void Simulation::ApplyChanges() {
 
 void Simulation::DropDeferredWork() {
     waiting.reset();
-    watchers.DropOutputs();
+    observers.DropOutputs();
     calls.SetDeferredWork(false);
 }
 
 void Simulation::Fail(const FrameResult* frame) {
-    // An exception from the host's own code, such as an observer, stays as it is.
+    // An exception from the program's own code, such as an observer, stays as it is.
     if (!calls.Failure()) {
         calls.SetFailure(calls.IsInside() ? std::make_exception_ptr(SimulationError{PlaceOfException()})
                                           : std::current_exception());
@@ -165,17 +165,17 @@ void Simulation::Fail(const FrameResult* frame) {
     input.EndBatch();
     pending.EndArrival();
     calls.GetGate().phase = Gate::Phase::Running;
-    calls.Enter(Activity::Host);
+    calls.Enter(Activity::Program);
 
     std::exception_ptr thrown = calls.Failure();
-    watchers.ForEach([&](Observer& observer) {
+    observers.ForEach([&](Observer& observer) {
         try {
             if (frame != nullptr) observer.OnFailure(*frame, calls.Failure());
         } catch (...) {
             thrown = std::current_exception();
         }
     });
-    calls.EndHostCall();
+    calls.EndProgramCall();
     std::rethrow_exception(thrown);
 }
 

@@ -2,14 +2,12 @@
 
 #include <tactus/engine/calls.hpp>
 #include <tactus/engine/clocks.hpp>
-#include <tactus/engine/loops.hpp>
 #include <tactus/engine/object_store.hpp>
 #include <tactus/engine/scene_stack.hpp>
 #include <tactus/engine/service_store.hpp>
+#include <tactus/engine/settings_store.hpp>
 #include <tactus/engine/snapshots.hpp>
 #include <tactus/engine/stepper.hpp>
-#include <tactus/engine/supplies.hpp>
-#include <tactus/engine/watchers.hpp>
 #include <tactus/input/event_queue.hpp>
 #include <tactus/scene/scene_manager.hpp>
 
@@ -21,7 +19,7 @@ namespace tactus::detail {
 /// program asks between frames. So no node is ever destroyed under one of its own methods.
 class Simulation {
 public:
-    Simulation(const Game& game, Settings settings, Edition edition);
+    Simulation(const Game& game, Settings given, Edition edition);
     Simulation(const Simulation&) = delete;
     Simulation& operator=(const Simulation&) = delete;
     ~Simulation();
@@ -47,7 +45,7 @@ public:
     /// counts as a callback.
     template <class Work>
     void ChangeNodes(Work work) {
-        if (!calls.IsInside()) return ChangeNodesForHost(work);
+        if (!calls.IsInside()) return ChangeNodesForProgram(work);
         if (calls.GetGate().IsLoading()) return;
         calls.SetDeferredWork(true);
         work();
@@ -68,17 +66,17 @@ public:
     void DropDeferredWork();
     /// Runs `work` as a call from the program, and then settles. An exception from it stops the simulation.
     template <class Work>
-    void RunForHost(Work work) {
-        calls.BeginHostCall();
+    void RunForProgram(Work work) {
+        calls.BeginProgramCall();
         try {
-            calls.Enter(Activity::Host);
+            calls.Enter(Activity::Program);
             work();
-            calls.Enter(Activity::Host);
+            calls.Enter(Activity::Program);
             Settle();
         } catch (...) {
             Fail(nullptr);
         }
-        calls.EndHostCall();
+        calls.EndProgramCall();
     }
     /// Stops the simulation with the exception that is being handled, ends the program's call, and throws. Observers
     /// are told if it happened in a frame.
@@ -101,14 +99,14 @@ public:
     Stepper stepper{*this};
     Snapshots snapshots{*this};
     const Game& game;
-    Supplies supplies;
+    SettingsStore settings;
     RandomStreams random;
     EventQueue pending;
     Calls calls;
-    Watchers watchers{calls};
+    Observers observers{calls};
     Loops loops;
     InputLog input{calls.GetEdition(), game.Controls()};
-    Clocks clocks{calls, input, random, supplies.Rates()};
+    Clocks clocks{calls, input, random, settings.Rates()};
     NodeInput nodeInput{input, clocks.GetTimeline()};
     MemoryWatch watch;
     ServiceStore services{game, calls, clocks, watch};
@@ -116,7 +114,7 @@ public:
     SceneStack scenes{game, *this, calls, clocks, input, objects, watch};
 
 private:
-    void ChangeNodesForHost(const std::function<void()>& work);
+    void ChangeNodesForProgram(const std::function<void()>& work);
     void SettleAll();
     void ApplyChanges();
     Scheduler& Adopt(NodeRecord& owner, Job& job);

@@ -2,7 +2,7 @@
 
 #include <tactus/core/text.hpp>
 #include <tactus/engine/simulation.hpp>
-#include <tactus/scene/snapshot_contents.hpp>
+#include <tactus/engine/snapshots.hpp>
 #include <tactus/state/compare.hpp>
 
 namespace tactus::detail {
@@ -53,8 +53,8 @@ void Snapshots::Save(Snapshot& snapshot) {
     }
     contents.game = simulation.game.Name();
     contents.now = std::chrono::nanoseconds{simulation.Now()};
-    contents.seed = simulation.supplies.Seed();
-    contents.settings = simulation.supplies.Shared();
+    contents.seed = simulation.settings.Seed();
+    contents.settings = simulation.settings.Shared();
     simulation.pending.Save(contents.pending);
     contents.classes = simulation.game.classes;
     contents.edition = simulation.calls.GetEdition();
@@ -91,7 +91,7 @@ void Snapshots::Overwrite(bool toTheStart, Work work) {
     simulation.calls.SetFailure(nullptr);
     simulation.stepper.Reset(toTheStart);
     if (simulation.pending.NextInstant() != neverDue) simulation.pending.Load({}, 0);
-    simulation.RunForHost([&] {
+    simulation.RunForProgram([&] {
         simulation.calls.Enter(Activity::Change);
         simulation.calls.NameCallback("Restore");
         work();
@@ -100,14 +100,14 @@ void Snapshots::Overwrite(bool toTheStart, Work work) {
 
 void Snapshots::Restart(const Settings& settings, const std::function<void()>& open) {
     AdmitRestore();
-    const Supplies supplies{std::make_shared<const Settings>(simulation.game.Defaults()), settings};
+    const SettingsStore supplies{std::make_shared<const Settings>(simulation.game.Defaults()), settings};
     AdoptSettings(supplies.Shared(), supplies.Seed());
     Restart(supplies.Seed(), open);
 }
 
 void Snapshots::Restart(std::uint64_t seed, const std::function<void()>& open) {
     AdmitRestore();
-    simulation.supplies.SetSeed(seed);
+    simulation.settings.SetSeed(seed);
     simulation.random.SetSeed(seed);
     Overwrite(true, [&] { simulation.Restart(); });
     try {
@@ -125,8 +125,8 @@ void Snapshots::AdmitRestore() {
 }
 
 void Snapshots::AdoptSettings(std::shared_ptr<const Settings> settings, std::uint64_t seed) {
-    simulation.supplies.Adopt(std::move(settings), seed);
-    simulation.clocks.GetTimeline().SetRates(simulation.supplies.Rates());
+    simulation.settings.Adopt(std::move(settings), seed);
+    simulation.clocks.GetTimeline().SetRates(simulation.settings.Rates());
     simulation.random.SetSeed(seed);
 }
 
@@ -144,7 +144,7 @@ RestoreNotes Snapshots::RestoreForeign(const StateImage& image, const Settings* 
     } catch (const std::exception& error) {
         throw InputError(fmt::format("this snapshot cannot be restored: {}", error.what()));
     }
-    if (settings != nullptr) AdoptSettings(trial.supplies.Shared(), trial.supplies.Seed());
+    if (settings != nullptr) AdoptSettings(trial.settings.Shared(), trial.settings.Seed());
     notes.awakeChanges = Replace(checked, false);
     return notes;
 }

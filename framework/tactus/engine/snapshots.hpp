@@ -5,11 +5,29 @@
 #include <string>
 #include <vector>
 
+#include <tactus/core/edition.hpp>
 #include <tactus/engine/state_parts.hpp>
+#include <tactus/input/event.hpp>
 #include <tactus/scene/scene_manager.hpp>
-#include <tactus/scene/snapshot.hpp>
+#include <tactus/scene/settings.hpp>
+#include <tactus/state/image.hpp>
 
 namespace tactus::detail {
+
+struct SnapshotContents {
+    std::string game;
+    std::chrono::nanoseconds now{};
+    std::uint64_t seed = 0;
+    std::shared_ptr<const Settings> settings;
+    /// In the order they will arrive.
+    std::vector<Event> pending;
+    StateImage image;
+
+    /// Game::classes of the simulation that saved it. One with the same, and the same edition, need not check it and
+    /// can keep its nodes. Empty for one read from bytes.
+    std::shared_ptr<const void> classes;
+    Edition edition{};
+};
 
 /// What a restore has to tell, a sentence each.
 struct RestoreNotes {

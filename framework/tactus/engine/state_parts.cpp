@@ -3,7 +3,7 @@
 
 #include <tactus/engine/simulation.hpp>
 #include <tactus/engine/state_parts.hpp>
-#include <tactus/time/null_time_service.hpp>
+#include <tactus/time/time_service.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -239,12 +239,12 @@ struct ControlsPart : StatePart {
 /// The saves that the game has emitted. They are not hashed, so that a game's hashes are those of earlier editions.
 struct SavesPart : StatePart {
     static void PackUnhashed(Simulation& simulation, StatePacker& packer) {
-        if (!simulation.supplies.Saves().empty()) packer.AddRecord("saves", simulation.supplies.Saves(), notHashed);
+        if (!simulation.settings.Saves().empty()) packer.AddRecord("saves", simulation.settings.Saves(), notHashed);
     }
     static void LoadRecords(PartLoading& load) {
         Assets saves;
         if (load.reader.HasRecord("saves")) load.reader.ReadRecord("saves", saves);
-        load.simulation.supplies.SetSaves(std::move(saves));
+        load.simulation.settings.SetSaves(std::move(saves));
     }
 };
 

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include <tactus/state/image.hpp>
-#include <tactus/state/image_reader.hpp>
 
 namespace tactus::detail {
 

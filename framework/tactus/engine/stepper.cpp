@@ -81,12 +81,12 @@ namespace tactus::detail {
     reachedLastTick = false;
     hasRun = inFrame = true;
 
-    engine.calls.BeginHostCall();
+    engine.calls.BeginProgramCall();
     try {
         engine.input.SetUpdateRunning(isFrame);
         if (isFrame) timeline.BeginFrame();
         const Instant end = start + capped;
-        if (engine.watchers.HasObservers() || (engine.pending.NextInstant() <= end && !DeliverFirstEvents(end)))
+        if (engine.observers.HasObservers() || (engine.pending.NextInstant() <= end && !DeliverFirstEvents(end)))
             [[unlikely]] {
             RunUntil(end, lastStep);
         } else if (RunSteps(engine, end, lastStep)) [[likely]] {
@@ -103,7 +103,7 @@ namespace tactus::detail {
         if (isFrame) timeline.EndFrame();
         if (isFrame && !engine.scenes.HasQuit()) [[likely]]
             RunUpdate(engine);
-        if (engine.calls.HasDeferredWork() || engine.watchers.HasObservers()) [[unlikely]]
+        if (engine.calls.HasDeferredWork() || engine.observers.HasObservers()) [[unlikely]]
             ReportFrame(frame);
     } catch (...) {
         inFrame = false;
@@ -111,7 +111,7 @@ namespace tactus::detail {
         simulation.Fail(&frame);
     }
     inFrame = false;
-    engine.calls.EndHostCall();
+    engine.calls.EndProgramCall();
     return frame;
 }
 
@@ -154,7 +154,7 @@ FrameResult Stepper::RunFrame(Instant length, const FrameLimits& frameLimits) {
 
 Instant Stepper::AfterSteps(Instant end, std::uint64_t lastStep) {
     const Timeline& timeline = simulation.clocks.GetTimeline();
-    simulation.calls.Enter(Activity::Host);
+    simulation.calls.Enter(Activity::Program);
     simulation.Settle();
     // The steps of one instant all run, and a frame that needs no further step is not cut.
     const bool overBudget = timeline.Steps() >= lastStep && !timeline.IsDueBy(timeline.Now()) && timeline.IsDueBy(end);
@@ -175,16 +175,16 @@ void Stepper::RunRest(Instant end, std::uint64_t lastStep) {
     Timeline& timeline = simulation.clocks.GetTimeline();
     end = AfterSteps(end, lastStep);
     const bool hasMore =
-        timeline.IsDueBy(end) || simulation.pending.NextInstant() <= end || simulation.watchers.HasObservers();
+        timeline.IsDueBy(end) || simulation.pending.NextInstant() <= end || simulation.observers.HasObservers();
     hasMore || simulation.scenes.HasQuit() ? RunUntil(end, lastStep) : timeline.MoveTo(end);
 }
 
 // At one instant: the steps that are due, then the events, then the samples.
 void Stepper::RunUntil(Instant end, std::uint64_t lastStep) {
     Timeline& timeline = simulation.clocks.GetTimeline();
-    simulation.calls.Enter(Activity::Host);
+    simulation.calls.Enter(Activity::Program);
     while (!simulation.scenes.HasQuit()) {
-        const Instant nextSample = std::max(simulation.watchers.NextSample().count(), timeline.Now() + 1);
+        const Instant nextSample = std::max(simulation.observers.NextSample().count(), timeline.Now() + 1);
         const Instant stop = std::min({end, simulation.pending.NextInstant(), nextSample});
         if (timeline.IsDueBy(stop)) {
             RunSteps(simulation, stop, lastStep);
@@ -196,7 +196,7 @@ void Stepper::RunUntil(Instant end, std::uint64_t lastStep) {
         if (simulation.pending.NextInstant() <= stop) DeliverEvents();
         simulation.Settle();
         if (stop == end || simulation.scenes.HasQuit()) return;
-        if (simulation.watchers.HasObservers()) Sample();
+        if (simulation.observers.HasObservers()) Sample();
     }
 }
 
@@ -229,25 +229,25 @@ void Stepper::DeliverEvents() {
     while (simulation.pending.NextInstant() <= simulation.Now()) {
         Event event = simulation.pending.Pop();
         simulation.pending.BeginArrival(event);
-        simulation.watchers.Notify([&](Observer& observer) { observer.OnEvent(event); });
+        simulation.observers.Notify([&](Observer& observer) { observer.OnEvent(event); });
         simulation.pending.EndArrival();
         simulation.input.Deliver(std::move(event));
     }
 }
 
 void Stepper::Sample() {
-    simulation.watchers.Notify([&](Observer& observer) {
+    simulation.observers.Notify([&](Observer& observer) {
         if (observer.NextSample().count() <= simulation.Now()) observer.OnSample();
     });
     simulation.Settle();
 }
 
 void Stepper::ReportFrame(const FrameResult& frame) {
-    simulation.calls.Enter(Activity::Host);
+    simulation.calls.Enter(Activity::Program);
     simulation.Settle();
     Sample();
     inFrame = false;
-    simulation.watchers.Notify([&](Observer& observer) { observer.OnFrame(frame); });
+    simulation.observers.Notify([&](Observer& observer) { observer.OnFrame(frame); });
     simulation.Settle();
 }
 

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <optional>
 
-#include <tactus/scene/frame.hpp>
 #include <tactus/scene/scene_manager.hpp>
 #include <tactus/time/timeline.hpp>
 

@@ -116,7 +116,7 @@ EventHistory::Item InputLog::Take(InputPlace& place) const {
     return passingIsNext ? passing.Back(passingLeft) : lasting.Back(lastingLeft);
 }
 
-InputReader InputLog::ReaderFor(int player, const InputUser& user) const {
+InputReader InputLog::ReaderFor(int player, const ReadingNode& user) const {
     if (player < 0 || player > limits::players) {
         throw Error(
             fmt::format("a player's number must be from 1 to {}, or anyPlayer, not {}", limits::players, player));

@@ -10,8 +10,6 @@
 #include <vector>
 
 #include <tactus/core/edition.hpp>
-#include <tactus/input/controls.hpp>
-#include <tactus/input/event_history.hpp>
 #include <tactus/input/input_reader.hpp>
 #include <tactus/input/input_state.hpp>
 
@@ -58,12 +56,12 @@ public:
     [[nodiscard]] InputPlace BatchStart(NodeId scene, NodeId node) const;
     /// Gives the event after `place`, which must not be End(), and moves `place` past it.
     EventHistory::Item Take(InputPlace& place) const;
-    [[nodiscard]] InputReader ReaderFor(int player, const InputUser& user) const;
+    [[nodiscard]] InputReader ReaderFor(int player, const ReadingNode& user) const;
 
     void AddReader(Clock clock, Motion motion);
     void SetMotion(Clock clock, Motion motion);
     void RemoveReader(Clock clock);
-    /// Update's reader runs during frames. A host that only calls Advance must not have every event kept for it.
+    /// Update's reader runs during frames. A program that only calls Advance must not have every event kept for it.
     void SetUpdateRunning(bool running) {
         const Motion motion = running ? Motion::Running : Motion::ScaledToZero;
         if (!running && updateReader.passing != state.passing && updateReader.motion == motion &&

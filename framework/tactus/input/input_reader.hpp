@@ -5,6 +5,7 @@
 #include <iterator>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <tactus/input/event.hpp>
 
@@ -24,7 +25,7 @@ struct InputPlace {
 };
 
 /// The node that reads the input.
-struct InputUser {
+struct ReadingNode {
     std::uint64_t scene = 0;
     std::uint64_t node = 0;
     /// It sees no passing event from before this many events had arrived.
@@ -67,7 +68,7 @@ private:
     friend class EventRange;
 
     InputReader() = default;
-    InputReader(const detail::InputLog& log, int player, const detail::InputUser& user)
+    InputReader(const detail::InputLog& log, int player, const detail::ReadingNode& user)
         : log(&log), player(player), user(user) {}
 
     [[nodiscard]] bool Saw(Event::Kind kind, Key key) const;
@@ -77,7 +78,7 @@ private:
 
     const detail::InputLog* log = nullptr;
     int player = 1;
-    detail::InputUser user;
+    detail::ReadingNode user;
 };
 
 /// A view of events, for a range-based `for`.
@@ -133,5 +134,37 @@ private:
 };
 
 inline EventRange InputReader::Events() const { return EventRange{*this}; }
+
+/// Something a player can do, and the keys that do it: `Action jump{"jump", {Key::Space, Key::W}}`.
+/// Keep it in a scene's state if players can change the keys.
+struct Action {
+    /// One of the keys went down.
+    [[nodiscard]] bool Pressed(const InputReader& input) const;
+    /// One of the keys went up, and none is down.
+    [[nodiscard]] bool Released(const InputReader& input) const;
+    [[nodiscard]] bool Held(const InputReader& input) const;
+    /// The event is a press of one of the keys, or the keyboard repeating it.
+    [[nodiscard]] bool Matches(const Event& event) const;
+    /// For a line of help: "space/w jump".
+    [[nodiscard]] std::string Hint() const;
+
+    std::string name{};
+    std::vector<Key> keys{};
+};
+BOOST_DESCRIBE_STRUCT(Action, (), (name, keys))
+
+/// Four actions read as a direction on the screen: x and y are -1, 0 or 1, and y is positive downwards.
+struct Axis {
+    /// Opposite directions cancel.
+    [[nodiscard]] Point Held(const InputReader& input) const;
+    /// Of the last press or repeat since the last step, so never diagonal: for grids.
+    [[nodiscard]] Point Tapped(const InputReader& input) const;
+
+    Action left{"left", {Key::Left, Key::A}};
+    Action right{"right", {Key::Right, Key::D}};
+    Action up{"up", {Key::Up, Key::W}};
+    Action down{"down", {Key::Down, Key::S}};
+};
+BOOST_DESCRIBE_STRUCT(Axis, (), (left, right, up, down))
 
 }  // namespace tactus

@@ -1,16 +1,116 @@
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <cstdint>
+#include <string>
+#include <string_view>
 #include <vector>
 
-#include <tactus/input/event_history.hpp>
-#include <tactus/state/containers.hpp>
-#include <tactus/time/clock_record.hpp>
+#include <boost/circular_buffer.hpp>
 
-// The input as a snapshot stores it.
+#include <tactus/input/event.hpp>
+#include <tactus/state/containers.hpp>
+#include <tactus/time/step_queue.hpp>
 
 namespace tactus::detail {
+
+struct LoggedEvent {
+    Event event;
+    /// Among all events.
+    std::uint64_t order = 0;
+};
+BOOST_DESCRIBE_STRUCT(LoggedEvent, (), (event, order))
+
+/// The newest events of one sort, counted back from the end. Equal events of one instant share their memory, because a
+/// script can bring millions at once and no reader moves on until the next step.
+class EventHistory {
+public:
+    struct Item {
+        const Event& event;
+        std::uint64_t order;
+    };
+
+    [[nodiscard]] std::size_t Count() const { return entries.size(); }
+    /// 1 is the newest.
+    [[nodiscard]] Item Back(std::uint64_t steps) const {
+        const Entry& entry = entries[entries.size() - static_cast<std::size_t>(steps)];
+        return {events[static_cast<std::size_t>(entry.event - dropped)], entry.order};
+    }
+
+    void Add(Event&& event, std::uint64_t order);
+    void KeepNewest(std::uint64_t count);
+
+    void Save(std::vector<LoggedEvent>& logged) const;
+    /// Throws Error for an event that is not valid.
+    void Load(const std::vector<LoggedEvent>& logged);
+
+private:
+    struct Entry {
+        std::uint64_t order;
+        /// Counted from the first that `events` ever had.
+        std::uint64_t event;
+    };
+
+    std::vector<Entry> entries;
+    boost::circular_buffer<Event> events;
+    std::uint64_t dropped = 0;
+};
+
+/// A control that a game has declared.
+struct ControlRange {
+    [[nodiscard]] double Clamp(double value) const { return std::clamp(value, least, most); }
+    [[nodiscard]] double Rest() const { return Clamp(0); }
+
+    std::string name;
+    double least = 0;
+    double most = 0;
+};
+
+/// Throws InputError, which lists the names, if there is none of this one.
+const ControlRange& FindControl(const std::vector<ControlRange>& declared, std::string_view name);
+/// The same check, if the event sets a control.
+inline void ExpectKnownControl(const std::vector<ControlRange>& declared, const Event& event) {
+    if (event.kind == Event::Kind::Control) FindControl(declared, event.name);
+}
+
+struct SetControl {
+    std::string name;
+    int player = 1;
+    double value = 0;
+};
+BOOST_DESCRIBE_STRUCT(SetControl, (), (name, player, value))
+
+/// Where each player's controls stand.
+class Controls {
+public:
+    explicit Controls(const std::vector<ControlRange>& declared) : declared(&declared) {}
+
+    /// Call with each event as it arrives.
+    void Track(const Event& event);
+    void Clear() { values.clear(); }
+    /// For anyPlayer, the one that is furthest from rest. One that is hidden is at rest.
+    [[nodiscard]] double ValueOf(std::string_view name, int player, bool isHidden) const;
+
+    /// Those that have been set, by name and then by player.
+    [[nodiscard]] const std::vector<SetControl>& State() const { return values; }
+    /// `read` is given them to overwrite in place. Throws FormatError.
+    template <class Read>
+    void Load(Read read) {
+        read(values);
+        ExpectOrder();
+    }
+
+private:
+    void ExpectOrder() const;
+    /// Adds it if it has not been set.
+    SetControl& PlaceOf(const std::string& name, int player);
+
+    const std::vector<ControlRange>* declared;
+    std::vector<SetControl> values;
+};
+
+// The input as a snapshot stores it.
 
 /// How many passing and lasting events a clock, or Update, has gone by.
 struct ReaderState {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Written by tests/math/derive_constants.py.
+// Written by tests/framework/math/derive_constants.py.
 
 #include <array>
 #include <cstdint>

@@ -2,7 +2,7 @@
 #include <limits>
 
 #include <tactus/core/error.hpp>
-#include <tactus/core/wide.hpp>
+#include <tactus/core/intrinsics.hpp>
 #include <tactus/math/functions.hpp>
 #include <tactus/math/rng.hpp>
 

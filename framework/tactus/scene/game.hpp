@@ -7,9 +7,9 @@
 #include <typeinfo>
 #include <vector>
 
-#include <tactus/core/workers.hpp>
-#include <tactus/input/controls.hpp>
+#include <tactus/input/input_state.hpp>
 #include <tactus/math/guard.hpp>
+#include <tactus/scene/parallel.hpp>
 #include <tactus/scene/scene.hpp>
 #include <tactus/scene/settings.hpp>
 
@@ -115,7 +115,7 @@ public:
                                 &detail::LayoutOf<Class>, detail::AwakeFinder::HasOwn<Class>()});
     }
 
-    /// The content that `Asset(name)` gives unless the host supplies another.
+    /// The content that `Asset(name)` gives unless the program supplies another.
     void AddAsset(std::string assetName, AssetFile content);
     /// Makes `Emit(saveName, content)` a file that a later run gets back as `Asset(saveName)`, which is empty when
     /// there is none. `play` keeps it in the user's data folder; replays neither read nor write it. The name is the

@@ -4,9 +4,23 @@
 #include <tactus/core/text.hpp>
 #include <tactus/engine/simulation.hpp>
 #include <tactus/scene/game.hpp>
+#include <tactus/scene/game_node.hpp>
 #include <tactus/scene/game_object.hpp>
 
 namespace tactus {
+
+InputReader InputBlock::Input(int player) const {
+    if (!scene) throw Error("this InputBlock blocks nothing; set it from BlockInput first");
+    return simulation->input.ReaderFor(player, {*scene});
+}
+
+void StateAs<InputBlock>::Load(InputBlock& block, std::uint64_t scene, const LoadContext& context) {
+    block = {};
+    if (scene == 0 || context.simulation == nullptr) return;
+    block.simulation = context.simulation;
+    block.scene = context.simulation->scenes.BlockInput(scene);
+}
+
 namespace {
 
 detail::Job& SetUpJob(const detail::JobRef& job, Clock clock, detail::JobGroup* group, detail::CallSite site) {
@@ -91,7 +105,7 @@ Rng& GameNode::Random(std::string_view name) {
 }
 
 const std::string* GameNode::FindParam(std::string_view key) const {
-    detail::Supplies& supplies = ForReading(tactusNode).supplies;
+    detail::SettingsStore& supplies = ForReading(tactusNode).settings;
     return supplies.FindParam(key, HomeOf(tactusNode).params);
 }
 
@@ -101,11 +115,11 @@ std::string GameNode::Param(std::string_view key, std::string_view fallback) con
 }
 
 const std::string& GameNode::Asset(std::string_view name) const {
-    return ForReading(tactusNode).supplies.GetAsset(name).Content();
+    return ForReading(tactusNode).settings.GetAsset(name).Content();
 }
 
 std::string GameNode::AssetSource(std::string_view name) const {
-    const std::string& source = ForReading(tactusNode).supplies.GetAsset(name).Source();
+    const std::string& source = ForReading(tactusNode).settings.GetAsset(name).Source();
     return source.empty() ? std::string{name} : source;
 }
 
@@ -114,8 +128,8 @@ void GameNode::Emit(std::string name, const TextValue& value) {
     const detail::Calls& calls = simulation.calls;
     const bool isSave = calls.IsInside() && std::ranges::count(simulation.game.SaveFiles(), name) > 0;
     if (isSave && !calls.GetGate().IsRestoring() && detail::rules::SavesAreCurrent(calls.GetEdition()))
-        simulation.supplies.SetSave(name, value.Text(), simulation.Now());
-    simulation.watchers.Emit(std::move(name), value.Text());
+        simulation.settings.SetSave(name, value.Text(), simulation.Now());
+    simulation.observers.Emit(std::move(name), value.Text());
 }
 
 void GameNode::TactusRunLoop(const detail::Loop& loop) const {

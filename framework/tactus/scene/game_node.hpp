@@ -1,25 +1,55 @@
 #pragma once
 
 #include <limits>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <typeinfo>
 
 #include <tactus/input/input_reader.hpp>
 #include <tactus/math/rng.hpp>
-#include <tactus/scene/input_block.hpp>
+#include <tactus/scene/handle.hpp>
 #include <tactus/scene/node_record.hpp>
-#include <tactus/scene/object_range.hpp>
 #include <tactus/scene/parallel.hpp>
 #include <tactus/scene/services.hpp>
 #include <tactus/scene/settings.hpp>
+#include <tactus/state/codec.hpp>
 #include <tactus/state/declare.hpp>
-#include <tactus/tasks/repeats.hpp>
+#include <tactus/tasks/job.hpp>
 #include <tactus/tasks/waits.hpp>
-#include <tactus/time/time_caller.hpp>
+#include <tactus/time/gate.hpp>
 #include <tactus/time/time_service.hpp>
 
 namespace tactus {
+
+/// While it exists, Input() in its scene shows no keys, text or mouse buttons, and they are not kept for later.
+/// Messages, joins and the screen's size still come. It can be state, or a local of a coroutine.
+class InputBlock {
+public:
+    InputBlock() = default;
+    InputBlock(InputBlock&&) noexcept = default;
+    InputBlock& operator=(InputBlock&&) noexcept = default;
+
+    void Release() noexcept { scene.reset(); }
+    explicit operator bool() const { return scene != nullptr; }
+
+    /// What it hides: for a key that skips the transition.
+    [[nodiscard]] InputReader Input(int player = 1) const;
+
+private:
+    friend class GameNode;
+    friend struct StateAs<InputBlock>;
+
+    detail::Simulation* simulation = nullptr;
+    /// The id of its scene.
+    std::shared_ptr<const std::uint64_t> scene;
+};
+
+template <>
+struct StateAs<InputBlock> {
+    static std::uint64_t Save(const InputBlock& block) { return block ? *block.scene : 0; }
+    static void Load(InputBlock& block, std::uint64_t scene, const LoadContext& context);
+};
 
 class Canvas;
 class Scene;
@@ -64,7 +94,7 @@ public:
     /// A stream that depends only on the seed and its name. The reference is good until a restore.
     [[nodiscard]] Rng& Random(std::string_view name);
 
-    /// The value given to LoadScene, or else by the host, read as the type of `fallback`.
+    /// The value given to LoadScene, or else by the program, read as the type of `fallback`.
     template <class T>
         requires std::is_arithmetic_v<T>
     [[nodiscard]] T Param(std::string_view key, T fallback) const {
@@ -88,7 +118,7 @@ public:
     [[nodiscard]] const std::string& Asset(std::string_view name) const;
     /// What to call that file in a message.
     [[nodiscard]] std::string AssetSource(std::string_view name) const;
-    /// Sends a value out to the host. `Main` shows one named "warning" as a warning.
+    /// Sends a value out to the program. `Main` shows one named "warning" as a warning.
     void Emit(std::string name, const TextValue& value);
 
     /// Adds an object to this node's scene. Its Awake runs now, and its Start when the running step, Update or Start

@@ -1,13 +1,73 @@
 #pragma once
 
 #include <atomic>
+#include <cstddef>
 #include <cstdint>
+#include <forward_list>
+#include <iterator>
 #include <memory>
+#include <typeinfo>
 #include <vector>
 
 #include <tactus/core/index_set.hpp>
-#include <tactus/scene/object_pool.hpp>
 #include <tactus/state/codec.hpp>
+#include <tactus/state/declare.hpp>
+
+namespace tactus {
+class GameObject;
+}
+
+namespace tactus::detail {
+
+/// Room for the objects of one class, side by side, so that a step reads memory in order.
+struct ObjectPool;
+inline constexpr std::size_t poolAlignment = 256;
+
+struct ObjectDeleter {
+    void operator()(GameObject* object) const;
+    /// Null for an object that was made by `new`.
+    ObjectPool* pool = nullptr;
+    LayoutGetter layoutOf = nullptr;
+};
+using OwnedObject = std::unique_ptr<GameObject, ObjectDeleter>;
+
+/// A pool for each class. It must outlive the objects.
+class ObjectPools {
+public:
+    ObjectPools();
+    ~ObjectPools();
+
+    template <class Object, class... Given>
+    OwnedObject Make(Given&&... given) {
+        // A class may have a `new` of its own, need more alignment than a pool gives, or let only make_unique make it.
+        if constexpr (requires { Object::operator new(sizeof(Object)); } || alignof(Object) > poolAlignment ||
+                      !std::is_constructible_v<Object, Given...>) {
+            return {std::make_unique<Object>(std::forward<Given>(given)...).release(), {nullptr, &LayoutOf<Object>}};
+        } else {
+            ObjectPool& pool = PoolOf(typeid(Object), sizeof(Object));
+            void* const room = Take(pool);
+            try {
+                return {std::construct_at(static_cast<Object*>(room), std::forward<Given>(given)...),
+                        {&pool, &LayoutOf<Object>}};
+            } catch (...) {
+                GiveBack(pool, room);
+                throw;
+            }
+        }
+    }
+
+    /// Frees the memory of the classes that have no object left.
+    void Shrink();
+    static void GiveBack(ObjectPool& pool, void* room) noexcept;
+
+private:
+    ObjectPool& PoolOf(const std::type_info& type, std::size_t size);
+    static void* Take(ObjectPool& pool);
+
+    std::vector<std::unique_ptr<ObjectPool>> pools;
+};
+
+}  // namespace tactus::detail
 
 namespace tactus {
 
@@ -150,6 +210,77 @@ struct StateAs<Handle<Object>> {
         if (id != 0) handle.table = detail::TableOf(context);
         handle.id = id;
     }
+};
+
+namespace detail {
+
+/// A walk over the active objects of one scene that are of some class.
+struct ObjectSearch {
+    /// The next one, or null.
+    GameObject* Next();
+
+    const ObjectTable* table = nullptr;
+    const NodeHome* scene = nullptr;
+    bool (*isWanted)(const GameObject&) = nullptr;
+    /// A place in the table as it was at `epoch`. The ids find that place again once entries have moved.
+    std::size_t index = 0;
+    std::size_t end = 0;
+    std::uint32_t epoch = 0;
+    std::uint64_t lastFound = 0;
+    std::uint64_t lastId = 0;
+    /// A bit for each kind of object, so that each is asked about once.
+    std::uint64_t asked = 0;
+    std::uint64_t wanted = 0;
+};
+
+}  // namespace detail
+
+/// What FindAll gives, for a range-based `for`. It is good until the callback ends. Objects may be destroyed and
+/// spawned meanwhile; it passes over both.
+template <class Object>
+class ObjectRange {
+public:
+    class Iterator {
+    public:
+        using iterator_category = std::forward_iterator_tag;
+        using value_type = std::remove_const_t<Object>;
+        using difference_type = std::ptrdiff_t;
+        using pointer = Object*;
+        using reference = Object&;
+
+        Iterator() = default;
+        explicit Iterator(const detail::ObjectSearch& from) : search(from), object(search.Next()) {}
+
+        Object& operator*() const { return static_cast<Object&>(*object); }
+        Object* operator->() const { return &**this; }
+        Iterator& operator++() {
+            object = search.Next();
+            return *this;
+        }
+        Iterator operator++(int) {
+            Iterator before = *this;
+            ++*this;
+            return before;
+        }
+        bool operator==(const Iterator& other) const { return object == other.object; }
+
+    private:
+        detail::ObjectSearch search;
+        GameObject* object = nullptr;
+    };
+
+    explicit ObjectRange(const detail::ObjectSearch& from) : search(from) {
+        search.isWanted = [](const GameObject& object) { return dynamic_cast<const Object*>(&object) != nullptr; };
+    }
+
+    [[nodiscard]] Iterator begin() const { return Iterator{search}; }
+    [[nodiscard]] static Iterator end() { return {}; }
+    [[nodiscard]] bool empty() const { return begin() == end(); }
+    /// Walks the range.
+    [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(std::distance(begin(), end())); }
+
+private:
+    detail::ObjectSearch search;
 };
 
 }  // namespace tactus

@@ -4,7 +4,7 @@
 
 #include <tactus/state/memory_watch.hpp>
 #include <tactus/tasks/job.hpp>
-#include <tactus/time/time_caller.hpp>
+#include <tactus/time/gate.hpp>
 
 // What the engine keeps inside each node.
 

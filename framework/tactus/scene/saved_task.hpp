@@ -5,7 +5,7 @@
 #include <vector>
 
 #include <tactus/scene/state_machine.hpp>
-#include <tactus/tasks/saved_job.hpp>
+#include <tactus/tasks/job.hpp>
 
 namespace tactus::detail {
 
@@ -32,7 +32,7 @@ private:
     friend class PositionReader;
     friend class SequenceBase;
     friend struct SequenceCodec;
-    friend class Strand;
+    friend class Branch;
 
     SavedTask(TaskOwner owner, std::optional<Clock> clock)
         : owner(owner.whole), clock(clock), ownerIsState(owner.isState) {}

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <chrono>
+#include <cstdint>
+#include <exception>
 #include <functional>
 #include <memory>
 #include <string>
@@ -7,13 +10,121 @@
 #include <vector>
 
 #include <tactus/core/duration.hpp>
-#include <tactus/scene/frame.hpp>
+#include <tactus/core/error.hpp>
+#include <tactus/input/event.hpp>
 #include <tactus/scene/game.hpp>
-#include <tactus/scene/observer.hpp>
-#include <tactus/scene/simulation_error.hpp>
-#include <tactus/scene/snapshot.hpp>
+#include <tactus/time/clock.hpp>
 
 namespace tactus {
+
+/// Where a frame is cut short. It is only ever cut between instants.
+struct FrameLimits {
+    /// The budget; 0 for none.
+    std::uint64_t steps = 100'000;
+    /// The frame also ends when `clock` reaches this tick; 0 for none.
+    std::uint64_t lastTick = 0;
+    Clock clock = Clock::Gameplay;
+};
+
+/// What one call of RunFrame or Advance did.
+struct FrameResult {
+    /// How far the timeline moved.
+    std::chrono::nanoseconds length{};
+    /// What the cap of 250 ms or the budget left out.
+    std::chrono::nanoseconds dropped{};
+    std::uint64_t steps = 0;
+    /// False for Advance, which has no Update.
+    bool isFrame = true;
+};
+
+/// Watches a simulation: see SceneManager::Attach. It may read the simulation in any of these calls. An exception from
+/// one stops the simulation.
+class Observer {
+public:
+    virtual ~Observer() = default;
+
+    /// True for one that needs all input to come as events: other changes from outside then throw.
+    [[nodiscard]] virtual bool IsRecording() const { return false; }
+
+    /// As the event arrives, before anything reads it.
+    virtual void OnEvent(const Event& /*event*/) {}
+    /// After each RunFrame and each Advance.
+    virtual void OnFrame(const FrameResult& /*frame*/) {}
+    /// In place of OnFrame. The frame's length is how far it got.
+    virtual void OnFailure(const FrameResult& /*frame*/, const std::exception_ptr& /*error*/) {}
+
+    /// OnSample is called at this instant, which must be after Now(), once all else at it has run. It splits no frame.
+    [[nodiscard]] virtual std::chrono::nanoseconds NextSample() const { return std::chrono::nanoseconds::max(); }
+    virtual void OnSample() {}
+};
+
+/// An exception from a callback, with where it happened. The original is nested in it.
+class SimulationError : public Error, public std::nested_exception {
+public:
+    struct Place {
+        std::string scene;
+        /// "FixedUpdate", "Start" and so on.
+        std::string callback;
+        /// The clock that was stepping, or else the scene's own.
+        std::string clock;
+        std::uint64_t tick = 0;
+        /// "object 3 (enemy)"; empty if it was the scene itself.
+        std::string object{};
+        /// "Enter of the state Chase"; empty unless a state's callback was running.
+        std::string state{};
+    };
+
+    /// Made while the original is being handled.
+    explicit SimulationError(Place place);
+
+    [[nodiscard]] const Place& Where() const { return place; }
+
+private:
+    Place place;
+};
+
+namespace detail {
+
+/// What the exception says, whatever its type.
+std::string MessageOf(const std::exception_ptr& exception);
+/// The exception that a SimulationError came of; any other is its own cause.
+std::exception_ptr CauseOf(const std::exception_ptr& exception);
+/// True if the cause is an InputError: a scene that refuses a parameter or an asset has had bad input, and has not
+/// failed.
+bool IsBadInput(const std::exception_ptr& exception);
+/// What to tell the user: for bad input, without the place in the scene that noticed it.
+std::string DescribeFailure(const std::exception_ptr& exception);
+
+}  // namespace detail
+
+namespace detail {
+class Snapshots;
+struct SnapshotContents;
+}  // namespace detail
+
+/// All that the future of a simulation depends on: its state, its settings, and the events that were waiting for their
+/// instant. See SceneManager::Save. Copies share their memory.
+class Snapshot {
+public:
+    /// An empty one, to save into. Reading it throws.
+    Snapshot() = default;
+
+    /// Those of the simulation when it was saved.
+    [[nodiscard]] std::chrono::nanoseconds Now() const;
+    [[nodiscard]] std::uint64_t Hash() const;
+
+    /// To store, or to send to another process on any CPU.
+    [[nodiscard]] std::string ToBytes() const;
+    /// Throws InputError for bytes that are damaged, of a later format, or not a snapshot.
+    static Snapshot FromBytes(std::string_view bytes);
+
+private:
+    friend class detail::Snapshots;
+
+    [[nodiscard]] const detail::SnapshotContents& Contents() const;
+
+    std::shared_ptr<detail::SnapshotContents> contents;
+};
 
 class SceneManager;
 
@@ -58,7 +169,7 @@ public:
     FrameResult Step(std::uint64_t count = 1);
     FrameResult Step(Clock clock, std::uint64_t count = 1);
     /// Makes this the same as a new manager with this seed that has loaded the same first scene. It keeps its
-    /// observers, its output handler and the host's services. Throws while it is being recorded.
+    /// observers, its output handler and the program's services. Throws while it is being recorded.
     void Reset(std::uint64_t seed);
     /// Draws the scenes from the bottom of the stack up, over what the canvas holds.
     void Render(Canvas& canvas) const;

@@ -2,7 +2,7 @@
 
 #include <tactus/core/limits.hpp>
 #include <tactus/scene/sequence.hpp>
-#include <tactus/scene/sequence_position.hpp>
+#include <tactus/scene/sequence_parts.hpp>
 
 namespace tactus::detail {
 
@@ -57,7 +57,7 @@ void SequenceBase::Start(CallSite site) {
     Halt();
     // Only the strands that are still on the stack are in use now.
     if (inUse >= limits::sequenceRestarts) throw Error("a Sequence keeps starting itself again, and never waits");
-    Strand& strand = Strand::For(*this, parts, nullptr);
+    Branch& strand = Branch::For(*this, parts, nullptr);
     root = &strand;
     wasStarted = true;
     Begin(strand, ChosenClock(), site);

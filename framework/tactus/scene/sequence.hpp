@@ -4,7 +4,7 @@
 #include <utility>
 
 #include <tactus/scene/sequence_parts.hpp>
-#include <tactus/tasks/lifeline.hpp>
+#include <tactus/tasks/task.hpp>
 
 namespace tactus {
 

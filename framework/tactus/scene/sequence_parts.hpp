@@ -5,21 +5,22 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include <tactus/core/digest.hpp>
 #include <tactus/scene/saved_task.hpp>
-#include <tactus/tasks/stopwatch.hpp>
+#include <tactus/tasks/timer.hpp>
+
+namespace tactus::detail {
 
 // A Sequence is a tree of parts. No part is ever entered twice at once, so each holds its own share of the position.
 // The game's code may stop the sequence or start it again, so after calling it a part touches nothing of its own unless
 // its strand is still active.
 
-namespace tactus::detail {
-
 class PositionReader;
 class PositionWriter;
-class Strand;
+class Branch;
 
 /// The values are part of the file format.
 enum class SequencePartKind : std::uint8_t { Do, Wait, Until, Play, Repeat, With };
@@ -34,13 +35,13 @@ public:
     virtual ~SequencePart() = default;
 
     /// Both return true if the part has ended. If not, the strand now waits, and Resume is called when that is over.
-    virtual bool Begin(Strand& strand) = 0;
-    virtual bool Resume(Strand& /*strand*/) { return true; }
+    virtual bool Begin(Branch& strand) = 0;
+    virtual bool Resume(Branch& /*strand*/) { return true; }
     /// For a part that has not ended. By default it stores only what the strand waits for.
-    virtual void Save(PositionWriter& position, Strand& strand) const;
-    virtual void Load(PositionReader& position, Strand& strand);
+    virtual void Save(PositionWriter& position, Branch& strand) const;
+    virtual void Load(PositionReader& position, Branch& strand);
     /// For a position that was saved before this part was put around its parts. False if it cannot stand for that.
-    virtual bool LoadInside(PositionReader& /*position*/, Strand& /*strand*/) { return false; }
+    virtual bool LoadInside(PositionReader& /*position*/, Branch& /*strand*/) { return false; }
     [[nodiscard]] virtual bool CanWait() const { return true; }
 
     const SequencePartKind kind;
@@ -53,12 +54,12 @@ public:
     void Append(std::unique_ptr<SequencePart> part);
     void Append(PartChain chain);
 
-    bool Begin(Strand& strand) { return next = 0, RunOn(strand, false); }
-    bool Resume(Strand& strand) { return RunOn(strand, true); }
-    void Save(PositionWriter& position, Strand& strand) const;
-    void Load(PositionReader& position, Strand& strand);
+    bool Begin(Branch& strand) { return next = 0, RunOn(strand, false); }
+    bool Resume(Branch& strand) { return RunOn(strand, true); }
+    void Save(PositionWriter& position, Branch& strand) const;
+    void Load(PositionReader& position, Branch& strand);
     /// The same, once the position's next part has been read.
-    void LoadPart(PositionReader& position, Strand& strand);
+    void LoadPart(PositionReader& position, Branch& strand);
     [[nodiscard]] bool CanWait() const;
 
 private:
@@ -68,7 +69,7 @@ private:
         std::uint64_t shape = 0;
     };
 
-    bool RunOn(Strand& strand, bool resumes);
+    bool RunOn(Branch& strand, bool resumes);
 
     std::vector<Link> links;
     std::size_t next = 0;
@@ -97,11 +98,11 @@ private:
     virtual void WriteMotion(ByteWriter& writer) const = 0;
     virtual void ReadMotion(ByteReader& reader) = 0;
 
-    bool Begin(Strand& strand) final;
-    bool Resume(Strand& strand) final { return PlayLap(strand, watch.Lap()); }
-    void Save(PositionWriter& position, Strand& strand) const final;
-    void Load(PositionReader& position, Strand& strand) final;
-    bool PlayLap(Strand& strand, std::chrono::nanoseconds lap);
+    bool Begin(Branch& strand) final;
+    bool Resume(Branch& strand) final { return PlayLap(strand, watch.Lap()); }
+    void Save(PositionWriter& position, Branch& strand) const final;
+    void Load(PositionReader& position, Branch& strand) final;
+    bool PlayLap(Branch& strand, std::chrono::nanoseconds lap);
     [[nodiscard]] bool IsConstant() const { return variety == 0; }
 
     Stopwatch watch;
@@ -161,7 +162,7 @@ protected:
 
 private:
     friend class PositionReader;
-    friend class Strand;
+    friend class Branch;
     friend struct SequenceCodec;
 
     void ExpectIdle() const;
@@ -194,6 +195,108 @@ struct SequenceCodec {
     static std::uint64_t DigestConstants(const SequenceBase& sequence) {
         return Digest(sequence.kinds, sequence.constants);
     }
+};
+
+// How a sequence runs on the scheduler, and how its position is stored.
+
+/// The job that runs one chain of a sequence: the whole of it, or one side of a With.
+class Branch final : public SavedJob {
+public:
+    /// Told when a strand has run its chain to the end.
+    class Parent {
+    public:
+        virtual void OnEnded(const Branch& strand) = 0;
+
+    protected:
+        ~Parent() = default;
+    };
+
+    /// A spare strand of the sequence, set to run the chain from its start.
+    static Branch& For(SequenceBase& sequence, PartChain& chain, Parent* parent);
+    [[nodiscard]] SequenceBase& Whole() const { return static_cast<SequenceBase&>(*task); }
+    /// Runs another strand of the same sequence, on this one's clock, up to its first wait.
+    void Launch(Branch& branch) const;
+
+private:
+    friend class PositionReader;
+
+    void Call() override;
+    void Release() override;
+
+    PartChain* chain = nullptr;
+    Parent* parent = nullptr;
+    std::uint64_t run = 0;
+    bool hasBegun = false;
+};
+
+/// A part that has begun and not ended. Bytes follow it, which hold the motion of a Play that is no constant.
+struct StoredPart {
+    SequencePartKind kind = SequencePartKind::Do;
+    /// Its place in its chain, and that chain's shape up to there.
+    std::uint32_t index = 0;
+    std::uint64_t shape = 0;
+    /// Repeat: the rounds left, or -1. Play: the nanoseconds played. With: a bit for each side that has not ended.
+    std::int64_t count = 0;
+    /// When a Play began.
+    StoredTime start{};
+    /// These two are of the strand, and so not in a Repeat. A With does not wait for a time while a side is running.
+    std::uint32_t order = 0;
+    std::optional<StoredWait> wait{};
+};
+BOOST_DESCRIBE_STRUCT(StoredPart, (), (kind, index, shape, count, start, order, wait))
+
+class PositionWriter {
+public:
+    explicit PositionWriter(ByteWriter& bytes) : bytes(bytes), countAt(bytes.Bytes().size()) { bytes.PutCount(0); }
+
+    /// Fills in what `part` says of the strand.
+    void NoteStrand(Branch& strand, bool waits = true);
+    /// Writes `part`, and then what `writeMore` writes.
+    template <class WriteMore>
+    void Put(WriteMore writeMore) {
+        Write(bytes, part);
+        const std::size_t lengthAt = bytes.Bytes().size();
+        bytes.PutCount(0);
+        RunningHash* const hash = std::exchange(bytes.hash, nullptr);
+        writeMore(bytes);
+        bytes.hash = hash;
+        bytes.SetCount(lengthAt, bytes.Bytes().size() - lengthAt - sizeof(std::uint32_t));
+        bytes.SetCount(countAt, ++count);
+    }
+    void Put() {
+        Put([](ByteWriter& /*bytes*/) {});
+    }
+
+    /// A chain begins it, and its part completes it.
+    StoredPart part;
+
+private:
+    ByteWriter& bytes;
+    std::size_t countAt;
+    std::size_t count = 0;
+};
+
+/// Its functions throw FormatError.
+class PositionReader {
+public:
+    PositionReader(ByteReader& bytes, SequenceBase& sequence, Clock clock)
+        : sequence(sequence), bytes(bytes), clock(clock), left(bytes.GetCount(1)) {}
+
+    [[nodiscard]] bool IsAtEnd() const { return left == 0; }
+    /// Reads `part` and `more`.
+    void Next();
+    /// Puts the strand back on the scheduler, as `part` says.
+    void RestoreStrand(Branch& strand, bool waits = true) const;
+    static void ExpectToFit(bool fits);
+
+    SequenceBase& sequence;
+    StoredPart part;
+    std::string_view more;
+
+private:
+    ByteReader& bytes;
+    Clock clock;
+    std::size_t left;
 };
 
 }  // namespace tactus::detail

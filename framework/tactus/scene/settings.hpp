@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include <tactus/state/containers.hpp>
-#include <tactus/time/rate.hpp>
+#include <tactus/time/clock.hpp>
 
 namespace tactus {
 

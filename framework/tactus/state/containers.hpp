@@ -3,14 +3,61 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <span>
 #include <tuple>
 #include <utility>
 #include <variant>
 
-#include <tactus/state/rows.hpp>
+#include <tactus/state/codec.hpp>
+
+namespace tactus::detail {
+
+// Rows of plain data, whose bytes in memory are the stored ones but for the form of a NaN.
+
+/// No bytes unless the row is such a one.
+template <class Element>
+std::string_view BytesInPlace(const Element* first, std::size_t count) {
+    if (count == 0 || !LiesAsStored(*first)) return {};
+    return {reinterpret_cast<const char*>(first), count * sizeof(Element)};
+}
+
+/// For bytes that are all of that type. Like NanFinder, they rarely say yes wrongly.
+bool MayHoldNanDouble(std::string_view bytes);
+bool MayHoldNanFloat(std::string_view bytes);
+
+template <class Element>
+bool MayHoldNan(std::span<const Element> row) {
+    const auto sumsOf = [](const Element& element) {
+        NanFinder sums;
+        Write(sums, element);
+        return sums;
+    };
+    const NanFinder sample = sumsOf(row[0]);
+    if (sample.doubleBytes + sample.floatBytes == 0) return false;
+    if (sample.doubleBytes == sizeof(Element)) return MayHoldNanDouble(BytesInPlace(row.data(), row.size()));
+    if (sample.floatBytes == sizeof(Element)) return MayHoldNanFloat(BytesInPlace(row.data(), row.size()));
+    return std::any_of(row.begin(), row.end(), [&](const Element& element) {
+        const NanFinder sums = sumsOf(element);
+        return std::isnan(sums.doubles) || std::isnan(sums.floats);
+    });
+}
+
+/// In pieces that the cache still holds after their search for a NaN, so that memory is read once.
+template <class Element>
+void WriteRow(ByteWriter& writer, std::span<const Element> row) {
+    constexpr std::size_t inPiece = 65'536 / sizeof(Element) + 1;
+    writer.ExpectRow(row.size_bytes());
+    for (std::size_t done = 0; done < row.size(); done += inPiece) {
+        const std::span piece = row.subspan(done, std::min(inPiece, row.size() - done));
+        if (MayHoldNan(piece)) {
+            for (const Element& element : piece) Write(writer, element);
+        } else {
+            writer.PutPiece(BytesInPlace(piece.data(), piece.size()));
+        }
+    }
+}
 
 // Standard containers as state. They are recognised by their members, so that their headers need not be included.
-namespace tactus::detail {
 
 template <class T>
 concept OwningContainer = requires(T container) {
@@ -227,3 +274,36 @@ struct Codec<std::variant<Ts...>> {
 };
 
 }  // namespace tactus::detail
+
+namespace tactus {
+
+/// A field that is saved and restored, but not hashed, compared or printed. It is for state whose bytes may differ
+/// between two runs that are the same, such as a cache, or a physics engine's world with addresses in it.
+template <class T>
+class Unhashed {
+public:
+    Unhashed() = default;
+    Unhashed(T value) : value(std::move(value)) {}
+
+    T& operator*() { return value; }
+    const T& operator*() const { return value; }
+    T* operator->() { return &value; }
+    const T* operator->() const { return &value; }
+
+private:
+    T value{};
+};
+
+template <class T>
+struct detail::Codec<Unhashed<T>> {
+    static constexpr std::size_t size = 0;
+
+    static void Write(ByteWriter& writer, const Unhashed<T>& field) {
+        if (writer.isForHash) return writer.Put(std::uint8_t{0});
+        detail::Write(writer, *field);
+    }
+    static void Read(ByteReader& reader, Unhashed<T>& field) { detail::Read(reader, *field); }
+    static Type Describe(SchemaBuilder& schema) { return {TypeKind::Unhashed, 0, {{"", detail::Describe<T>(schema)}}}; }
+};
+
+}  // namespace tactus

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <utility>
 
+#include <tactus/core/limits.hpp>
 #include <tactus/state/bytes.hpp>
 #include <tactus/state/schema.hpp>
 
@@ -55,6 +57,107 @@ TypeId SchemaBuilder::Add(const std::type_info& key, Type (*describe)(SchemaBuil
     Type type = describe(*this);
     schema[id] = std::move(type);
     return id;
+}
+
+void CheckTypeDepth(std::size_t depth) {
+    // A container counts as one level where it is written, and its struct as another here.
+    if (depth > 4 * limits::stateDepth) throw FormatError("the state is nested too deep");
+}
+
+std::string_view Skipper::Take(TypeId id, ByteReader& reader) {
+    const std::string_view before = reader.Rest();
+    Skip(id, reader, 0);
+    return before.substr(0, before.size() - reader.Rest().size());
+}
+
+void Skipper::AppendHashed(TypeId id, std::string_view bytes, std::string& hashed) {
+    std::vector<std::string_view> gaps;
+    unhashed = &gaps;
+    ByteReader reader{bytes};
+    Skip(id, reader, 0);
+    unhashed = nullptr;
+    auto from = bytes.begin();  // NOLINT(readability-qualified-auto)
+    for (const std::string_view gap : gaps) hashed.append(std::exchange(from, gap.end()), gap.begin()).push_back('\0');
+    hashed.append(from, bytes.end());
+}
+
+void Skipper::Skip(TypeId id, ByteReader& reader, std::size_t depth) {
+    CheckTypeDepth(++depth);
+    if (const std::size_t size = SizeOf(id, depth)) {
+        reader.GetBytes(size);
+        return;
+    }
+    const Type& type = schema[id];
+    const auto skipMembers = [&] {
+        for (const Member& member : type.members) Skip(member.type, reader, depth);
+    };
+    switch (type.kind) {
+        case TypeKind::String: reader.GetBytes(reader.GetCount(1)); break;
+        case TypeKind::Array: SkipMany(type.members[0].type, type.size, reader, depth); break;
+        case TypeKind::List: SkipMany(type.members[0].type, reader.GetCount(1), reader, depth); break;
+        case TypeKind::Map:
+            for (std::size_t count = reader.GetCount(2); count > 0; --count) skipMembers();
+            break;
+        case TypeKind::Optional:
+            if (reader.Get<std::uint8_t>() != 0) skipMembers();
+            break;
+        case TypeKind::Variant: {
+            const auto index = reader.Get<std::uint32_t>();
+            if (index >= type.members.size()) throw FormatError("a variant holds an alternative that it does not have");
+            Skip(type.members[index].type, reader, depth);
+            break;
+        }
+        case TypeKind::Matrix: {
+            const std::size_t rows = reader.Get<std::uint32_t>();
+            SkipMany(type.members[0].type, rows * reader.Get<std::uint32_t>(), reader, depth);
+            break;
+        }
+        case TypeKind::Unhashed: {
+            const std::string_view before = reader.Rest();
+            std::vector<std::string_view>* const found = std::exchange(unhashed, nullptr);
+            skipMembers();
+            unhashed = found;
+            if (found != nullptr) found->push_back(before.substr(0, before.size() - reader.Rest().size()));
+            break;
+        }
+        default: skipMembers();
+    }
+}
+
+void Skipper::SkipMany(TypeId id, std::size_t count, ByteReader& reader, std::size_t depth) {
+    if (count > reader.Rest().size()) throw FormatError("the data ends too soon");
+    if (const std::size_t size = SizeOf(id, depth)) {
+        reader.GetBytes(count * size);
+    } else {
+        for (; count > 0; --count) Skip(id, reader, depth);
+    }
+}
+
+std::size_t Skipper::SizeOf(TypeId id, std::size_t depth) {
+    if (const std::optional<std::size_t> known = sizes[id]) return *known;
+    CheckTypeDepth(++depth);
+    sizes[id] = 0;  // what a type that holds itself finds
+    const Type& type = schema[id];
+    std::size_t size = 0;
+    switch (type.kind) {
+        case TypeKind::Bool: size = 1; break;
+        case TypeKind::Signed:
+        case TypeKind::Unsigned:
+        case TypeKind::Float: size = type.size; break;
+        case TypeKind::Enum: size = schema[type.members[0].type].size; break;
+        case TypeKind::Array: size = type.size * SizeOf(type.members[0].type, depth); break;
+        case TypeKind::Struct:
+        case TypeKind::Vector:
+            size = type.members.empty() ? 1 : 0;
+            for (const Member& member : type.members) {
+                const std::size_t each = SizeOf(member.type, depth);
+                if (each == 0) return 0;
+                size += each;
+            }
+            break;
+        default: break;
+    }
+    return size > limits::stateBytes ? 0 : sizes[id].emplace(size);
 }
 
 }  // namespace tactus::detail

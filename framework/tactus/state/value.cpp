@@ -1,8 +1,13 @@
 #include <algorithm>
+#include <cmath>
+#include <set>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
+#include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/state/schema.hpp>
 #include <tactus/state/value.hpp>
 
 namespace tactus::detail {
@@ -75,5 +80,174 @@ std::string ToText(const Value& value) {
     }
     return isObject ? '{' + Join(texts) + '}' : '[' + Join(texts) + ']';
 }
+
+namespace {
+
+class ValueDecoder {
+public:
+    ValueDecoder(const Schema& schema, ByteReader& reader) : schema(schema), reader(reader) {}
+
+    Value Decode(TypeId id) {
+        Spend(1);
+        // A container counts as one level where it is written, and its struct as another here.
+        if (++depth > 4 * limits::stateDepth) throw FormatError("the state is nested too deep");
+        Value value = DecodeType(schema[id]);
+        --depth;
+        return value;
+    }
+
+private:
+    void Spend(std::size_t values) {
+        spent += values;
+        if (spent > limits::printedValues) {
+            throw Error(fmt::format("the state has more than {} values, too many to show", limits::printedValues));
+        }
+    }
+
+    Value DecodeType(const Type& type) {
+        switch (type.kind) {
+            case TypeKind::Bool: return reader.Get<std::uint8_t>() != 0;
+            case TypeKind::Signed: return DecodeInteger(type);
+            case TypeKind::Unsigned: return static_cast<std::uint64_t>(DecodeInteger(type));
+            case TypeKind::Float: return type.size == 4 ? Value{reader.Get<float>()} : Value{reader.Get<double>()};
+            case TypeKind::String: return std::string{reader.GetBytes(reader.GetCount(1))};
+            case TypeKind::Enum: return DecodeEnum(type);
+            case TypeKind::Struct: return DecodeMembers(type, Value::Object());
+            case TypeKind::Vector: return DecodeMembers(type, Value::List());
+            case TypeKind::Array: return DecodeList(type.members[0].type, type.size);
+            case TypeKind::List: return DecodeList(type.members[0].type, reader.GetCount(1));
+            case TypeKind::Map: return DecodeMap(type);
+            case TypeKind::Optional: return reader.Get<std::uint8_t>() != 0 ? Decode(type.members[0].type) : Value{};
+            case TypeKind::Variant: return DecodeVariant(type);
+            case TypeKind::Matrix: return DecodeMatrix(type);
+            case TypeKind::Unhashed: return PassOver(type.members[0].type);
+        }
+        throw FormatError("the state has a type of unknown kind");
+    }
+
+    Value PassOver(TypeId id) {
+        (skipper ? *skipper : skipper.emplace(schema)).Take(id, reader);
+        return "(unhashed)";
+    }
+
+    std::int64_t DecodeInteger(const Type& type) {
+        std::uint64_t bits = 0;
+        std::memcpy(&bits, reader.GetBytes(type.size).data(), type.size);
+        const unsigned spare = type.kind == TypeKind::Signed ? 64 - 8 * type.size : 0;
+        return static_cast<std::int64_t>(bits << spare) >> spare;
+    }
+
+    Value DecodeEnum(const Type& type) {
+        const std::int64_t number = DecodeInteger(schema[type.members[0].type]);
+        const auto named = std::ranges::find(type.members.begin() + 1, type.members.end(), number, &Member::value);
+        return named == type.members.end() ? Value{number} : Value{named->name};
+    }
+
+    Value DecodeMembers(const Type& type, Value value) {
+        if (type.members.empty()) reader.Get<std::uint8_t>();
+        const bool named =
+            value.shape == Value::Shape::Object || (!type.members.empty() && !type.members[0].name.empty());
+        for (const Member& member : type.members) {
+            Spend(member.name.size() / sizeof(Value));
+            if (named) value.names.push_back(member.name);
+            value.Append(Decode(member.type));
+        }
+        return value;
+    }
+
+    Value DecodeList(TypeId element, std::size_t count) {
+        Value list = Value::List();
+        for (; count > 0; --count) list.Append(Decode(element));
+        return list;
+    }
+
+    /// An object if the keys can be its names, or else a list of pairs.
+    Value DecodeMap(const Type& type) {
+        Value pairs = Value::List();
+        std::vector<std::string> names;
+        bool scalarKeys = true;
+        for (std::size_t count = reader.GetCount(2); count > 0; --count) {
+            Value pair = Value::List();
+            pair.Append(Decode(type.members[0].type)).Append(Decode(type.members[1].type));
+            const Value& key = pair.items[0];
+            const auto* text = std::get_if<std::string>(&key.scalar);
+            scalarKeys = scalarKeys && key.shape == Value::Shape::Scalar;
+            if (scalarKeys) names.push_back(text != nullptr ? *text : ToText(key));
+            pairs.Append(std::move(pair));
+        }
+        if (!scalarKeys || std::set<std::string_view>(names.begin(), names.end()).size() != names.size()) return pairs;
+        Value object = Value::Object();
+        for (std::size_t index = 0; index < names.size(); ++index) {
+            object.Add(std::move(names[index]), std::move(pairs.items[index].items[1]));
+        }
+        return object;
+    }
+
+    Value DecodeVariant(const Type& type) {
+        const auto index = reader.Get<std::uint32_t>();
+        if (index >= type.members.size()) throw FormatError("a variant holds an alternative that it does not have");
+        Value value = Value::Object();
+        value.Add("index", index).Add("value", Decode(type.members[index].type));
+        return value;
+    }
+
+    Value DecodeMatrix(const Type& type) {
+        const auto rows = reader.Get<std::uint32_t>();
+        const auto columns = reader.Get<std::uint32_t>();
+        Value matrix = Value::List();
+        for (std::size_t row = 0; row < rows && columns > 0; ++row)
+            matrix.Append(DecodeList(type.members[0].type, columns));
+        return matrix;
+    }
+
+    const Schema& schema;
+    ByteReader& reader;
+    std::optional<Skipper> skipper;
+    std::size_t spent = 0;
+    std::size_t depth = 0;
+};
+
+}  // namespace
+
+Value Decode(const Schema& schema, TypeId type, ByteReader& reader) {
+    return ValueDecoder{schema, reader}.Decode(type);
+}
+
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json BuildJson(const Value& value) {
+    if (value.shape == Value::Shape::Scalar) {
+        const auto convert = [&]<class T>(const T& scalar) -> Json {
+            if constexpr (std::is_same_v<T, std::monostate>) {
+                return nullptr;
+            } else if constexpr (std::is_floating_point_v<T>) {
+                if (!std::isfinite(scalar)) return ToText(value);
+                // A float goes by way of its own shortest text, or 0.1f would print as 0.10000000149011612.
+                return std::is_same_v<T, float> ? ParseReal(ToText(value)).value_or(scalar) : scalar;
+            } else {
+                return scalar;
+            }
+        };
+        return std::visit(convert, value.scalar);
+    }
+    if (value.shape == Value::Shape::List) {
+        Json list = Json::array();
+        for (const Value& item : value.items) list.push_back(BuildJson(item));
+        return list;
+    }
+    // Appended directly: inserting by name searches all the members each time.
+    Json::object_t object;
+    object.reserve(value.items.size());
+    for (std::size_t item = 0; item < value.items.size(); ++item) {
+        object.emplace_back(value.names[item], BuildJson(value.items[item]));
+    }
+    return object;
+}
+
+}  // namespace
+
+std::string ToJson(const Value& value) { return BuildJson(value).dump(-1, ' ', true, Json::error_handler_t::replace); }
 
 }  // namespace tactus::detail

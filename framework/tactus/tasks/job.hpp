@@ -1,15 +1,51 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <source_location>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include <boost/smart_ptr/intrusive_ptr.hpp>
 
+#include <tactus/core/duration.hpp>
+#include <tactus/core/error.hpp>
+#include <tactus/state/containers.hpp>
 #include <tactus/time/clock.hpp>
+
+namespace tactus {
+
+/// How often, and on which clock, `Every` fires: `3`, `Clock::UI` or `{3, Clock::UI}`. By default it fires until it is
+/// cancelled, on the node's clock.
+struct Repeats {
+    Repeats() = default;
+    Repeats(std::int64_t count, std::optional<Clock> clock = {}) : count(count), clock(clock) {}
+    Repeats(Clock clock) : clock(clock) {}
+
+    std::int64_t count = std::numeric_limits<std::int64_t>::max();
+    std::optional<Clock> clock;
+};
+
+namespace detail {
+inline void ExpectRepeatable(Duration period, std::int64_t count) {
+    if (period.Nanoseconds() == 0ns) throw Error("the period of Every must be more than 0");
+    if (count < 0) throw Error("the count of Every cannot be negative");
+}
+
+/// Where a task or a parallel loop was started, so that a message can name it.
+using CallSite = std::source_location;
+
+/// "flock.cpp:31".
+inline std::string NameOf(const CallSite& site) {
+    const std::string path = site.file_name();
+    return path.substr(path.find_last_of("/\\") + 1) + ':' + std::to_string(site.line());
+}
+}  // namespace detail
+
+}  // namespace tactus
 
 namespace tactus::detail {
 
@@ -171,5 +207,48 @@ JobRef MakeCallbackJob(Callback callback) {
         "A coroutine would never run from here: give it to StartCoroutine.");
     return JobRef{new CallbackJob<Callback>{std::move(callback)}};
 }
+
+class SavedTask;
+
+/// A time of one clock, counted from that clock's latest step, so that it means the same after a restore.
+struct StoredTime {
+    /// The step in which it falls: 1 is the next.
+    std::int64_t steps = 0;
+    /// How long before the end of that step, in the scheduler's units.
+    std::uint64_t early = 0;
+};
+BOOST_DESCRIBE_STRUCT(StoredTime, (), (steps, early))
+
+/// All that the scheduler knows of a job that waits.
+struct StoredWait {
+    Clock clock;
+    StoredTime due;
+    std::uint64_t periodSteps = 0;
+    std::uint64_t periodRest = 0;
+    /// While its scene is covered: how long after the clock's latest step that began.
+    std::int64_t coveredAfter = 0;
+};
+BOOST_DESCRIBE_STRUCT(StoredWait, (), (clock, due, periodSteps, periodRest, coveredAfter))
+
+/// A job of an Alarm or a Sequence. It notes when it is due, so that it can be saved, and is used again once it has
+/// ended.
+class SavedJob : public Job {
+public:
+    SavedJob() {
+        stage = Stage::Finished;
+        isSaved = true;
+    }
+
+    /// Null once that is destroyed.
+    SavedTask* task = nullptr;
+    /// Its place among that task's jobs.
+    std::uint32_t slot = 0;
+    /// Kept by Scheduler::RankOf.
+    std::uint32_t rank = 0;
+
+    Clock dueClock;
+    std::uint64_t dueStep = 0;
+    std::uint64_t dueEarly = 0;
+};
 
 }  // namespace tactus::detail

@@ -1,7 +1,153 @@
 #pragma once
 
+#include <algorithm>
+#include <vector>
+
 #include <tactus/core/limits.hpp>
-#include <tactus/tasks/motion_plan.hpp>
+#include <tactus/tasks/tween.hpp>
+
+namespace tactus::detail {
+
+// A motion is a tree of parts. Its value is a function of the time alone, so nothing drifts and no loop is walked.
+
+enum class MotionKind : std::uint8_t { Sequence, To, By, Parallel, Repeat, Forever, Yoyo };
+BOOST_DESCRIBE_ENUM(MotionKind, Sequence, To, By, Parallel, Repeat, Forever, Yoyo)
+
+/// What is known of a part whatever it moves. Each function throws Error if the result would make no source.
+struct Extent {
+    static constexpr std::chrono::nanoseconds endless = std::chrono::nanoseconds::max();
+
+    static Extent OfMove(std::chrono::nanoseconds length, bool hasTarget);
+    /// Of a sequence or a parallel group, once it has gained a part.
+    [[nodiscard]] Extent Joined(MotionKind kind, const Extent& part) const;
+    /// Of a loop or a yo-yo around this part.
+    [[nodiscard]] Extent Wrapped(MotionKind kind, std::int64_t count) const;
+
+    std::chrono::nanoseconds length{};
+    bool hasTarget = false;
+    std::size_t depth = 0;
+};
+
+/// What a stretch of a motion does to the value: adds to it, or replaces it.
+template <class T>
+struct Effect {
+    [[nodiscard]] T On(const T& start) const { return replaces ? value : Arithmetic<T>::Add(start, value); }
+    [[nodiscard]] Effect Then(const Effect& next) const { return {next.On(value), replaces || next.replaces}; }
+    [[nodiscard]] Effect Times(std::int64_t count) const {
+        if (count == 0) return {};
+        return replaces ? *this : Effect{Arithmetic<T>::Times(value, count)};
+    }
+
+    T value = Arithmetic<T>::Zero();
+    bool replaces = false;
+};
+
+template <class T>
+struct MotionPart {
+    MotionKind kind = MotionKind::Sequence;
+    T value = Arithmetic<T>::Zero();
+    /// The nanoseconds of a move, or the rounds of a Repeat.
+    std::int64_t count = 0;
+    Curve curve{};
+    std::vector<MotionPart> parts{};
+    BOOST_DESCRIBE_CLASS(MotionPart, (), (kind, value, count, curve, parts), (), ())
+
+    // The rest is worked out from the above.
+    Extent extent{};
+    Effect<T> effect{};
+    /// Within a sequence: when this part begins, and what those before it have done.
+    std::chrono::nanoseconds begins{};
+    Effect<T> before{};
+
+    static MotionPart Move(MotionKind kind, const T& value, std::chrono::nanoseconds length, Curve curve) {
+        const bool hasTarget = kind == MotionKind::To;
+        return {
+            kind, value, length.count(), std::move(curve), {}, Extent::OfMove(length, hasTarget), {value, hasTarget}};
+    }
+
+    /// Becomes a sequence or a parallel group, if it is not one yet, and gains a part.
+    void Join(MotionKind group, MotionPart part) {
+        if (kind != group) {
+            MotionPart outer{group};
+            // Checked first, so that a refusal changes nothing.
+            static_cast<void>(outer.extent.Joined(group, extent).Joined(group, part.extent));
+            outer.Join(group, std::move(*this));
+            *this = std::move(outer);
+        }
+        part.begins = extent.length;
+        part.before = effect;
+        extent = extent.Joined(group, part.extent);
+        if (group == MotionKind::Parallel && part.extent.hasTarget) {
+            effect = part.effect.Then(effect);
+            parts.insert(parts.begin(), std::move(part));
+        } else {
+            effect = effect.Then(part.effect);
+            parts.push_back(std::move(part));
+        }
+    }
+
+    /// Becomes a loop or a yo-yo around what it was.
+    void Wrap(MotionKind loop, std::int64_t rounds) {
+        MotionPart outer{.kind = loop, .count = rounds, .extent = extent.Wrapped(loop, rounds)};
+        if (loop == MotionKind::Repeat) outer.effect = effect.Times(rounds);
+        if (loop == MotionKind::Yoyo) outer.effect = Opening();
+        outer.parts.push_back(std::move(*this));
+        *this = std::move(outer);
+    }
+
+    /// What it has done at time 0, which is where a yo-yo ends.
+    [[nodiscard]] Effect<T> Opening() const {
+        if (extent.length == 0ns) return effect;
+        Effect<T> opening;
+        for (const MotionPart& part : parts) {
+            if (kind == MotionKind::Sequence && part.begins > 0ns) break;
+            opening = opening.Then(part.Opening());
+        }
+        return opening;
+    }
+
+    /// Builds a loaded part afresh, by the rules that hold for any other.
+    static MotionPart Rebuilt(MotionPart loaded) {
+        if (loaded.kind == MotionKind::To || loaded.kind == MotionKind::By) {
+            return Move(loaded.kind, loaded.value, std::chrono::nanoseconds{loaded.count}, std::move(loaded.curve));
+        }
+        if (loaded.kind == MotionKind::Sequence || loaded.kind == MotionKind::Parallel) {
+            MotionPart group{loaded.kind};
+            for (MotionPart& part : loaded.parts) group.Join(loaded.kind, Rebuilt(std::move(part)));
+            return group;
+        }
+        if (loaded.kind > MotionKind::Yoyo || loaded.parts.size() != 1) throw Error("a part is of no known kind");
+        MotionPart loop = Rebuilt(std::move(loaded.parts.front()));
+        loop.Wrap(loaded.kind, loaded.count);
+        return loop;
+    }
+
+    [[nodiscard]] T At(const T& start, std::chrono::nanoseconds time) const {
+        if (time >= extent.length) return effect.On(start);
+        switch (kind) {
+            case MotionKind::To: return Between(start, value, time, extent.length, curve);
+            case MotionKind::By:
+                return Arithmetic<T>::Add(start, Between(Arithmetic<T>::Zero(), value, time, extent.length, curve));
+            case MotionKind::Sequence: {
+                const MotionPart& part = *(std::ranges::upper_bound(parts, time, {}, &MotionPart::begins) - 1);
+                return part.At(part.before.On(start), time - part.begins);
+            }
+            case MotionKind::Parallel: {
+                // The part with a target is the first, so the others add to what it gives.
+                T result = start;
+                for (const MotionPart& part : parts) result = part.At(result, time);
+                return result;
+            }
+            case MotionKind::Yoyo: return parts.front().At(start, std::min(time, extent.length - time));
+            default: {
+                const MotionPart& round = parts.front();
+                return round.At(round.effect.Times(time / round.extent.length).On(start), time % round.extent.length);
+            }
+        }
+    }
+};
+
+}  // namespace tactus::detail
 
 namespace tactus {
 

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include <tactus/core/edition.hpp>
-#include <tactus/tasks/saved_job.hpp>
+#include <tactus/tasks/job.hpp>
 #include <tactus/tasks/wheel.hpp>
-#include <tactus/time/time_caller.hpp>
+#include <tactus/time/gate.hpp>
 #include <tactus/time/timeline.hpp>
 
 namespace tactus::detail {

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <tactus/core/intrinsics.hpp>
 #include <tactus/core/limits.hpp>
-#include <tactus/core/wide.hpp>
 #include <tactus/tasks/tween.hpp>
 
 namespace tactus::detail {

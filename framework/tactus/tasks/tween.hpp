@@ -1,9 +1,120 @@
 #pragma once
 
+#include <chrono>
+#include <concepts>
+#include <cstdint>
+#include <limits>
+
 #include <tactus/core/duration.hpp>
+#include <tactus/math/easing.hpp>
+#include <tactus/math/vectors.hpp>
 #include <tactus/state/eigen.hpp>
-#include <tactus/tasks/lifeline.hpp>
-#include <tactus/tasks/tween_arithmetic.hpp>
+#include <tactus/tasks/task.hpp>
+
+namespace tactus::detail {
+
+// What tweens and motions need of the values that they move.
+
+/// A moment short of the end of a move.
+struct Phase {
+    Phase(std::chrono::nanoseconds elapsed, std::chrono::nanoseconds length, const Curve& curve);
+
+    /// The part of the way that is covered.
+    double fraction;
+    /// The same as an exact ratio if the curve is linear; otherwise both are 0.
+    std::uint64_t part = 0, whole = 0;
+};
+
+/// The nearest whole number, kept within 0 and `most` when the curve overshoots.
+std::uint64_t MixWhole(std::uint64_t from, std::uint64_t to, std::uint64_t most, const Phase& phase);
+
+/// Each specialisation has Zero (no change), Add (one change after another), Times (a change repeated) and Mix.
+template <class T>
+struct Arithmetic {
+    static_assert(sizeof(T) == 0, "A tween or a motion moves a number, an Eigen vector of fixed size or a quaternion.");
+};
+
+template <std::floating_point T>
+struct Arithmetic<T> {
+    static T Zero() { return 0; }
+    static T Add(T first, T second) { return first + second; }
+    static T Times(T change, std::int64_t count) { return change * static_cast<T>(count); }
+    static T Mix(T from, T to, const Phase& phase) {
+        return static_cast<T>(Lerp(double{from}, double{to}, phase.fraction));
+    }
+};
+
+/// Sums wrap around, as unsigned ones do.
+template <std::integral T>
+    requires(!std::same_as<T, bool>)
+struct Arithmetic<T> {
+    static T Zero() { return 0; }
+    static T Add(T first, T second) { return static_cast<T>(Bits(first) + Bits(second)); }
+    static T Times(T change, std::int64_t count) { return static_cast<T>(Bits(change) * Bits(count)); }
+    static T Mix(T from, T to, const Phase& phase) {
+        const std::uint64_t least = Bits(std::numeric_limits<T>::min());
+        const std::uint64_t most = Bits(std::numeric_limits<T>::max());
+        return static_cast<T>(least + MixWhole(Bits(from) - least, Bits(to) - least, most - least, phase));
+    }
+
+private:
+    static std::uint64_t Bits(auto number) { return static_cast<std::uint64_t>(number); }
+};
+
+template <class T>
+    requires(std::is_base_of_v<Eigen::PlainObjectBase<T>, T> && T::SizeAtCompileTime > 0)
+struct Arithmetic<T> {
+    using Element = Arithmetic<typename T::Scalar>;
+
+    static T Zero() {
+        return Each([](int /*index*/) { return Element::Zero(); });
+    }
+    static T Add(const T& first, const T& second) {
+        return Each([&](int index) { return Element::Add(first.data()[index], second.data()[index]); });
+    }
+    static T Times(const T& change, std::int64_t count) {
+        return Each([&](int index) { return Element::Times(change.data()[index], count); });
+    }
+    static T Mix(const T& from, const T& to, const Phase& phase) {
+        return Each([&](int index) { return Element::Mix(from.data()[index], to.data()[index], phase); });
+    }
+
+private:
+    static T Each(auto element) {
+        T result;
+        for (int index = 0; index < T::SizeAtCompileTime; ++index) result.data()[index] = element(index);
+        return result;
+    }
+};
+
+/// A change is a turn about the body's own axes.
+template <class Scalar>
+struct Arithmetic<Eigen::Quaternion<Scalar>> {
+    using T = Eigen::Quaternion<Scalar>;
+
+    static T Zero() { return T::Identity(); }
+    static T Add(const T& first, const T& second) { return first * second; }
+    static T Times(T change, std::int64_t count) {
+        T result = Zero();
+        for (; count > 0; count /= 2) {
+            if (count % 2 == 1) result = result * change;
+            change = (change * change).normalized();
+        }
+        return result;
+    }
+    static T Mix(const T& from, const T& to, const Phase& phase) {
+        return Slerp(Quaterniond{from}, Quaterniond{to}, phase.fraction).template cast<Scalar>();
+    }
+};
+
+/// Exactly `to` at the end, whatever the curve.
+template <class T>
+T Between(const T& from, const T& to, std::chrono::nanoseconds elapsed, std::chrono::nanoseconds length,
+          const Curve& curve) {
+    return elapsed >= length ? to : Arithmetic<T>::Mix(from, to, Phase{elapsed, length, curve});
+}
+
+}  // namespace tactus::detail
 
 namespace tactus {
 namespace detail {

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <tactus/tasks/lifeline.hpp>
-#include <tactus/tasks/stopwatch.hpp>
 #include <tactus/tasks/task.hpp>
+#include <tactus/tasks/timer.hpp>
 
 // What a coroutine can co_await, besides a Task and a TaskHandle.
 // g++ 12 warns of a coroutine in a header that holds a lambda from an unnamed namespace.

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <limits>
 
-#include <tactus/core/wide.hpp>
+#include <tactus/core/intrinsics.hpp>
 
 namespace tactus::detail {
 

@@ -4,8 +4,22 @@
 #include <cstdint>
 
 #include <tactus/core/error.hpp>
+#include <tactus/time/clock.hpp>
 
 namespace tactus::detail {
+
+/// Who is calling, as far as time is concerned.
+struct TimeCaller {
+    /// The node that owns the clocks and holds that are made; 0 for the program.
+    std::uint64_t node = 0;
+    /// In Awake, Start or Stop.
+    bool startingOrStopping = false;
+    /// A scene that lies under another is being drawn.
+    bool drawsCovered = false;
+    /// The running step, so that Dt() in it needs no call. Empty outside one, and under a time service of the game's.
+    Clock stepping;
+    double step = 0;
+};
 
 /// Stands between a simulation and changes that do not come from its own callbacks, which a recording would miss.
 class Gate {

@@ -2,10 +2,148 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
+#include <set>
+#include <string>
+#include <vector>
 
-#include <tactus/time/winner_tree.hpp>
+#include <tactus/core/intrinsics.hpp>
+#include <tactus/state/containers.hpp>
+#include <tactus/time/accumulator.hpp>
+#include <tactus/time/clock.hpp>
 
 namespace tactus::detail {
+
+/// The least of a set of keys, in O(log n) a change. It has exactly one leaf for each key, so its depth follows the
+/// keys that are in it now.
+///
+/// The low `slotBits` bits of a key are a small number that no other key has.
+template <unsigned slotBits>
+class WinnerTree {
+public:
+    /// All ones once the last key is gone.
+    [[nodiscard]] UInt128 Least() const { return nodes[1]; }
+    [[nodiscard]] std::size_t Count() const { return count; }
+
+    /// Adds a key, or replaces the one with the same slot.
+    void Set(UInt128 key) {
+        const std::uint32_t slot = SlotOf(key);
+        if (slot >= leaves.size()) leaves.resize(slot + 1);
+        if (leaves[slot] == 0) {
+            // The first leaf becomes the parent of itself and the new one.
+            nodes.resize(2 * count + 2);
+            if (count > 0) Place(2 * count, nodes[count]);
+            leaves[slot] = static_cast<std::uint32_t>(2 * count++ + 1);
+        }
+        Replace(key);
+    }
+
+    /// For a slot that is in the tree. Returns the least.
+    UInt128 Replace(UInt128 key) {
+        UInt128* const tree = nodes.data();
+        std::size_t node = leaves[SlotOf(key)];
+        for (; node > 1; node /= 2) {
+            tree[node] = key;
+            key = std::min(key, tree[node ^ 1U]);
+        }
+        return tree[node] = key;
+    }
+
+    void Remove(std::uint32_t slot) {
+        if (slot >= leaves.size() || leaves[slot] == 0) return;
+        const std::size_t last = 2 * count - 1;
+        const std::size_t hole = leaves[slot];
+        if (hole != last) Place(hole, nodes[last]);
+        leaves[slot] = 0;
+        if (--count == 0) {
+            nodes[1] = ~UInt128{0};
+            return;
+        }
+        const UInt128 moved = nodes[last];
+        const UInt128 raised = nodes[last - 1];
+        Place(count, raised);
+        Replace(raised);
+        if (hole != last) Replace(moved);
+    }
+
+    static std::uint32_t SlotOf(UInt128 key) { return static_cast<std::uint32_t>(key) & ((1U << slotBits) - 1); }
+
+private:
+    void Place(std::size_t node, UInt128 key) {
+        nodes[node] = key;
+        leaves[SlotOf(key)] = static_cast<std::uint32_t>(node);
+    }
+
+    /// Node i has children 2i and 2i + 1; the leaves are count to 2 × count - 1.
+    std::vector<UInt128> nodes;
+    /// By slot; 0 for none.
+    std::vector<std::uint32_t> leaves;
+    std::size_t count = 0;
+};
+
+/// Numbers nodes from 1, in order of age. 0 stands for the program.
+using NodeId = std::uint64_t;
+
+inline constexpr std::uint32_t unitScale = 1'000'000;
+static_assert(unitScale == Accumulator::delayScale);
+
+enum class Motion : std::uint8_t { Running, ScaledToZero, Paused };
+
+/// The part of a clock that is stored; all else follows from it.
+struct ClockFacts {
+    Clock handle;
+    std::string name;
+    Rate rate;
+    Clock parent;
+    NodeId owner = 0;
+    std::uint32_t scale = unitScale;
+    std::int32_t pauses = 0;
+    /// Its owner lies under another scene.
+    bool covered = false;
+    std::uint64_t ticks = 0;
+};
+BOOST_DESCRIBE_STRUCT(ClockFacts, (), (handle, name, rate, parent, owner, scale, pauses, covered, ticks))
+
+struct ClockRecord : ClockFacts {
+    // The fields that every step reads come first, to share a cache line with `ticks`.
+    /// The frame ends at this tick; 0 for none.
+    std::uint64_t lastTick = 0;
+    double step = 0;
+    /// The revision of the input when the clock last read it. It is kept here so that a step need not look at the
+    /// input.
+    mutable std::uint64_t inputRead = ~std::uint64_t{0};
+    Accumulator accumulator;
+
+    std::uint32_t effectiveScale = unitScale;
+    std::uint32_t holds = 0;
+    bool paused = false;
+    std::uint8_t depth = 0;
+    std::int8_t order = 0;
+
+    /// The effective scale as step number `changedInStep` began.
+    std::uint32_t scaleAtStep = 0;
+    std::uint64_t changedInStep = 0;
+
+    /// In frame number `gainFrame`, up to `gainUntil`, it gained this many millionths of a nanosecond.
+    std::uint64_t gain = 0;
+    std::uint64_t gainFrame = 0;
+    Instant gainUntil = 0;
+
+    std::set<Clock> children;
+
+    [[nodiscard]] std::uint32_t RunningScale() const { return paused ? 0 : effectiveScale; }
+    [[nodiscard]] Motion GetMotion() const {
+        if (paused) return Motion::Paused;
+        return effectiveScale == 0 ? Motion::ScaledToZero : Motion::Running;
+    }
+};
+
+struct HoldRecord {
+    Clock clock;
+    NodeId owner = 0;
+    std::string reason;
+};
+BOOST_DESCRIBE_STRUCT(HoldRecord, (), (clock, owner, reason))
 
 /// The least of a set of keys, as for a WinnerTree. A few keys are kept in a sorted row instead: their order repeats,
 /// so the processor predicts the branches that keep it, and need not wait for one step's sums to begin the next.

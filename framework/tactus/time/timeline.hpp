@@ -8,10 +8,9 @@
 #include <string>
 #include <vector>
 
-#include <tactus/time/clock_record.hpp>
 #include <tactus/time/gate.hpp>
-#include <tactus/time/pause_hold.hpp>
 #include <tactus/time/step_queue.hpp>
+#include <tactus/time/time_service.hpp>
 
 namespace tactus::detail {
 
@@ -172,7 +171,7 @@ public:
 
     /// What the token of a hold refers to this timeline by. It expires when the hold ends.
     [[nodiscard]] std::weak_ptr<Timeline> Link(std::uint64_t hold);
-    /// After a restore: ends the host's holds that have no token, since nothing else could.
+    /// After a restore: ends the program's holds that have no token, since nothing else could.
     void EndAbandonedHolds();
 
     /// Leaves only the clocks that always exist, as they were at first. The watcher is not told.

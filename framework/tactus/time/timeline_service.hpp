@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include <tactus/time/time_caller.hpp>
+#include <tactus/time/gate.hpp>
 #include <tactus/time/time_service.hpp>
 #include <tactus/time/timeline.hpp>
 

@@ -1,4 +1,13 @@
+#include <cerrno>
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
 #include <thread>
+#include <vector>
 
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
@@ -6,17 +15,121 @@
 #include <nanobind/stl/vector.h>
 
 #include <tactus/batch/batch.hpp>
+#include <tactus/core/error.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/files/files.hpp>
 #include <tactus/process/thread_pool.hpp>
+#include <tactus/replay/format.hpp>
+#include <tactus/replay/recorder.hpp>
 
-#include "actions.hpp"
-#include "calls.hpp"
-#include "episode_files.hpp"
-#include "errors.hpp"
+#include "module.hpp"
 #include "objects.hpp"
-#include "screen.hpp"
+#include "reading.hpp"
 
 namespace tactus::python {
+
+struct ActionShape {
+    /// Nothing for an environment that stands alone.
+    std::optional<std::size_t> environments;
+    /// 0 if an action is a choice of keys.
+    std::size_t controls = 0;
+};
+
+/// Takes a number, an array of any type of number, or whatever NumPy can make one of. Throws TypeError or ValueError.
+void ReadActions(nb::handle given, const ActionShape& shape, std::span<double> actions);
+
+namespace {
+
+/// The last side may be left out if it is 1.
+bool HasShape(std::span<const std::intptr_t> sides, const ActionShape& shape) {
+    if (shape.environments) {
+        if (sides.empty() || std::cmp_not_equal(sides[0], *shape.environments)) return false;
+        sides = sides.subspan(1);
+    }
+    const std::size_t width = std::max<std::size_t>(shape.controls, 1);
+    return sides.empty() ? width == 1 : sides.size() == 1 && std::cmp_equal(sides[0], width);
+}
+
+std::string TextOf(nb::handle object) { return nb::str{object}.c_str(); }
+
+[[noreturn]] void RefuseShape(const GivenArray& given, const ActionShape& shape) {
+    nb::list wanted;
+    if (shape.environments) wanted.append(*shape.environments);
+    if (shape.controls > 0) wanted.append(shape.controls);
+    throw InputError(std::string{shape.environments ? "the actions" : "the action"} + " must have the shape " +
+                     TextOf(nb::tuple{wanted}) + ", not " + TextOf(given.array.attr("shape")));
+}
+
+/// Spares the usual action of one environment the making of an array.
+bool ReadInteger(nb::handle given, double& action) {
+    if (PyIndex_Check(given.ptr()) == 0 || PySequence_Check(given.ptr()) != 0) return false;
+    const Py_ssize_t number = PyNumber_AsSsize_t(given.ptr(), PyExc_OverflowError);
+    action = static_cast<double>(number);
+    if (number != -1 || PyErr_Occurred() == nullptr) return true;
+    PyErr_Clear();
+    return false;
+}
+
+}  // namespace
+
+void ReadActions(nb::handle given, const ActionShape& shape, std::span<double> actions) {
+    if (!shape.environments && actions.size() == 1 && ReadInteger(given, actions[0])) return;
+    const GivenArray array{given};
+    if (!array.type) {
+        const std::string found =
+            array.shape.empty() ? nb::inst_name(given).c_str() : TextOf(array.array.attr("dtype"));
+        throw nb::type_error(("an action must be made of real numbers, not " + found).c_str());
+    }
+    if (shape.controls == 0 && *array.type >= detail::NumberType::Float)
+        throw nb::type_error("an action of keys must be an integer, not a float");
+    if (!HasShape(array.shape, shape)) RefuseShape(array, shape);
+    detail::NumberRun{*array.type, 0, actions.size()}.CopyTo(actions.data(), array.data);
+}
+
+/// Records episodes as FOLDER/ENVIRONMENT-NUMBER.tactus. Each takes the next number that is free, so nothing is written
+/// over, even by batches that share the folder. A file is open only while it is written to, since a batch can have more
+/// environments than a process may have files. Threads may work on different environments at once.
+class EpisodeFiles {
+public:
+    EpisodeFiles(std::filesystem::path folder, std::size_t environments)
+        : folder(std::move(folder)), paths(environments), nextNumbers(environments) {}
+
+    /// It and the sink throw InputError.
+    Recorder::Sink Begin(std::size_t environment);
+    /// Of that environment's latest episode; empty if there is none.
+    [[nodiscard]] const std::string& PathOf(std::size_t environment) const { return paths.at(environment); }
+
+private:
+    std::filesystem::path folder;
+    std::vector<std::string> paths;
+    std::vector<std::uint64_t> nextNumbers;
+};
+
+Recorder::Sink EpisodeFiles::Begin(std::size_t environment) {
+    paths[environment].clear();
+    while (paths[environment].empty()) {
+        const std::string name =
+            std::to_string(environment) + '-' + std::to_string(nextNumbers[environment]++) + ".tactus";
+        const std::string path = (folder / name).string();
+        if (std::FILE* const made = std::fopen(path.c_str(), "wx")) {
+            static_cast<void>(std::fclose(made));
+            paths[environment] = path;
+        } else if (errno != EEXIST) {
+            detail::RefuseFile("write", path, errno);
+        }
+    }
+    return
+        [path = paths[environment], kept = std::string{}, fork = detail::ForkWatch{}](std::string_view blocks) mutable {
+            if (fork.IsInChild()) return;
+            constexpr std::size_t mostKept = 8192;
+            kept += blocks;
+            if (kept.size() < mostKept && !detail::EndsWithEndBlock(blocks)) return;
+            detail::OutputFile file{path};
+            file.Write(std::exchange(kept, {}));
+            file.Flush();
+        };
+}
+
 namespace {
 
 using detail::NumberType;
@@ -51,7 +164,7 @@ public:
     }
 
     nb::tuple ResetOne(std::optional<std::uint64_t> seed) {
-        const Using call{inUse};
+        const InUse call{inUse};
         Run([&] { batch->Reset(seed); });
         nb::dict info;
         info[seedKey] = batch->Seeds()[0];
@@ -60,7 +173,7 @@ public:
     }
 
     nb::object ResetSome(const std::vector<std::pair<std::size_t, std::optional<std::uint64_t>>>& given) {
-        const Using call{inUse};
+        const InUse call{inUse};
         std::vector<Batch::Restart> restarts;
         restarts.reserve(given.size());
         for (const auto& [environment, seed] : given) restarts.push_back({environment, seed});
@@ -69,27 +182,27 @@ public:
     }
 
     nb::tuple StepOne(nb::handle action) {
-        const Using call{inUse};
+        const InUse call{inUse};
         Step(action, {std::nullopt, controls});
         return nb::make_tuple(FirstObservation(), batch->Rewards()[0], batch->Terminated()[0] != 0,
                               batch->Truncated()[0] != 0, nb::dict{});
     }
 
     nb::tuple StepAll(nb::handle given) {
-        const Using call{inUse};
+        const InUse call{inUse};
         Step(given, {count, controls});
         return Results();
     }
 
     /// Of the last step, even if a scene threw in it.
     nb::tuple LastResults() {
-        const Using call{inUse};
+        const InUse call{inUse};
         ExpectOpen();
         return Results();
     }
 
     void Close() {
-        const Using call{inUse};
+        const InUse call{inUse};
         if (batch) batch->Finish();
         batch.reset();
         pool.reset();
@@ -99,14 +212,14 @@ public:
     template <class Result, class... Arguments>
     static auto OnBatch(Result (*function)(const Batch&, Arguments...)) {
         return [function](Environments& self, Arguments... arguments) {
-            const Using call{self.inUse};
+            const InUse call{self.inUse};
             self.ExpectOpen();
             return function(*self.batch, arguments...);
         };
     }
 
     nb::object Recording(std::size_t environment) {
-        const Using call{inUse};
+        const InUse call{inUse};
         return files ? ToPath(files->PathOf(environment)) : nb::none();
     }
 

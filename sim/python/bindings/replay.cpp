@@ -5,12 +5,12 @@
 #include <nanobind/stl/vector.h>
 
 #include <tactus/engine/simulation.hpp>
-#include <tactus/files/reading.hpp>
+#include <tactus/files/files.hpp>
 #include <tactus/replay/player.hpp>
-#include <tactus/scene/observer.hpp>
+#include <tactus/scene/scene_manager.hpp>
 
-#include "fields.hpp"
 #include "objects.hpp"
+#include "reading.hpp"
 
 namespace tactus::python {
 namespace {

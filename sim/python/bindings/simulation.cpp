@@ -5,14 +5,11 @@
 #include <tactus/core/text.hpp>
 #include <tactus/engine/simulation.hpp>
 #include <tactus/files/recording_file.hpp>
-#include <tactus/frames/launch.hpp>
+#include <tactus/pacing/pacing.hpp>
 #include <tactus/replay/script_line.hpp>
 
-#include "calls.hpp"
-#include "errors.hpp"
-#include "fields.hpp"
 #include "objects.hpp"
-#include "screen.hpp"
+#include "reading.hpp"
 
 namespace tactus::python {
 namespace {
@@ -36,12 +33,12 @@ public:
     /// Gives what `work` does, once it is sure that nothing else is using the simulation.
     template <class Work>
     std::invoke_result_t<Work> Use(Work work) {
-        const Using call{inUse};
+        const InUse call{inUse};
         if (!manager) throw Error("the simulation is closed");
         try {
             return work();
         } catch (const SimulationError&) {
-            RethrowFromScene(detail::SimulationOf(*manager).supplies.All().seed, recordedPath);
+            RethrowFromScene(detail::SimulationOf(*manager).settings.All().seed, recordedPath);
         }
     }
 
@@ -81,7 +78,7 @@ public:
     }
 
     void Close() {
-        const Using call{inUse};
+        const InUse call{inUse};
         if (recording) recording->Finish();
         recording.reset();
         manager.reset();

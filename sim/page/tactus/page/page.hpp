@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include <tactus/page/reply.hpp>
+#include <tactus/replay/recorder.hpp>
+
+namespace tactus::detail {
+
+/// Answers one worker of the browser page. Each does one job: it plays a scene, or it is given a recording to watch,
+/// to check or to plot. sim/page/browser/protocol.ts lists the requests.
+class Page {
+public:
+    /// The sink gets the recording of the scene that is played.
+    Page(Game game, PageClock clock, Recorder::Sink sink);
+    ~Page();
+
+    /// It never throws: a reply with only an `error` says what went wrong.
+    PageReply Answer(std::string_view verb, std::string argument);
+
+private:
+    class Job;
+    std::unique_ptr<Job> job;
+};
+
+}  // namespace tactus::detail

@@ -1,0 +1,176 @@
+#include <array>
+
+#include <fmt/format.h>
+
+#include <tactus/core/duration.hpp>
+#include <tactus/core/error.hpp>
+#include <tactus/core/limits.hpp>
+#include <tactus/core/table.hpp>
+#include <tactus/core/text.hpp>
+#include <tactus/net/protocol.hpp>
+#include <tactus/replay/format.hpp>
+
+namespace tactus::detail {
+
+std::string Address::ToText() const {
+    return host.find(':') == std::string::npos ? fmt::format("{}:{}", host, port) : fmt::format("[{}]:{}", host, port);
+}
+
+bool Address::IsLoopback() const {
+    return Lower(host) == "localhost" || host == "::1" ||
+           (host.starts_with("127.") && host.find_first_not_of("0123456789.") == std::string::npos);
+}
+
+Address ParseAddress(std::string_view text) {
+    text = Trim(text);
+    std::string_view host = text;
+    std::optional<std::uint16_t> port = defaultPort;
+    if (text.find_first_not_of("0123456789") == std::string_view::npos) {
+        host = {};
+        port = ParseInteger<std::uint16_t>(text);
+    } else if (const std::size_t colon = text.rfind(':'); colon != std::string_view::npos && !text.ends_with(']')) {
+        host = text.substr(0, colon);
+        port = ParseInteger<std::uint16_t>(text.substr(colon + 1));
+    }
+    const bool bracketed = host.size() > 2 && host.starts_with('[') && host.ends_with(']');
+    if (bracketed) host = host.substr(1, host.size() - 2);
+    if (!port || host.find_first_of(bracketed ? "[]/ " : "[]/ :") != std::string_view::npos) {
+        throw InputError(
+            fmt::format("{0} is not an address; write it like localhost:{1} or [::1]:{1}, with a port up to 65535",
+                        Excerpt(text), defaultPort));
+    }
+    return {host.empty() ? Address{}.host : std::string{host}, *port};
+}
+
+std::string ParseToken(std::string_view text, const std::string& source) {
+    const std::vector<TextLine> lines = SplitLines(text, source);
+    const std::string_view token = lines.size() == 1 ? Trim(lines.front().text) : "";
+    if (token.size() < limits::leastTokenBytes || token.size() > limits::tokenBytes) {
+        throw InputError(fmt::format("{} must hold a token alone: one line of {} to {} bytes", source,
+                                     limits::leastTokenBytes, limits::tokenBytes));
+    }
+    return std::string{token};
+}
+
+bool IsSameToken(std::string_view given, std::string_view wanted) {
+    std::array<char, limits::tokenBytes> left{};
+    std::array<char, limits::tokenBytes> right{};
+    given.copy(left.data(), left.size());
+    wanted.copy(right.data(), right.size());
+    // Volatile, so that the compiler cannot stop at the first difference.
+    volatile std::size_t difference = given.size() ^ wanted.size();
+    for (std::size_t index = 0; index < left.size(); ++index) {
+        difference = difference | static_cast<unsigned char>(left[index] ^ right[index]);
+    }
+    return difference == 0;
+}
+
+namespace {
+
+constexpr std::string_view protocolMagic = "tactusN\n";
+constexpr std::size_t messageHeadBytes = 5;
+
+struct MessageWriter {
+    void operator()(const Event& event) const {
+        Write(writer, event.at);
+        WriteEventBody(writer, event);
+    }
+    void operator()(const StreamPart& part) const { writer.PutBytes(part.bytes); }
+    void operator()(const Goodbye& farewell) const { writer.PutBytes(farewell.reason); }
+    void operator()(const auto& fields) const { Write(writer, fields); }
+
+    ByteWriter& writer;
+};
+
+Event ReadStampedEvent(ByteReader& reader) {
+    std::chrono::nanoseconds at{};
+    Read(reader, at);
+    Event event = ReadEventBody(reader);
+    event.at = at;
+    return event;
+}
+
+NetMessage DecodeMessage(std::size_t kind, std::string_view body) {
+    ByteReader reader{body};
+    NetMessage message;
+    switch (kind) {
+        case 0: Read(reader, message.emplace<0>()); break;
+        case 1: message.emplace<1>(ReadStampedEvent(reader)); break;
+        case 2: Read(reader, message.emplace<2>()); break;
+        case 3: Read(reader, message.emplace<3>()); break;
+        case 4: Read(reader, message.emplace<4>()); break;
+        case 5: message.emplace<5>().bytes = reader.GetBytes(body.size()); break;
+        case 6: message.emplace<6>().reason = reader.GetBytes(body.size()); break;
+        case 7: Read(reader, message.emplace<7>()); break;
+        case 8: Read(reader, message.emplace<8>()); break;
+        default: Read(reader, message.emplace<9>());
+    }
+    reader.ExpectEnd();
+    return message;
+}
+
+}  // namespace
+
+std::string Explain(const Mismatch& mismatch) {
+    return fmt::format(
+        "the two programs differ: from the same inputs, the client and the server got different results at {}. Give "
+        "both the same build, and call Game::SetVersion to have another refused at once. If the builds are the same, "
+        "`check` finds the cause",
+        FormatDuration(mismatch.at));
+}
+
+std::string MakeGreeting(std::uint32_t version) { return std::string{protocolMagic} + ToBytes(version); }
+
+std::string Encode(const NetMessage& message) {
+    ByteWriter body;
+    std::visit(MessageWriter{body}, message);
+    std::string bytes(1, static_cast<char>(message.index()));
+    return bytes.append(ToBytes(static_cast<std::uint32_t>(body.Bytes().size()))).append(body.Bytes());
+}
+
+void MessageReader::Push(std::string_view bytes) {
+    buffer.erase(0, std::exchange(taken, 0));
+    buffer += bytes;
+}
+
+bool MessageReader::ReadGreeting() {
+    if (!protocolMagic.starts_with(Rest().substr(0, protocolMagic.size()))) {
+        throw InputError("it does not speak the tactus protocol");
+    }
+    if (Rest().size() < protocolMagic.size() + sizeof protocolVersion) return false;
+    const auto version = FromBytes<std::uint32_t>(Rest().substr(protocolMagic.size(), sizeof protocolVersion));
+    if (version != protocolVersion) {
+        throw InputError(
+            fmt::format("it speaks version {} of the protocol, and this program version {}", version, protocolVersion));
+    }
+    taken += protocolMagic.size() + sizeof protocolVersion;
+    greeted = true;
+    return true;
+}
+
+std::optional<NetMessage> MessageReader::Next() {
+    if ((!greeted && !ReadGreeting()) || Rest().size() < messageHeadBytes) return std::nullopt;
+    ByteReader reader{Rest()};
+    const std::size_t kind = reader.Get<std::uint8_t>();
+    const std::size_t length = reader.Get<std::uint32_t>();
+    if (kind >= std::variant_size_v<NetMessage>) throw FormatError("a message is of no known kind");
+    if (length > mostBytes - messageHeadBytes) {
+        throw FormatError(
+            fmt::format("a message of {} bytes is over the limit of {}", length + messageHeadBytes, mostBytes));
+    }
+    if (reader.Rest().size() < length) return std::nullopt;
+    lastBytes = messageHeadBytes + length;
+    taken += lastBytes;
+    return DecodeMessage(kind, reader.GetBytes(length));
+}
+
+bool Allowance::Spend(std::size_t bytes, std::chrono::nanoseconds now) {
+    const std::chrono::nanoseconds cost{
+        static_cast<std::int64_t>((bytes + overhead) * std::nano::den / bytesPerSecond)};
+    const std::chrono::nanoseconds after = std::max(fullAt, now) + cost;
+    if (after - now > std::chrono::seconds{2}) return false;
+    fullAt = after;
+    return true;
+}
+
+}  // namespace tactus::detail

@@ -1,0 +1,235 @@
+#include <cstdlib>
+#include <ostream>
+
+#include <fmt/format.h>
+
+#include <tactus/cli/command.hpp>
+#include <tactus/cli/event_loop.hpp>
+#include <tactus/cli/report.hpp>
+#include <tactus/cli/scene_run.hpp>
+#include <tactus/cli/serving.hpp>
+#include <tactus/files/user_files.hpp>
+#include <tactus/session/joined_session.hpp>
+#include <tactus/sockets/connection.hpp>
+#include <tactus/sockets/tls.hpp>
+
+namespace tactus::detail {
+namespace {
+
+Pacing ReadServerPacing(const Arguments& arguments, Rate fps) {
+    Pacing pacing{.speed = arguments.Speed("--speed").value_or(1), .fps = fps};
+    if (pacing.speed == flatOut) throw InputError("a server follows the wall clock; give --speed a number");
+    pacing.until = arguments.Time("--for").value_or(pacing.until);
+    return pacing;
+}
+
+Status Serve(Invocation& invocation) {
+    const Launch launch = ReadLaunch(invocation);
+    ServerOptions options = ReadServerOptions(invocation, ReadServerPacing(invocation.arguments, launch.fps));
+    const std::optional<std::string> recordPath = invocation.ClaimOutput("--record", Output::Recording);
+
+    SceneRun run{invocation, launch};
+    SceneManager& manager = run.manager;
+    Server server{run.loop.Executor(), manager, std::move(options)};
+    run.Record(recordPath, ReadRecorderOptions(invocation, true));
+    invocation.result.Add("address", server.Where().ToText());
+
+    const auto log = [&](const std::string& line) {
+        invocation.console.err << fmt::format("[{:8.3f}s] {}\n", ToSeconds(manager.Now()), line) << std::flush;
+    };
+    server.Start(
+        {.log = log, .onFrame = {}, .gameOver = [&] { run.FinishRecording(); }, .done = [&] { run.loop.Stop(); }});
+    run.loop.Run([&] { server.Stop(); }, {});
+    log("ended after " + server.Lateness().ToText());
+    if (server.GetError()) std::rethrow_exception(server.GetError());
+
+    run.Warn();
+    ReportState(invocation, manager);
+    run.outputs.Report();
+    ReportServer(invocation, server);
+    return Status::Good;
+}
+
+}  // namespace
+
+Command ServeCommand() {
+    return {
+        "serve", "Run a scene as a server for `join`", "serve SCENE --players 2 --record game.tactus",
+        LaunchOptions(true) +
+            Options{{"--listen", "HOST:PORT", "Beyond loopback needs a token (default: " + Address{}.ToText() + ")"},
+
+                    {"--for", "TIME", "How much of the timeline to run (default: until it quits or is stopped)"},
+                    {"--speed", "X", "Seconds of timeline in a second (default: 1)"}} +
+            ServingOptions() + RecordOptions(),
+        Serve};
+}
+
+namespace {
+
+bool WantsTls(const Arguments& arguments) { return arguments.Has("--tls") || arguments.Has("--tls-ca"); }
+
+ChannelMaker ReadClientChannel(Invocation& invocation, const Address& address) {
+    const bool allowsPlain = invocation.arguments.Has("--no-tls");
+    if (WantsTls(invocation.arguments) && allowsPlain) throw InputError("give --tls or --no-tls, not both");
+    if (!WantsTls(invocation.arguments)) {
+        if (allowsPlain || address.IsLoopback()) return MakePlainChannel;
+        throw InputError(
+            "without TLS, anyone on the way could read the token and the seat's secret; give --tls, or "
+            "--no-tls if you trust the network");
+    }
+    ExpectTls();
+    const std::optional<std::string> path = invocation.arguments.Text("--tls-ca");
+    return ClientTls(address.host, path ? std::optional{PemFile{invocation.ReadFile(*path), *path}} : std::nullopt);
+}
+
+JoinedOptions ReadJoinOptions(Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
+    JoinedOptions options{.guest = {.token = ReadTokenFile(invocation),
+                                    .name = arguments.Text("--name").value_or(""),
+                                    .watches = arguments.Has("--watch"),
+                                    .predicts = !arguments.Has("--no-predict")},
+                          .script = ReadInputs(invocation)};
+    if ((options.guest.watches || !options.guest.predicts) && (arguments.Has("--delay") || arguments.Has("--window")))
+        throw InputError("--delay and --window are for prediction, which --no-predict and --watch turn off");
+    if (options.guest.watches && arguments.Has("--seat-file")) throw InputError("a client that watches has no seat");
+    options.guest.delay = arguments.Time("--delay").value_or(options.guest.delay);
+    options.guest.window = arguments.Time("--window").value_or(options.guest.window);
+    options.stay = arguments.Time("--for").value_or(options.stay);
+    return options;
+}
+
+/// A player's SeatFile. One who has named none, and cannot have the usual one, still plays and is warned.
+class KeptSeat {
+public:
+    KeptSeat(Invocation& invocation, const Address& address, const GuestOptions& options,
+             std::vector<std::string>& warnings)
+        : warnings(warnings) {
+        if (const std::optional<std::string> path = invocation.ClaimOutput("--seat-file")) file.emplace(*path);
+        if (file || options.watches) return;
+        Attempt([&] {
+            const auto folder =
+                UserFolder(invocation.game.Name(), std::getenv("XDG_STATE_HOME"), std::getenv("HOME"), ".local/state");
+            if (!folder)
+                throw InputError("neither XDG_STATE_HOME nor HOME says where to keep its secret; give --seat-file");
+            // A secret that was got over TLS is never shown without it.
+            file.emplace(*folder / "seats", (WantsTls(invocation.arguments) ? "tls " : "") + address.ToText(),
+                         options.name);
+        });
+    }
+
+    [[nodiscard]] std::string Secret() const { return file ? file->Secret() : ""; }
+    void Keep(const std::optional<GuestSeat>& seat) {
+        if (file && seat && !std::exchange(isKept, true)) Attempt([&] { file->Keep(seat->secret); });
+    }
+
+private:
+    void Attempt(const std::function<void()>& work) {
+        try {
+            work();
+        } catch (const InputError& error) {
+            warnings.push_back(fmt::format("coming back will not give the same seat: {}", error.what()));
+        }
+    }
+
+    std::vector<std::string>& warnings;
+    std::optional<SeatFile> file;
+    bool isKept = false;
+};
+
+void RunConnected(Invocation& invocation, EventLoop& loop, Connector& connector, JoinedSession& session,
+                  const Address& address) {
+    Display display{
+        invocation, loop, session, {.keyHold = invocation.arguments.Time("--key-hold").value_or(defaultKeyHold)}};
+    bool mayWantTls = !WantsTls(invocation.arguments);
+    const auto received = [&](std::string_view bytes) {
+        mayWantTls = false;
+        session.Receive(bytes);
+        display.Wake();
+    };
+    const auto ended = [&](const std::string& why) {
+        session.Disconnect(why + (mayWantTls ? "; if the server encrypts, give --tls" : ""));
+        display.Wake();
+    };
+    connector.Call(address, {.received = received, .drained = {}, .ended = ended});
+    display.Run();
+}
+
+Value StatsToValue(const GuestStats& stats) {
+    Value value = Value::Object();
+    value.Add("round_trip_ns", stats.roundTrip.count()).Add("lead_ns", stats.lead.count());
+    value.Add("sent_events", stats.sentEvents).Add("late_events", stats.lateEvents);
+    value.Add("rollbacks", stats.rollbacks).Add("frames_run_again", stats.framesRunAgain);
+    value.Add("longest_rollback", stats.longestRollback).Add("obstacle", stats.obstacle);
+    return value;
+}
+
+Status ReportConnection(Invocation& invocation, const Guest& guest, Outputs& outputs) {
+    const SceneManager& manager = *guest.Confirmed();
+    const Verdict& verdict = guest.GetVerdict();
+    WarnOfUndeclaredState(invocation, manager);
+    ReportScreen(invocation, manager);
+    ReportState(invocation, manager);
+    outputs.Report();
+    invocation.result.Add("player", guest.Seat()->player).Add("joined_ns", guest.Seat()->joinedAt.count());
+    invocation.result.Add("prediction", StatsToValue(guest.Stats())).Add("verdict", ToValue(verdict));
+    invocation.Print(DescribeSeat(guest) + ", checked against the server: " + verdict.ToText());
+    return StatusOf(verdict);
+}
+
+Status JoinServer(Invocation& invocation) {
+    const Address address = invocation.arguments.Parsed("HOST:PORT", ParseAddress).value_or(Address{});
+    JoinedOptions options = ReadJoinOptions(invocation);
+    ChannelMaker makeChannel = ReadClientChannel(invocation, address);
+    if (!invocation.arguments.Has("--headless")) Display::Expect(invocation, "join", "give --headless");
+
+    // These wait until the terminal is given back.
+    std::vector<std::string> warnings;
+    KeptSeat seat{invocation, address, options.guest, warnings};
+    Outputs outputs{invocation};
+    EventLoop loop{invocation};
+    Connector connector{loop.Executor(), std::move(makeChannel)};
+    std::optional<JoinedSession> session;
+    options.guest.secret = seat.Secret();
+    options.guest.log = [&](const std::string& line) { warnings.push_back(line); };
+    options.guest.onOutput = [&](const SceneOutput& output) {
+        if (output.status == SceneOutput::Status::Confirmed) outputs.Take(output.name, output.value);
+    };
+    options.readOn = [&] {
+        seat.Keep(session->GetGuest().Seat());
+        connector.GetConnection()->Read();
+    };
+    session.emplace(invocation.game, connector.GetConnection(), SteadyNow(), std::move(options));
+    RunConnected(invocation, loop, connector, *session, address);
+
+    for (const std::string& warning : warnings) invocation.Warn(warning);
+    for (const std::string& warning : session->DescribeUnsentEvents()) invocation.Warn(warning);
+    const Guest& guest = session->GetGuest();
+    return guest.Confirmed() == nullptr ? Status::Good : ReportConnection(invocation, guest, outputs);
+}
+
+}  // namespace
+
+Command JoinCommand() {
+    return {"join",
+            "Play or watch a game that `serve` runs, and check it against the server",
+            "join localhost:7460 --name Kim",
+            {{"HOST:PORT", "", "The server (default: " + Address{}.ToText() + ")"},
+             TokenOption(),
+             {"--tls", "", "Encrypt, and check the server's certificate"},
+             {"--tls-ca", "FILE", "As --tls, but trust only the authorities in this PEM file"},
+             {"--no-tls", "", "Join a server on another machine without encrypting"},
+             {"--name", "NAME", "Shown to the others; coming back under it from this account gives the same player"},
+             {"--seat-file", "FILE", "Keep the seat's secret here; whoever joins with this file takes that seat over"},
+             {"--watch", "", "Take no seat and send no input"},
+             {"--no-predict", "", "Show only what the server has confirmed, so a key takes a round trip"},
+             {"--delay", "TIME", "Apply your events this much later, and predict that much less (default: 0)"},
+             {"--window", "TIME", "Predict no further than this past what is confirmed (default: 500ms)"},
+             {"--headless", "", "Use no terminal"},
+             {"--inputs", "SCRIPT", "Send the events of an input script; its times count from joining"},
+             {"--for", "TIME", "Leave after this much of the timeline"},
+             {"--key-hold", "TIME", "As for play"},
+             ScreenOption()},
+            JoinServer};
+}
+
+}  // namespace tactus::detail

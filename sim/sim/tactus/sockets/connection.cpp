@@ -1,0 +1,133 @@
+#include <boost/asio/connect.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/write.hpp>
+#include <fmt/format.h>
+
+#include <tactus/core/error.hpp>
+#include <tactus/core/limits.hpp>
+#include <tactus/core/text.hpp>
+#include <tactus/sockets/connection.hpp>
+
+namespace tactus::detail {
+namespace {
+
+class PlainChannel final : public Channel {
+public:
+    explicit PlainChannel(boost::asio::ip::tcp::socket& socket) : socket(socket) {}
+
+    void Open(std::function<void(const std::string&)> done) override { done({}); }
+    void ReadSome(boost::asio::mutable_buffer bytes, Done done) override {
+        socket.async_read_some(bytes, std::move(done));
+    }
+    void WriteAll(boost::asio::const_buffer bytes, Done done) override {
+        boost::asio::async_write(socket, bytes, std::move(done));
+    }
+
+private:
+    boost::asio::ip::tcp::socket& socket;
+};
+
+}  // namespace
+
+std::unique_ptr<Channel> MakePlainChannel(boost::asio::ip::tcp::socket& socket) {
+    return std::make_unique<PlainChannel>(socket);
+}
+
+void Connection::Start(Hooks given) {
+    hooks = std::move(given);
+    boost::system::error_code ignored;
+    socket.set_option(boost::asio::ip::tcp::no_delay{true}, ignored);
+    // Left to itself, the system would keep megabytes for a peer that does not read.
+    socket.set_option(boost::asio::socket_base::send_buffer_size{2 * limits::serverMessageBytes}, ignored);
+    channel = makeChannel(socket);
+    channel->Open([this, self = shared_from_this()](const std::string& fault) {
+        if (!fault.empty()) {
+            if (!closing && !ended) hooks.failed(fault);
+            return End(fault);
+        }
+        started = true;
+        Read();
+        Send({});
+    });
+}
+
+void Connection::Read() {
+    if (!started || ended || std::exchange(isReading, true)) return;
+    channel->ReadSome(boost::asio::buffer(incoming),
+                      [this, self = shared_from_this()](boost::system::error_code error, std::size_t size) {
+                          isReading = false;
+                          if (error) return End(error == boost::asio::error::eof ? "it was closed" : error.message());
+                          if (closing || ended) return Read();
+                          hooks.received({incoming.data(), size});
+                      });
+}
+
+void Connection::Send(std::string_view bytes) {
+    if (ended) return;
+    waiting += bytes;
+    if (!started || std::exchange(isWriting, true)) return;
+    boost::asio::post(socket.get_executor(), [self = shared_from_this()] { self->Write(); });
+}
+
+void Connection::Write() {
+    if (ended) return;
+    writing = std::exchange(waiting, {});
+    if (writing.empty()) {
+        isWriting = false;
+        boost::system::error_code ignored;
+        if (closing) socket.shutdown(boost::asio::socket_base::shutdown_send, ignored);
+        if (!closing && hooks.drained) hooks.drained();
+        return;
+    }
+    // A failed write ends nothing: what the peer sent before it went is still to be read, and the read will fail too.
+    channel->WriteAll(boost::asio::buffer(writing),
+                      [this, self = shared_from_this()](boost::system::error_code error, std::size_t) {
+                          if (!error) Write();
+                      });
+}
+
+// It reads on until the peer closes too, because to close with bytes unread resets the connection and loses what was
+// sent.
+void Connection::Close() {
+    if (ended || std::exchange(closing, true)) return;
+    linger.expires_after(started ? limits::linger : std::chrono::seconds{});
+    linger.async_wait([self = shared_from_this()](boost::system::error_code) { self->End("it was closed"); });
+    Read();
+    Send({});
+}
+
+void Connection::End(const std::string& why) {
+    if (ended) return;
+    Abandon();
+    if (hooks.ended) hooks.ended(why);
+}
+
+void Connection::Abandon() {
+    ended = true;
+    boost::system::error_code ignored;
+    socket.close(ignored);
+    linger.cancel();
+}
+
+void Connector::Call(const Address& address, Connection::Hooks hooks) {
+    using boost::asio::ip::tcp;
+    hooks.failed = [address](const std::string& why) {
+        throw InputError(fmt::format("cannot reach {}: {}", Excerpt(address.ToText()), why));
+    };
+    const auto expectReached = [fail = hooks.failed](boost::system::error_code error) {
+        if (error) fail(error.message());
+    };
+    const auto onConnected = [this, expectReached, hooks = std::move(hooks)](boost::system::error_code error,
+                                                                             const tcp::endpoint& /*peer*/) {
+        expectReached(error);
+        connection->Start(hooks);
+    };
+    resolver.async_resolve(
+        address.host, std::to_string(address.port), tcp::resolver::numeric_service,
+        [this, expectReached, onConnected](boost::system::error_code error, const tcp::resolver::results_type& found) {
+            expectReached(error);
+            boost::asio::async_connect(connection->socket, found, onConnected);
+        });
+}
+
+}  // namespace tactus::detail

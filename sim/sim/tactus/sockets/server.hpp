@@ -1,0 +1,117 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include <tactus/net/protocol.hpp>
+#include <tactus/net/room.hpp>
+#include <tactus/pacing/driver.hpp>
+#include <tactus/pacing/time_source.hpp>
+#include <tactus/sockets/connection.hpp>
+
+namespace tactus::detail {
+
+/// Where to listen for `address`. Throws InputError if that is beyond loopback and there is no token.
+boost::asio::ip::tcp::endpoint ChooseEndpoint(const boost::asio::any_io_executor& executor, const Address& address,
+                                              bool hasToken);
+
+/// Connects a Room to TCP. Do not run the executor once it is destroyed.
+class Listener {
+public:
+    /// Throws InputError if it cannot listen there.
+    Listener(const boost::asio::any_io_executor& executor, const boost::asio::ip::tcp::endpoint& endpoint,
+             ChannelMaker makeChannel);
+    Listener(const Listener&) = delete;
+    Listener& operator=(const Listener&) = delete;
+
+    /// With the port that the system chose, if 0 was asked for.
+    [[nodiscard]] Address Where() const;
+    /// `logLine` is told of clients whose channel cannot be opened.
+    void Serve(Room& served, std::function<void(const std::string&)> logLine);
+    /// Finishes the room, and calls back once every client has its stream or has had its time.
+    void Finish(const std::string& fault, std::function<void()> whenDone);
+
+private:
+    void Accept();
+    void Admit(const std::shared_ptr<Connection>& connection);
+    void CheckTimeouts();
+
+    boost::asio::ip::tcp::acceptor acceptor;
+    boost::asio::steady_timer timer;
+    ChannelMaker makeChannel;
+    Room* room = nullptr;
+    std::function<void(const std::string&)> log;
+    /// Also those that the room has let go of and that are still closing.
+    std::map<Room::Id, std::shared_ptr<Connection>> connections;
+    bool accepting = false;
+    std::size_t acceptedSinceCheck = 0;
+    std::function<void()> done;
+    std::chrono::nanoseconds deadline{};
+};
+
+/// How long after their time frames were done.
+struct FrameLateness {
+    void Add(std::chrono::nanoseconds late, std::chrono::nanoseconds lost);
+    [[nodiscard]] std::chrono::nanoseconds Mean() const;
+    [[nodiscard]] std::string ToText() const;
+
+    std::int64_t frames = 0;
+    std::chrono::nanoseconds total{}, worst{}, dropped{};
+};
+
+struct ServerOptions {
+    Address address;
+    /// The server sets its hooks.
+    RoomOptions room;
+    ChannelMaker makeChannel = MakePlainChannel;
+};
+
+/// Runs a simulation for guests that come over TCP. Do not run the executor once it is destroyed.
+class Server {
+public:
+    struct Hooks {
+        /// A line that is safe for a terminal.
+        std::function<void(const std::string&)> log;
+        /// May be empty.
+        std::function<void(const FrameResult&)> onFrame;
+        /// The game is over, and the guests have not been told yet. If this throws, they are told that it failed.
+        std::function<void()> gameOver;
+        /// Every guest has had its stream, or its time.
+        std::function<void()> done;
+    };
+
+    /// Listens at once. The first scene must be loaded. Throws InputError.
+    Server(const boost::asio::any_io_executor& executor, SceneManager& manager, ServerOptions given);
+
+    /// With the port that the system chose, if 0 was asked for.
+    [[nodiscard]] Address Where() const { return listener.Where(); }
+    void Start(Hooks given);
+    void Stop();
+
+    /// These are for after Start. The error is what stopped the game, if anything did.
+    [[nodiscard]] const std::exception_ptr& GetError() const { return error; }
+    [[nodiscard]] Room& GetRoom() { return *room; }
+    [[nodiscard]] const FrameLateness& Lateness() const { return overall; }
+
+private:
+    std::optional<Driver::Time> Advance(Driver::Time now);
+    void Measure(const FrameResult& frame);
+
+    SceneManager& manager;
+    RoomOptions options;
+    Hooks hooks;
+    Driver driver;
+    Listener listener;
+    std::optional<Room> room;
+    std::exception_ptr error;
+    std::optional<std::chrono::nanoseconds> began;
+    std::chrono::nanoseconds lastLogged{};
+    FrameLateness overall, recent;
+    bool stopped = false;
+};
+
+}  // namespace tactus::detail
