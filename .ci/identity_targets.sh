@@ -1,7 +1,10 @@
 # How `identity` builds and runs its program for each target. The reference is the release build.
 
-targets_with_own_folder=(gcc-O0 gcc-O3-native clang-libc++ aarch64 windows gcc-newest clang-newest)
-all_targets=(no-fma wasm "${targets_with_own_folder[@]}")
+targets_with_own_folder=(gcc-O0 gcc-O3-native clang-libc++ aarch64 windows)
+usual_targets=(no-fma wasm "${targets_with_own_folder[@]}")
+# These are not pinned, so a new release of a compiler could fail them with no change here. They run only by name.
+newest_targets=(gcc-newest clang-newest)
+all_targets=("${usual_targets[@]}" "${newest_targets[@]}")
 libcxx_packages=(clang-19 libc++-19-dev libc++abi-19-dev)
 aarch64_packages=(g++-aarch64-linux-gnu qemu-user)
 windows_packages=(g++-mingw-w64-x86-64-posix wine wine64)

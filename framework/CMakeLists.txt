@@ -28,7 +28,7 @@ endif()
 
 # Sends a game's calls to libm through wrappers that note them, for `check`.
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-    file(STRINGS tactus/math/libm_calls.hpp wrapped REGEX "^    X\\(")
+    file(STRINGS tactus/math/guard.hpp wrapped REGEX "^    X\\(")
     string(REGEX MATCHALL "X\\([a-z0-9]+" wrapped "${wrapped}")
     list(TRANSFORM wrapped REPLACE "X\\((.+)" "--wrap=\\1,--wrap=\\1f,--wrap=\\1l")
     list(JOIN wrapped "," wrapped)

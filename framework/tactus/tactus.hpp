@@ -26,6 +26,5 @@
 #include <tactus/state/containers.hpp>
 #include <tactus/state/eigen.hpp>
 #include <tactus/tasks/motion.hpp>
-#include <tactus/tasks/timer.hpp>
 #include <tactus/tasks/tween.hpp>
 #include <tactus/time/time_service.hpp>

@@ -2,7 +2,6 @@
 
 #include <page/page_rig.hpp>
 
-#include <tactus/page/state_tree.hpp>
 #include <tactus/page/viewer.hpp>
 #include <tactus/replay/player.hpp>
 

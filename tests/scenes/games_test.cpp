@@ -2,7 +2,7 @@
 #include <support/refusal.hpp>
 
 #include <scenes/playing.hpp>
-#include <tactus/analysis/random_input.hpp>
+#include <tactus/analysis/trial.hpp>
 
 namespace tactus::test {
 namespace {

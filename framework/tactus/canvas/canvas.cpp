@@ -2,7 +2,6 @@
 #include <array>
 
 #include <tactus/canvas/canvas.hpp>
-#include <tactus/canvas/raster.hpp>
 #include <tactus/core/error.hpp>
 #include <tactus/core/limits.hpp>
 

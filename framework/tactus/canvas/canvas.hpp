@@ -7,7 +7,6 @@
 #include <vector>
 
 #include <tactus/canvas/cell.hpp>
-#include <tactus/canvas/unicode.hpp>
 
 namespace tactus {
 

@@ -1,8 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
+#include <limits>
+#include <string>
 #include <string_view>
 #include <type_traits>
 
@@ -100,4 +105,90 @@ struct Cell {
 };
 static_assert(std::is_trivially_copyable_v<Cell> && std::has_unique_object_representations_v<Cell>);
 
+namespace detail {
+
+constexpr int Saturate(std::int64_t value) {
+    using Limits = std::numeric_limits<int>;
+    return static_cast<int>(std::clamp<std::int64_t>(value, Limits::min(), Limits::max()));
+}
+
+Rect Intersection(Rect first, Rect second);
+
+/// Calls `plot(x, y)` for the points of a line that lie in `clip`, in a time that depends on the size of `clip` alone.
+/// The points are the same from either end.
+template <class Plot>
+void WalkLine(Point from, Point to, Rect clip, const Plot& plot) {
+    const bool steep = std::abs(std::int64_t{to.y} - from.y) > std::abs(std::int64_t{to.x} - from.x);
+    if (steep) {
+        from = {from.y, from.x};
+        to = {to.y, to.x};
+        clip = {clip.y, clip.x, clip.height, clip.width};
+    }
+    if (from.x > to.x) std::swap(from, to);
+    const auto run = static_cast<std::uint64_t>(std::max<std::int64_t>(std::int64_t{to.x} - from.x, 1));
+    const auto rise = static_cast<std::uint64_t>(std::abs(std::int64_t{to.y} - from.y));
+    const std::int64_t last = std::min<std::int64_t>(to.x, std::int64_t{clip.x} + clip.width - 1);
+    for (std::int64_t x = std::max(from.x, clip.x); x <= last; ++x) {
+        const auto risen = static_cast<std::int64_t>((static_cast<std::uint64_t>(x - from.x) * rise + run / 2) / run);
+        const Point point{static_cast<int>(x), static_cast<int>(to.y < from.y ? from.y - risen : from.y + risen)};
+        if (clip.Contains(point)) steep ? plot(point.y, point.x) : plot(point.x, point.y);
+    }
+}
+
+// What a character is decides a TextField's state, so it must not change with a library's version. These are the facts
+// and rules of Unicode 15.0.
+
+/// The classes of Unicode's Annex 29. L to LVT are the parts and the kinds of a Hangul syllable.
+enum class BreakClass : std::uint8_t {
+    // clang-format off
+    Other, Control, Extend, Joiner, Regional, Prepend, SpacingMark, L, V, T, LV, LVT, Pictograph,
+    // clang-format on
+    Unassigned = 15,
+};
+
+struct CodePointTraits {
+    BreakClass kind = BreakClass::Other;
+    int columns = 1;
+};
+
+CodePointTraits TraitsOf(char32_t code);
+
+/// Finds where a grapheme cluster ends.
+class Cluster {
+public:
+    explicit Cluster(BreakClass first) : last(first), followsPictograph(first == BreakClass::Pictograph) {}
+
+    /// False if the next code point begins another cluster.
+    bool Add(BreakClass next);
+
+private:
+    [[nodiscard]] bool Takes(BreakClass next) const;
+
+    BreakClass last;
+    /// Since a pictograph there have been only marks, and perhaps a joiner at the end.
+    bool followsPictograph;
+    bool endsWithFlag = false;
+};
+
+/// Normalization form C. Text that is not UTF-8 is left as it is.
+std::string Composed(std::string_view text);
+
+}  // namespace detail
+
+/// The columns that Canvas::Text gives to this text.
+int TextWidth(std::string_view text);
+
+namespace detail {
+
+/// The most bytes of one character that are kept.
+std::size_t CellBytes();
+
+/// Takes the first character off text that is not empty. A control code, or a byte that is not UTF-8, gives U+FFFD.
+/// What takes no room, such as a mark with no letter, gives width 0.
+Cell TakeCharacter(std::string_view& text);
+
+/// Takes a line off the text: up to a line break, or the last space that fits, or else the last character that does.
+std::string_view TakeLine(std::string_view& text, int width);
+
+}  // namespace detail
 }  // namespace tactus

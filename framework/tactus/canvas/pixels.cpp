@@ -1,8 +1,8 @@
 #include <array>
 #include <cmath>
 
+#include <tactus/canvas/cell.hpp>
 #include <tactus/canvas/pixels.hpp>
-#include <tactus/canvas/raster.hpp>
 
 namespace tactus {
 namespace {

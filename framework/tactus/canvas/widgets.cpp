@@ -1,9 +1,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdint>
 
-#include <tactus/canvas/unicode.hpp>
+#include <tactus/canvas/cell.hpp>
 #include <tactus/canvas/widgets.hpp>
 #include <tactus/core/edition.hpp>
 #include <tactus/core/error.hpp>

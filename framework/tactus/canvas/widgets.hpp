@@ -3,10 +3,8 @@
 // A widget is a plain value: list it in TACTUS_STATE, give it input with Handle, and Draw it in Render. For the mouse,
 // give Handle the area that Draw gets, worked out from Input().ScreenSize().
 
-#include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include <tactus/canvas/canvas.hpp>

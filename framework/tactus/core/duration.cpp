@@ -8,7 +8,6 @@
 #include <tactus/core/duration.hpp>
 #include <tactus/core/error.hpp>
 #include <tactus/core/intrinsics.hpp>
-#include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
 
 namespace tactus {

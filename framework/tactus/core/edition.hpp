@@ -6,7 +6,8 @@
 // Every rule that differs between editions. A recording replays under the edition that it names, so a rule that has
 // been released is never changed, only joined by another. docs/determinism.md has a row for each.
 
-namespace tactus::detail {
+namespace tactus {
+namespace detail {
 
 /// The values are part of the file format.
 enum class Edition : std::uint32_t { First = 1, Second = 2, Third = 3 };
@@ -78,9 +79,7 @@ constexpr bool AdvancesDropOldKeys(Edition edition) { return edition >= Edition:
 
 }  // namespace rules
 
-}  // namespace tactus::detail
-
-namespace tactus {
+}  // namespace detail
 
 /// The edition of the rules that the calling scene runs under: the newest, unless an older recording is being replayed.
 /// A game can make a change only from some edition on, so that its older recordings still verify.

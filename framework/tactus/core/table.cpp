@@ -13,7 +13,6 @@
 #include <fmt/format.h>
 
 #include <tactus/core/edition.hpp>
-#include <tactus/core/error.hpp>
 #include <tactus/core/limits.hpp>
 #include <tactus/core/table.hpp>
 #include <tactus/core/text.hpp>
@@ -63,9 +62,7 @@ std::vector<TextLine> SplitRows(std::string_view text, const std::string& source
     return rows;
 }
 
-}  // namespace tactus
-
-namespace tactus::detail {
+namespace detail {
 namespace {
 
 namespace x3 = boost::spirit::x3;
@@ -164,9 +161,8 @@ std::string DecimalMarks::WithPoint(std::string_view number) const {
     return result;
 }
 
-}  // namespace tactus::detail
+}  // namespace detail
 
-namespace tactus {
 namespace {
 
 using detail::Field;

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <functional>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,12 +28,6 @@ namespace detail {
 
 /// Visits the lines that are not empty, without making a list of them, until `visit` gives false. Throws as SplitLines.
 void ForEachLine(std::string_view text, const std::string& source, const std::function<bool(const TextLine&)>& visit);
-
-}  // namespace detail
-
-}  // namespace tactus
-
-namespace tactus::detail {
 
 // Fields of text files, as editors and spreadsheets save them.
 
@@ -75,9 +68,7 @@ private:
     bool plainPointSeen = false;
 };
 
-}  // namespace tactus::detail
-
-namespace tactus {
+}  // namespace detail
 
 /// Rows and columns read from text as people save it: with commas, semicolons, tabs or spaces between fields, any line
 /// ending, blank rows, # comments and decimal commas. A header row may give the columns in any order and letter case,

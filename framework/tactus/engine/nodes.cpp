@@ -59,4 +59,131 @@ void ObjectList::Rearrange() {
     }
 }
 
+namespace {
+
+std::uint64_t& ReadCount(const GameObject& object, Clock clock) {
+    return clock == inUpdate ? ObjectOf(object).readInUpdate : ObjectOf(object).readInSteps;
+}
+
+template <class Visit>
+void ForEachIdle(const ObjectTable& objects, Visit visit) {
+    for (const auto& [id, object] : objects.entries) {
+        if (object != nullptr && ObjectOf(*object).idle) visit(*object);
+    }
+}
+
+}  // namespace
+
+InputReader NodeInput::ReaderFor(const GameNode& node, int player, bool countsAsRead) {
+    const NodeRecord& record = NodeOf(node);
+    const StackedScene& home = HomeOf(record);
+    if (idleCount > 0 && countsAsRead && log.HasBatch() && record.IsObject()) {
+        const auto& object = static_cast<const GameObject&>(node);
+        const Clock clock = log.HasBatchOf(inUpdate) ? inUpdate : record.clock;
+        std::uint64_t& read = ReadCount(object, clock);
+        if (ObjectOf(object).idle && log.HasBatchOf(clock) && read == log.BatchStart(home.id, record.id).lasting)
+            read = log.End().lasting;
+    }
+    return log.ReaderFor(player,
+                         {home.id, record.id, home.blocks.use_count() > 1 ? blockedHorizon : InputHorizonOf(node)});
+}
+
+void NodeInput::FollowClock(const GameNode& node, Clock before, bool runsInThisStep) {
+    if (!log.KeepsPlaces()) return;
+    const PlaceKey old = KeyOf(node, before);
+    const InputPlace place = timeline.Has(before) ? log.PlaceOf(old) : log.End();
+    log.ForgetPlace(old);
+    if (runsInThisStep) return log.SetBatchStart(KeyOf(node, node.GetClock()), place);
+    log.SetPlace(KeyOf(node, node.GetClock()), place);
+}
+
+bool NodeInput::IsReading(const GameObject& object) {
+    const ObjectRecord& record = ObjectOf(object);
+    return record.started && !record.startingOrStopping && !record.idle && !record.destroyed;
+}
+
+bool NodeInput::AwaitsItsTurn(const GameObject& object, Clock clock) const {
+    if (ObjectOf(object).listedClock == Clock{} || HomeOf(object).covered || !log.HasBatchOf(clock)) return false;
+    if (walkedBatch != log.BatchNumber()) return true;
+    const auto turnOf = [](const GameObject& one) { return std::pair{ObjectOf(one).listedOrder, one.Id()}; };
+    return visited != nullptr && turnOf(*visited) < turnOf(object);
+}
+
+std::uint64_t NodeInput::CountRead(const GameObject& object, Clock clock) const {
+    return (clock == inUpdate || timeline.Has(clock) ? log.PlaceOf(KeyOf(object, clock)) : log.End()).lasting;
+}
+
+void NodeInput::SetIdle(ObjectRecord& object, bool idle) {
+    if (std::exchange(object.idle, idle) == idle) return;
+    idleCount = idle ? idleCount + 1 : idleCount - 1;
+    if (idle) return log.HoldBack(std::min(object.readInSteps, object.readInUpdate));
+    log.EndHoldBack();
+}
+
+void NodeInput::FollowActivity(const GameObject& object) {
+    ObjectRecord& record = ObjectOf(object);
+    if (record.active) HideEarlierKeys(object);
+    if (!log.KeepsPlaces() || (!record.idle && !IsReading(object))) return;
+    for (const Clock clock : {object.GetClock(), inUpdate}) {
+        const PlaceKey key = KeyOf(object, clock);
+        std::uint64_t& read = ReadCount(object, clock);
+        if (!record.active) {
+            const bool missesBatch = AwaitsItsTurn(object, clock == inUpdate ? inUpdate : record.listedClock);
+            read = missesBatch ? log.BatchStart(key.scene, key.node).lasting : CountRead(object, clock);
+            log.ForgetPlace(key);
+        } else if (clock == inUpdate || timeline.Has(clock)) {
+            log.SetPlace(key, {log.PlaceOf(key).passing, log.KeptFrom(read)});
+        }
+    }
+    SetIdle(record, !record.active);
+}
+
+void NodeInput::Forget(const GameObject& object) {
+    SetIdle(ObjectOf(object), false);
+    for (const Clock clock : {object.GetClock(), inUpdate}) log.ForgetPlace(KeyOf(object, clock));
+}
+
+void NodeInput::AdoptRestored(const GameObject& object) {
+    ObjectOf(object).idle = !object.IsActive() && log.KeepsPlaces();
+    if (ObjectOf(object).idle) ++idleCount;
+}
+
+void NodeInput::Save(const ObjectTable* objects, bool ofUpdate, std::vector<StoredPlace>& stored) const {
+    stored.clear();
+    log.Save(stored, ofUpdate);
+    if (idleCount == 0 || log.End().lasting == 0) return;
+    ForEachIdle(*objects, [&](const GameObject& object) {
+        const Clock clock = ofUpdate ? inUpdate : object.GetClock();
+        const std::uint64_t read = log.KeptFrom(ReadCount(object, clock));
+        if (read != log.KeptFrom(CountRead(object, clock)))
+            stored.push_back({KeyOf(object, clock), log.End().passing, read});
+    });
+}
+
+void NodeInput::Load(const ObjectTable* objects, const std::vector<StoredPlace>& stored) {
+    const auto findIdle = [&](NodeId node) {
+        const GameObject* const object =
+            (node & objectBit) != 0 && idleCount > 0 ? objects->Find(node & ~objectBit) : nullptr;
+        return object != nullptr && ObjectOf(*object).idle ? object : nullptr;
+    };
+    for (const StoredPlace& place : stored) {
+        log.ExpectEventsFrom({place.passing, place.lasting});
+        if (findIdle(place.node) != nullptr) continue;
+        if (place.clock != inUpdate && !timeline.Has(place.clock))
+            throw FormatError("its input does not fit its clocks");
+        log.Load(place);
+    }
+    if (idleCount == 0) return;
+    // An inactive object with no stored place is where its scene and its clock are.
+    ForEachIdle(*objects, [&](const GameObject& object) {
+        for (const Clock clock : {object.GetClock(), inUpdate}) ReadCount(object, clock) = CountRead(object, clock);
+    });
+    for (const StoredPlace& place : stored) {
+        if (const GameObject* const object = findIdle(place.node)) ReadCount(*object, place.clock) = place.lasting;
+    }
+    ForEachIdle(*objects, [&](const GameObject& object) {
+        log.HoldBack(std::min(ObjectOf(object).readInSteps, ObjectOf(object).readInUpdate));
+    });
+}
+
 }  // namespace tactus::detail

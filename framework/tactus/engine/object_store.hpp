@@ -8,7 +8,6 @@
 #include <string_view>
 #include <vector>
 
-#include <tactus/engine/node_input.hpp>
 #include <tactus/engine/nodes.hpp>
 #include <tactus/state/image.hpp>
 

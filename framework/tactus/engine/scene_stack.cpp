@@ -5,7 +5,7 @@
 #include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/engine/scene_stack.hpp>
-#include <tactus/scene/saved_task.hpp>
+#include <tactus/scene/alarm.hpp>
 
 namespace tactus::detail {
 namespace {

@@ -8,7 +8,7 @@
 #include <tactus/engine/settings_store.hpp>
 #include <tactus/engine/snapshots.hpp>
 #include <tactus/engine/stepper.hpp>
-#include <tactus/input/event_queue.hpp>
+#include <tactus/input/event.hpp>
 #include <tactus/scene/scene_manager.hpp>
 
 namespace tactus::detail {

@@ -3,15 +3,196 @@
 #include <tactus/core/text.hpp>
 #include <tactus/engine/simulation.hpp>
 #include <tactus/engine/snapshots.hpp>
-#include <tactus/state/compare.hpp>
+#include <tactus/time/time_service.hpp>
 
 namespace tactus::detail {
+
+/// Turns the parts of a simulation into bytes, and back. It keeps its memory, so that hashing, saving and loading in
+/// every frame allocate nothing.
+class StateParts {
+public:
+    explicit StateParts(Simulation& simulation) : simulation(simulation), timeline(simulation.clocks.GetTimeline()) {}
+
+    [[nodiscard]] std::uint64_t Hash() {
+        packer.BeginHash();
+        Pack();
+        return packer.EndHash();
+    }
+
+    void Capture(StateImage& image) {
+        packer.BeginImage(image);
+        Pack();
+        packer.EndImage();
+    }
+
+    /// Calls no Awake. With `reuse`, the nodes that exist may be kept; `isSettled` says that each object among them has
+    /// started and stands in its lists. With `notes`, the image is checked and converted to this program's types, and
+    /// each change is noted there. Throws FormatError, after which only destroying the simulation is safe.
+    void Load(const StateImage& image, bool reuse, bool isSettled, std::vector<std::string>* notes) {
+        reader.Open(image, {&timeline, &simulation}, notes);
+        simulation.calls.GetGate().phase = Gate::Phase::Loading;
+        reader.ReadRecord("input", input);
+        reader.ReadRecord("unread input", unread);
+        // Nodes come and go first, so that whatever their destructors do is then overwritten.
+        const bool hasNewObjects = LoadNodes(reuse, isSettled);
+        LoadClocks();
+        if (hasNewObjects) simulation.objects.ListAll();
+        LoadRest();
+        // Fields come last, because one may refer to a hold, a scene or an object.
+        for (const auto& stacked : simulation.scenes.Scenes()) reader.ReadFields("scene", stacked->id, *stacked->scene);
+        for (const auto& [id, object] : simulation.objects.Entries()) {
+            if (object != nullptr) reader.ReadFields("object", id, *object);
+        }
+        simulation.services.LoadFields(reader);
+        reader.ExpectEnd();
+        simulation.calls.GetGate().phase = Gate::Phase::Running;
+    }
+
+    /// The state after a restore's calls of Awake, to compare with what was restored.
+    StateImage awoken;
+
+private:
+    /// The order is part of the hash. So that old hashes stay, a new record goes last, and only once a scene uses it.
+    void Pack() {
+        constexpr bool notHashed = false;
+        timeline.Save(time);
+        packer.AddRecord("time", time);
+        timeline.Save(timings);
+        if (!timings.empty()) packer.AddRecord("clock timing", timings);
+        packer.AddRecord("input", simulation.input.State());
+        packer.AddRecord("random", simulation.random.OfSteps());
+        simulation.scenes.Save(stack);
+        packer.AddRecord("stack", stack);
+        packer.AddWritten<ObjectsState>("objects", WrittenObjects());
+        simulation.services.Save(serviceKeys);
+        packer.AddRecord("services", serviceKeys);
+        simulation.nodeInput.Save(simulation.objects.FindTable(), false, places);
+        if (!places.empty()) packer.AddRecord("input places", places);
+        if (const auto& controls = simulation.input.GetControls().State(); !controls.empty())
+            packer.AddRecord("controls", controls);
+
+        simulation.scenes.PackFields(packer);
+        simulation.objects.PackFields(packer);
+        simulation.services.PackFields(packer);
+        if (!packer.WantsEverything()) return;
+
+        // An image has these records, and the hash has not, since most of them depend on the frame rate.
+        timeline.Save(lastFrame);
+        packer.AddRecord("last frame", lastFrame, notHashed);
+        simulation.input.Save(unread);
+        packer.AddRecord("unread input", unread, notHashed);
+        packer.AddRecord("update random", simulation.random.OfUpdates(), notHashed);
+        simulation.nodeInput.Save(simulation.objects.FindTable(), true, places);
+        if (!places.empty()) packer.AddRecord("update places", places, notHashed);
+        if (const Assets& saves = simulation.settings.Saves(); !saves.empty())
+            packer.AddRecord("saves", saves, notHashed);
+    }
+
+    /// Most frames spawn and destroy nothing, and then the list of objects is neither written nor loaded again.
+    std::string_view WrittenObjects() {
+        if (writtenVersion != simulation.objects.Version()) {
+            writtenVersion.reset();
+            simulation.objects.Save(objects);
+            written.Clear();
+            Write(written, objects);
+            writtenVersion = simulation.objects.Version();
+        }
+        return written.Bytes();
+    }
+
+    /// Gives an empty container for a record that the image does not have.
+    template <class Record>
+    void ReadIfThere(const char* role, Record& record) {
+        reader.HasRecord(role) ? reader.ReadRecord(role, record) : record.clear();
+    }
+
+    /// True if the list of objects was made anew.
+    bool LoadNodes(bool reuse, bool isSettled) {
+        simulation.scenes.CancelTasks();
+        reader.ReadRecord("stack", stack);
+        simulation.scenes.Load(stack, reuse);
+        const bool isSameList = reuse && isSettled && !simulation.scenes.HasQuit() &&
+                                reader.FindRecord("objects").bytes == WrittenObjects() &&
+                                simulation.watch.Blocker().empty();
+        if (!isSameList) {
+            reader.ReadRecord("objects", objects);
+            simulation.objects.Load(objects, reader.KeysOf("object"), reuse,
+                                    [&](NodeId id) { return simulation.scenes.Find(id); });
+        }
+        reader.ReadRecord("services", serviceKeys);
+        simulation.services.Load(serviceKeys, reuse);
+        return !isSameList;
+    }
+
+    /// The timeline, and the input reader and the random stream of each clock.
+    void LoadClocks() {
+        reader.ReadRecord("time", time);
+        reader.ReadRecord("last frame", lastFrame);
+        ReadIfThere("clock timing", timings);
+        const std::size_t slots = input.readers.size();
+        timeline.Load(time, lastFrame, timings, slots);
+
+        timeline.ForEachClock([&](const ClockRecord& clock) {
+            const ReaderState& own = input.readers[Timeline::SlotOf(clock.handle)];
+            if (!own.exists || own.motion != clock.GetMotion()) throw FormatError("its clocks do not fit its input");
+        });
+        simulation.input.Load(input, unread);
+        for (const auto& stacked : simulation.scenes.Scenes()) {
+            if (stacked->covered) simulation.input.SetCovered(stacked->id, true);
+        }
+        simulation.random.Load([&](StepStreams& ofSteps, UpdateStreams& ofUpdates) {
+            reader.ReadRecord("random", ofSteps);
+            reader.ReadRecord("update random", ofUpdates);
+            if (ofSteps.clocks.size() != slots) throw FormatError("its clocks do not fit its random streams");
+        });
+    }
+
+    void LoadRest() {
+        // Whether the time service is a NullTimeService is stored with the timeline.
+        if (const bool isNull = simulation.clocks.HasNullService(); timeline.IsPlain() != isNull)
+            simulation.services.Install(
+                AnyService::Of<ITimeService>(isNull ? nullptr : std::make_unique<NullTimeService>()));
+
+        ReadIfThere("input places", places);
+        ReadIfThere("update places", updatePlaces);
+        places.insert(places.end(), updatePlaces.begin(), updatePlaces.end());
+        simulation.nodeInput.Load(simulation.objects.FindTable(), places);
+
+        simulation.input.GetControls().Load([&](std::vector<SetControl>& values) { ReadIfThere("controls", values); });
+        Assets saves;
+        ReadIfThere("saves", saves);
+        simulation.settings.SetSaves(std::move(saves));
+    }
+
+    Simulation& simulation;
+    Timeline& timeline;
+    StatePacker packer;
+    ImageReader reader;
+
+    TimelineState time;
+    LastFrameState lastFrame;
+    std::vector<StoredTiming> timings;
+    InputState input;
+    UnreadState unread;
+    StackState stack;
+    ObjectsState objects;
+    ByteWriter written;
+    std::optional<std::uint64_t> writtenVersion;
+    std::vector<std::string> serviceKeys;
+    std::vector<StoredPlace> places, updatePlaces;
+};
+
+Snapshots::Snapshots(Simulation& simulation) : simulation(simulation) {}
+Snapshots::~Snapshots() = default;
+
+std::uint64_t Snapshots::Hash() { return Parts().Hash(); }
+void Snapshots::Capture(StateImage& image) { Parts().Capture(image); }
 
 StateParts& Snapshots::Parts() {
     simulation.calls.GetGate().ExpectThread();
     if (simulation.calls.IsInside()) throw Error("the state cannot be read from inside a callback");
-    if (!memory) memory = std::make_unique<Memory>(simulation);
-    return memory->parts;
+    if (!parts) parts = std::make_unique<StateParts>(simulation);
+    return *parts;
 }
 
 StateImage Snapshots::Capture() {
@@ -40,13 +221,13 @@ std::vector<std::string> Snapshots::Undeclared() const {
 }
 
 void Snapshots::Save(Snapshot& snapshot) {
-    StateParts& parts = Parts();
+    StateParts& state = Parts();
     if (const std::string blocker = Blocker(); !blocker.empty())
         throw Error("the simulation cannot be saved: " + blocker);
     if (snapshot.contents.use_count() != 1) snapshot.contents = std::make_shared<SnapshotContents>();
     SnapshotContents& contents = *snapshot.contents;
     try {
-        parts.Capture(contents.image);
+        state.Capture(contents.image);
     } catch (...) {
         snapshot = {};
         throw;
@@ -137,10 +318,10 @@ RestoreNotes Snapshots::RestoreForeign(const StateImage& image, const Settings* 
     StateImage checked;
     try {
         const EditionScope scope{runningEdition};
-        StateParts& parts = trial.snapshots.Parts();
+        StateParts& state = trial.snapshots.Parts();
         trial.calls.Enter(Activity::Change);
-        parts.Load(image, {.notes = &notes.upgrades});
-        parts.Capture(checked);
+        state.Load(image, false, false, &notes.upgrades);
+        state.Capture(checked);
     } catch (const std::exception& error) {
         throw InputError(fmt::format("this snapshot cannot be restored: {}", error.what()));
     }
@@ -151,11 +332,11 @@ RestoreNotes Snapshots::RestoreForeign(const StateImage& image, const Settings* 
 
 std::vector<std::string> Snapshots::Replace(const StateImage& image, bool reuse) {
     Calls& calls = simulation.calls;
-    StateParts& parts = Parts();
-    const Loading loading{.reuse = reuse, .isSettled = !calls.Failure() && !simulation.scenes.HasQuit()};
+    StateParts& state = Parts();
+    const bool isSettled = !calls.Failure() && !simulation.scenes.HasQuit();
     bool anyAwake = false;
     Overwrite(false, [&] {
-        parts.Load(image, loading);
+        state.Load(image, reuse, isSettled, nullptr);
         simulation.DropDeferredWork();
         calls.NameCallback("Awake");
         calls.Caller().node = 0;
@@ -170,11 +351,11 @@ std::vector<std::string> Snapshots::Replace(const StateImage& image, bool reuse)
 }
 
 std::vector<std::string> Snapshots::ChangesByAwake(const StateImage& restored) {
-    Capture(memory->awoken);
-    if (memory->awoken.bytes.Bytes() == restored.bytes.Bytes()) return {};
+    Capture(parts->awoken);
+    if (parts->awoken.bytes.Bytes() == restored.bytes.Bytes()) return {};
     std::vector<std::string> sentences;
     try {
-        for (const FieldDifference& field : Compare(restored, memory->awoken)) {
+        for (const FieldDifference& field : Compare(restored, parts->awoken)) {
             sentences.push_back(fmt::format("Awake changed {}{}{} from {} to {} after it was restored", field.owner,
                                             field.path.empty() ? "" : ": ", field.path, field.left, field.right));
         }

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include <tactus/core/edition.hpp>
-#include <tactus/engine/state_parts.hpp>
 #include <tactus/input/event.hpp>
 #include <tactus/scene/scene_manager.hpp>
 #include <tactus/scene/settings.hpp>
@@ -29,6 +28,9 @@ struct SnapshotContents {
     Edition edition{};
 };
 
+class Simulation;
+class StateParts;
+
 /// What a restore has to tell, a sentence each.
 struct RestoreNotes {
     [[nodiscard]] std::vector<std::string> All() && {
@@ -45,11 +47,12 @@ struct RestoreNotes {
 /// Hashes, saves and restores a whole simulation, and says when that cannot be done.
 class Snapshots {
 public:
-    explicit Snapshots(Simulation& simulation) : simulation(simulation) {}
+    explicit Snapshots(Simulation& simulation);
+    ~Snapshots();
 
-    [[nodiscard]] std::uint64_t Hash() { return Parts().Hash(); }
+    [[nodiscard]] std::uint64_t Hash();
     /// The first form reuses the image's memory.
-    void Capture(StateImage& image) { Parts().Capture(image); }
+    void Capture(StateImage& image);
     [[nodiscard]] StateImage Capture();
     /// Why what Capture gives now could not be restored; empty if it could.
     [[nodiscard]] std::string Blocker() const;
@@ -82,13 +85,7 @@ private:
     std::vector<std::string> ChangesByAwake(const StateImage& restored);
 
     Simulation& simulation;
-    struct Memory {
-        explicit Memory(Simulation& simulation) : parts(simulation) {}
-
-        StateParts parts;
-        StateImage awoken;
-    };
-    std::unique_ptr<Memory> memory;
+    std::unique_ptr<StateParts> parts;
 };
 
 }  // namespace tactus::detail

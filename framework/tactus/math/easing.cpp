@@ -1,7 +1,6 @@
 #include <cmath>
 #include <numbers>
 #include <string>
-#include <vector>
 
 #include <boost/describe/enum_to_string.hpp>
 #include <fmt/format.h>

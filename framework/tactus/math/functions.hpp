@@ -2,7 +2,8 @@
 
 #include <concepts>
 
-namespace tactus::detail {
+namespace tactus {
+namespace detail {
 
 template <class T>
 concept EigenValue = requires { typename T::PlainObject; };
@@ -19,9 +20,7 @@ auto FactorOf(double factor) {
     }
 }
 
-}  // namespace tactus::detail
-
-namespace tactus {
+}  // namespace detail
 
 // What <cmath> has under these names, with the same bits on every system. A result is within one unit in the last
 // place, and zeros, infinities and NaN follow C's rules. Angles are in radians. `errno` is never set.

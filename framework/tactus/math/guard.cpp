@@ -1,7 +1,9 @@
 #include <limits>
-#include <string>
+#include <utility>
+#include <vector>
 
 #include <tactus/core/error.hpp>
+#include <tactus/core/text.hpp>
 #include <tactus/math/guard.hpp>
 
 namespace tactus::detail {
@@ -30,6 +32,37 @@ void ExpectPortableArithmetic(const char* compilerFault) {
             if (fault != nullptr) throw Error(std::string{"this program would not replay on other machines: "} + fault);
         }
     }
+}
+
+}  // namespace tactus::detail
+
+#ifdef TACTUS_WRAPS_LIBM
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): the linker chooses the name.
+extern "C" [[gnu::weak]] double __wrap_sin(double x);
+#endif
+
+namespace tactus::detail {
+
+std::string DescribeLibmCalls(LibmCalls calls) {
+#define TACTUS_NAMES(name, kind, twin) std::pair<std::string_view, std::string_view>{#name, twin},
+    constexpr std::array functions{TACTUS_LIBM_FUNCTIONS(TACTUS_NAMES)};
+#undef TACTUS_NAMES
+    std::vector<std::string> names;
+    for (const auto& [name, twin] : functions) {
+        if ((std::exchange(calls, calls >> 1U) & 1U) == 0) continue;
+        names.emplace_back(name);
+        if (!twin.empty()) names.back().append(" (use tactus::").append(twin) += ')';
+    }
+    return Join(names, " and ");
+}
+
+// The wrappers are linked only if the flags that use them were given.
+bool AreLibmCallsNoted() {
+#ifdef TACTUS_WRAPS_LIBM
+    return &__wrap_sin != nullptr;
+#else
+    return false;
+#endif
 }
 
 }  // namespace tactus::detail

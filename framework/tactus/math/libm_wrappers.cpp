@@ -1,7 +1,7 @@
 // What `--wrap=sin` and its kin make the linker call. This file is compiled alone, so that a program which is linked
 // without those flags leaves it out.
 
-#include <tactus/math/libm_calls.hpp>
+#include <tactus/math/guard.hpp>
 
 #ifdef TACTUS_WRAPS_LIBM
 

@@ -1,4 +1,3 @@
-#include <tactus/math/functions.hpp>
 #include <tactus/math/vectors.hpp>
 
 namespace tactus {

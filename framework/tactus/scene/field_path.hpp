@@ -5,7 +5,6 @@
 #include <optional>
 
 #include <tactus/scene/scene_manager.hpp>
-#include <tactus/state/numbers.hpp>
 #include <tactus/state/value.hpp>
 
 namespace tactus::detail {

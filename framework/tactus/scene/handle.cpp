@@ -1,6 +1,3 @@
-#include <algorithm>
-#include <cstring>
-
 #include <boost/pool/pool.hpp>
 
 #include <tactus/core/limits.hpp>

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <exception>
 
@@ -26,9 +25,7 @@ public:
     virtual void Run(std::size_t jobs, Job job, void* context) = 0;
 };
 
-}  // namespace tactus
-
-namespace tactus::detail {
+namespace detail {
 
 // What lies behind GameNode's ParallelFor and ParallelSum.
 
@@ -86,4 +83,5 @@ struct SumOf<Term> {
     using Type = typename Term::PlainObject;
 };
 
-}  // namespace tactus::detail
+}  // namespace detail
+}  // namespace tactus

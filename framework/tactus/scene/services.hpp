@@ -1,10 +1,7 @@
 #pragma once
 
 #include <memory>
-#include <span>
-#include <string>
 #include <typeinfo>
-#include <vector>
 
 #include <tactus/state/declare.hpp>
 

@@ -10,7 +10,8 @@
 
 #include <tactus/state/codec.hpp>
 
-namespace tactus::detail {
+namespace tactus {
+namespace detail {
 
 // Rows of plain data, whose bytes in memory are the stored ones but for the form of a NaN.
 
@@ -273,9 +274,7 @@ struct Codec<std::variant<Ts...>> {
     }
 };
 
-}  // namespace tactus::detail
-
-namespace tactus {
+}  // namespace detail
 
 /// A field that is saved and restored, but not hashed, compared or printed. It is for state whose bytes may differ
 /// between two runs that are the same, such as a cache, or a physics engine's world with addresses in it.

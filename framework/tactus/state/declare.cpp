@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstring>
 
 #include <boost/core/demangle.hpp>
 #include <fmt/format.h>

@@ -4,7 +4,8 @@
 #include <tactus/state/containers.hpp>
 
 // Eigen's types as state. Elements go row by row, whatever the order in memory.
-namespace tactus::detail {
+namespace tactus {
+namespace detail {
 
 template <class T>
     requires std::is_base_of_v<Eigen::PlainObjectBase<T>, T>
@@ -107,9 +108,7 @@ struct StoredQuaternion {
     BOOST_DESCRIBE_CLASS(StoredQuaternion, (), (w, x, y, z), (), ())
 };
 
-}  // namespace tactus::detail
-
-namespace tactus {
+}  // namespace detail
 
 template <class Scalar, int options>
 struct StateAs<Eigen::Quaternion<Scalar, options>> {

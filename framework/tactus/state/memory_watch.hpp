@@ -3,7 +3,6 @@
 // Finds changes to members that no TACTUS_STATE lists. A snapshot lacks such members, so none may be taken after one
 // has changed.
 
-#include <array>
 #include <forward_list>
 #include <string>
 #include <typeinfo>

@@ -1,8 +1,6 @@
 #include <algorithm>
-#include <utility>
 
 #include <tactus/core/limits.hpp>
-#include <tactus/state/bytes.hpp>
 #include <tactus/state/schema.hpp>
 
 namespace tactus::detail {

@@ -4,14 +4,12 @@
 #include <map>
 #include <optional>
 #include <set>
-#include <string>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include <tactus/core/text.hpp>
 #include <tactus/state/codec.hpp>
-#include <tactus/state/schema.hpp>
 #include <tactus/state/upgrade.hpp>
 #include <tactus/state/value.hpp>
 

@@ -43,11 +43,6 @@ inline std::string NameOf(const CallSite& site) {
     const std::string path = site.file_name();
     return path.substr(path.find_last_of("/\\") + 1) + ':' + std::to_string(site.line());
 }
-}  // namespace detail
-
-}  // namespace tactus
-
-namespace tactus::detail {
 
 class Job;
 class Scheduler;
@@ -251,4 +246,5 @@ public:
     std::uint64_t dueEarly = 0;
 };
 
-}  // namespace tactus::detail
+}  // namespace detail
+}  // namespace tactus

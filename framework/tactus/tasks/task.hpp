@@ -9,7 +9,8 @@
 #include <tactus/core/duration.hpp>
 #include <tactus/tasks/job.hpp>
 
-namespace tactus::detail {
+namespace tactus {
+namespace detail {
 
 /// A member that lets others learn whether its owner still exists. It is no part of the owner's value: a copy gets a
 /// lifeline of its own.
@@ -72,9 +73,7 @@ private:
     Motion copy;
 };
 
-}  // namespace tactus::detail
-
-namespace tactus {
+}  // namespace detail
 
 class Task;
 

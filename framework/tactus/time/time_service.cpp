@@ -1,4 +1,3 @@
-#include <utility>
 
 #include <tactus/time/time_service.hpp>
 #include <tactus/time/timeline.hpp>

@@ -23,7 +23,6 @@
 #include <tactus/replay/recorder.hpp>
 
 #include "module.hpp"
-#include "objects.hpp"
 #include "reading.hpp"
 
 namespace tactus::python {

@@ -6,9 +6,8 @@
 #include <tactus/canvas/canvas.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/engine/simulation.hpp>
-#include <tactus/replay/tracer.hpp>
 
-#include "objects.hpp"
+#include "module.hpp"
 
 namespace tactus::python {
 namespace {

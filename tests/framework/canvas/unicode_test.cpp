@@ -3,7 +3,7 @@
 #include <boost/test/unit_test.hpp>
 #include <utf8proc.h>
 
-#include <tactus/canvas/unicode.hpp>
+#include <tactus/canvas/cell.hpp>
 #include <tactus/canvas/widgets.hpp>
 
 namespace tactus::test {

@@ -3,7 +3,7 @@
 #include <framework/saved_tasks/rig.hpp>
 
 #include <tactus/engine/simulation.hpp>
-#include <tactus/state/compare.hpp>
+#include <tactus/state/image.hpp>
 
 // One random plan, written once as coroutines and callbacks and once as sequences and alarms.
 

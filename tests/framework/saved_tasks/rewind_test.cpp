@@ -9,7 +9,7 @@
 #include <tactus/engine/simulation.hpp>
 #include <tactus/replay/player.hpp>
 #include <tactus/replay/recorder.hpp>
-#include <tactus/state/compare.hpp>
+#include <tactus/state/image.hpp>
 
 namespace tactus::test::rewinding {
 

@@ -5,7 +5,7 @@
 
 #include <support/refusal.hpp>
 
-#include <tactus/state/compare.hpp>
+#include <tactus/state/image.hpp>
 #include <tactus/tactus.hpp>
 
 namespace tactus::test::codecs {

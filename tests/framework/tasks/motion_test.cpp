@@ -3,7 +3,7 @@
 #include <support/refusal.hpp>
 
 #include <tactus/tasks/motion.hpp>
-#include <tactus/tasks/timer.hpp>
+#include <tactus/tasks/tween.hpp>
 
 namespace tactus::test::motions {
 

@@ -2,7 +2,7 @@
 #include <support/refusal.hpp>
 #include <support/thing.hpp>
 
-#include <tactus/tasks/wheel.hpp>
+#include <tactus/tasks/scheduler.hpp>
 
 using namespace tactus;
 using namespace tactus::test;

@@ -1,6 +1,6 @@
 #include <support/refusal.hpp>
 
-#include <tactus/tasks/timer.hpp>
+#include <tactus/tasks/tween.hpp>
 
 namespace tactus::test::timers {
 

@@ -3,7 +3,7 @@
 #include <support/probe.hpp>
 #include <support/refusal.hpp>
 
-#include <tactus/time/accumulator.hpp>
+#include <tactus/time/step_queue.hpp>
 
 namespace tactus::test::steps {
 

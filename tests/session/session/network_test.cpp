@@ -2,7 +2,6 @@
 #include <session/net/room_rig.hpp>
 
 #include <tactus/core/text.hpp>
-#include <tactus/session/joined_session.hpp>
 #include <tactus/session/session.hpp>
 
 namespace tactus::test {

@@ -3,7 +3,7 @@
 #include <support/refusal.hpp>
 
 #include <tactus/analysis/check.hpp>
-#include <tactus/math/libm_calls.hpp>
+#include <tactus/math/guard.hpp>
 #include <tactus/process/system.hpp>
 
 namespace tactus::test::broken {

@@ -5,8 +5,8 @@
 
 #include <tactus/core/text.hpp>
 #include <tactus/math/rng.hpp>
+#include <tactus/sweep/file.hpp>
 #include <tactus/sweep/plan.hpp>
-#include <tactus/sweep/summary.hpp>
 #include <tactus/sweep/sweep.hpp>
 
 using namespace tactus;

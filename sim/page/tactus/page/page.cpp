@@ -10,11 +10,8 @@
 #include <tactus/engine/simulation.hpp>
 #include <tactus/pacing/pacing.hpp>
 #include <tactus/page/page.hpp>
-#include <tactus/page/reply.hpp>
-#include <tactus/page/state_tree.hpp>
 #include <tactus/page/viewer.hpp>
 #include <tactus/replay/player.hpp>
-#include <tactus/replay/recorder.hpp>
 #include <tactus/replay/script.hpp>
 #include <tactus/session/session.hpp>
 

@@ -1,12 +1,10 @@
 #include <algorithm>
 #include <cmath>
-#include <span>
 
 #include <fmt/format.h>
 
 #include <tactus/batch/agent.hpp>
 #include <tactus/core/text.hpp>
-#include <tactus/replay/tracer.hpp>
 #include <tactus/scene/game_object.hpp>
 
 namespace tactus::detail {

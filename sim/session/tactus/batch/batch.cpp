@@ -1,8 +1,6 @@
 #include <algorithm>
 #include <atomic>
-#include <cstddef>
 #include <deque>
-#include <vector>
 
 #include <fmt/format.h>
 
@@ -12,9 +10,9 @@
 #include <tactus/core/text.hpp>
 #include <tactus/engine/simulation.hpp>
 #include <tactus/pacing/pacing.hpp>
-#include <tactus/scene/parallel.hpp>
 
-namespace tactus::detail {
+namespace tactus {
+namespace detail {
 
 /// Deals a range of indices out to workers. Each lane begins with a share of its own, the same in every run, so that a
 /// core's cache keeps what it worked on; then it helps with the others' shares.
@@ -66,9 +64,7 @@ private:
     std::vector<Share> shares;
 };
 
-}  // namespace tactus::detail
-
-namespace tactus {
+}  // namespace detail
 
 using detail::ObservationReader;
 

@@ -1,5 +1,4 @@
 #include <tactus/net/broadcast.hpp>
-#include <tactus/replay/format.hpp>
 
 namespace tactus::detail {
 namespace {

@@ -5,10 +5,9 @@
 
 #include <tactus/core/text.hpp>
 #include <tactus/net/guest.hpp>
-#include <tactus/net/lead_clock.hpp>
 #include <tactus/net/prediction.hpp>
-#include <tactus/net/protocol.hpp>
-#include <tactus/net/seats.hpp>
+#include <tactus/net/replica.hpp>
+#include <tactus/net/room.hpp>
 
 namespace tactus {
 

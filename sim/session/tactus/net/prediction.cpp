@@ -1,11 +1,9 @@
 #include <algorithm>
-#include <utility>
 
 #include <tactus/core/text.hpp>
 #include <tactus/engine/simulation.hpp>
 #include <tactus/net/prediction.hpp>
 #include <tactus/net/protocol.hpp>
-#include <tactus/pacing/frame_loop.hpp>
 #include <tactus/replay/replayer.hpp>
 #include <tactus/state/bytes.hpp>
 

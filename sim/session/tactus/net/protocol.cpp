@@ -4,7 +4,6 @@
 
 #include <tactus/core/duration.hpp>
 #include <tactus/core/error.hpp>
-#include <tactus/core/limits.hpp>
 #include <tactus/core/table.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/net/protocol.hpp>

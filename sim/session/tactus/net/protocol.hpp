@@ -40,9 +40,7 @@ struct Lobby {
 };
 BOOST_DESCRIBE_STRUCT(Lobby, (), (present, needed))
 
-}  // namespace tactus
-
-namespace tactus::detail {
+namespace detail {
 
 inline constexpr std::uint16_t defaultPort = 7460;
 
@@ -193,4 +191,5 @@ private:
     std::chrono::nanoseconds fullAt = std::chrono::nanoseconds::min();
 };
 
-}  // namespace tactus::detail
+}  // namespace detail
+}  // namespace tactus

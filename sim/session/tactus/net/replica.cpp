@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+
 #include <tactus/core/limits.hpp>
 #include <tactus/net/replica.hpp>
 #include <tactus/pacing/frame_loop.hpp>
@@ -41,6 +45,88 @@ void Replica::Run(RecordedFrame frame) {
 
 void Replica::End(const std::string& damage) {
     if (hasBegun) replayer->End(damage);
+}
+
+namespace {
+
+/// A little over a second of pings: enough to show the jitter, and soon replaced when the route changes.
+constexpr std::size_t keptPings = 24;
+constexpr double mostHurry = 0.1;
+
+// In nanoseconds of wall time.
+constexpr double leastMargin = 4e6;
+/// A small error would be gone in this long.
+constexpr double settling = 250e6;
+/// An error that would take over 5 s to make up comes of a stopped server or clock, and is not made up but skipped.
+constexpr double hopelessError = 500e6;
+/// Pings that arrive closer together than this were held up together.
+constexpr double bunched = 5e6;
+constexpr double shortestWait = 50e3;
+
+double AsReal(LeadClock::Time time) { return static_cast<double>(time.count()); }
+
+LeadClock::Time AsTime(double nanoseconds) {
+    const double most = AsReal(limits::timelineEnd);
+    return LeadClock::Time{static_cast<std::int64_t>(std::clamp(nanoseconds, -most, most))};
+}
+
+void KeepLatest(std::deque<double>& samples, double sample) {
+    if (samples.size() == keptPings) samples.pop_front();
+    samples.push_back(sample);
+}
+
+struct Quartiles {
+    explicit Quartiles(const std::deque<double>& samples) {
+        std::array<double, keptPings> sorted{};
+        std::sort(sorted.begin(), std::ranges::copy(samples, sorted.begin()).out);
+        lower = sorted[samples.size() / 4];
+        median = sorted[samples.size() / 2];
+        upper = sorted[3 * samples.size() / 4];
+        most = sorted[samples.size() - 1];
+    }
+
+    double lower, median, upper, most;
+};
+
+}  // namespace
+
+void LeadClock::NoteRoundTrip(Time length) { KeepLatest(roundTrips, AsReal(length)); }
+
+void LeadClock::NoteArrival(Time sent, Time arrived) {
+    const bool wasSet = IsSet();
+    // Of those that a stall has held up, only the last says how long the way is.
+    if (wasSet && AsReal(arrived - lastArrived) < bunched * speed) transits.pop_back();
+    lastArrived = arrived;
+    KeepLatest(transits, AsReal(arrived) - AsReal(sent) * speed);
+
+    // The slowest of them, unless that is far outside the rest.
+    const Quartiles spread{transits};
+    const double slow = std::min(spread.most, spread.upper + (spread.upper - spread.lower));
+    usualTransit = spread.median;
+    wanted = slow + leastMargin * speed - AsReal(delay);
+    if (!wasSet || std::abs(usualTransit - AsReal(delay) - offset) > hopelessError * speed + (slow - usualTransit))
+        offset = wanted;
+}
+
+std::optional<LeadClock::Time> LeadClock::RoundTrip() const {
+    return roundTrips.empty() ? std::nullopt : std::optional{AsTime(Quartiles{roundTrips}.median)};
+}
+
+double LeadClock::Hurry() const { return std::clamp((wanted - offset) / (settling * speed), -mostHurry, mostHurry); }
+
+LeadClock::Time LeadClock::InstantAt(Time reading) {
+    offset += Hurry() * speed * std::clamp(AsReal(reading - lastReading), 0.0, settling);
+    lastReading = reading;
+    return std::max(AsTime(AsReal(reading) * speed + offset), Time{});
+}
+
+LeadClock::Time LeadClock::Wait(Time instant) const {
+    const double left = AsReal(instant) - (AsReal(lastReading) * speed + offset);
+    return AsTime(std::max(std::ceil(left / (speed * (1 + Hurry()))), shortestWait));
+}
+
+LeadClock::Time LeadClock::Lead() const {
+    return AsTime(offset - usualTransit + AsReal(RoundTrip().value_or(Time{})) * speed / 2);
 }
 
 }  // namespace tactus::detail

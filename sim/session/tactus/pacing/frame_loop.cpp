@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cmath>
 
 #include <tactus/core/limits.hpp>

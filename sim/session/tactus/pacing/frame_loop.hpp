@@ -7,7 +7,7 @@
 
 #include <tactus/pacing/pacing.hpp>
 #include <tactus/scene/scene_manager.hpp>
-#include <tactus/time/accumulator.hpp>
+#include <tactus/time/step_queue.hpp>
 
 namespace tactus::detail {
 

@@ -41,11 +41,6 @@ namespace detail {
 void ValidateSpeed(double speed);
 void Validate(const Pacing& pacing);
 
-}  // namespace detail
-}  // namespace tactus
-
-namespace tactus::detail {
-
 /// How a new run begins.
 struct Launch {
     /// Throws InputError if the settings give a rate to a clock that the scene does not have.
@@ -79,4 +74,5 @@ private:
     std::chrono::nanoseconds lastMoving{};
 };
 
-}  // namespace tactus::detail
+}  // namespace detail
+}  // namespace tactus

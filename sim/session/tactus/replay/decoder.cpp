@@ -5,7 +5,6 @@
 #include <tactus/core/duration.hpp>
 #include <tactus/core/limits.hpp>
 #include <tactus/replay/decoder.hpp>
-#include <tactus/replay/format.hpp>
 
 namespace tactus::detail {
 

@@ -11,7 +11,6 @@
 
 #include <tactus/core/edition.hpp>
 #include <tactus/input/event.hpp>
-#include <tactus/input/event_queue.hpp>
 #include <tactus/scene/settings.hpp>
 #include <tactus/state/image.hpp>
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <tactus/engine/simulation.hpp>
-#include <tactus/pacing/frame_loop.hpp>
 #include <tactus/replay/player.hpp>
 
 namespace tactus {

@@ -4,7 +4,6 @@
 #include <functional>
 #include <istream>
 #include <map>
-#include <memory>
 
 #include <tactus/core/limits.hpp>
 #include <tactus/pacing/frame_loop.hpp>

@@ -1,6 +1,5 @@
 #include <tactus/engine/simulation.hpp>
 #include <tactus/replay/decoder.hpp>
-#include <tactus/replay/format.hpp>
 #include <tactus/replay/recorder.hpp>
 
 namespace tactus {

@@ -4,7 +4,6 @@
 
 #include <tactus/core/text.hpp>
 #include <tactus/engine/simulation.hpp>
-#include <tactus/replay/format.hpp>
 #include <tactus/replay/replayer.hpp>
 
 namespace tactus::detail {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <tactus/core/edition.hpp>
-#include <tactus/math/libm_calls.hpp>
+#include <tactus/math/guard.hpp>
 #include <tactus/pacing/frame_loop.hpp>
 #include <tactus/replay/format.hpp>
 #include <tactus/replay/verdict.hpp>

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <limits>
 #include <span>
 #include <utility>
@@ -246,9 +245,7 @@ std::vector<std::string> FeedScript(SceneManager& manager, std::string_view text
     return std::move(script.warnings);
 }
 
-}  // namespace tactus
-
-namespace tactus::detail {
+namespace detail {
 namespace {
 
 struct WrittenAction {
@@ -323,4 +320,5 @@ void ScriptWriter::WriteLine(const Event& event, bool isTap) {
     out << fmt::format("{:14} {}\n", FormatDuration(event.at), FormatAction(event, isTap, 8));
 }
 
-}  // namespace tactus::detail
+}  // namespace detail
+}  // namespace tactus

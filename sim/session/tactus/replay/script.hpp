@@ -8,7 +8,6 @@
 #include <vector>
 
 #include <tactus/input/event.hpp>
-#include <tactus/input/event_queue.hpp>
 #include <tactus/scene/scene_manager.hpp>
 
 namespace tactus {
@@ -51,13 +50,9 @@ private:
     std::optional<Event> press;
 };
 
-}  // namespace detail
-}  // namespace tactus
-
-namespace tactus::detail {
-
 /// As ParseScript, but the events stay packed.
 EventList ReadScript(std::string_view text, const std::string& source,
                      const std::function<void(const std::string&)>& warn);
 
-}  // namespace tactus::detail
+}  // namespace detail
+}  // namespace tactus

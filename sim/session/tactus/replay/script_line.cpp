@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <deque>
 
 #include <boost/algorithm/string/replace.hpp>

@@ -1,5 +1,3 @@
-#include <algorithm>
-#include <iterator>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>

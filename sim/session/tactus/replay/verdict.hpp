@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <tactus/state/compare.hpp>
+#include <tactus/state/image.hpp>
 #include <tactus/time/clock.hpp>
 
 namespace tactus {

@@ -7,7 +7,6 @@
 #include <tactus/engine/simulation.hpp>
 #include <tactus/math/sort.hpp>
 #include <tactus/pacing/pacing.hpp>
-#include <tactus/replay/tracer.hpp>
 #include <tactus/session/overlay.hpp>
 #include <tactus/session/replay_session.hpp>
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <filesystem>
 #include <span>
 #include <sstream>
 #include <thread>
@@ -8,12 +7,11 @@
 #include <fmt/ranges.h>
 
 #include <tactus/analysis/examine.hpp>
-#include <tactus/analysis/random_input.hpp>
 #include <tactus/analysis/trial.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/files/files.hpp>
 #include <tactus/files/recording_file.hpp>
-#include <tactus/math/libm_calls.hpp>
+#include <tactus/math/guard.hpp>
 #include <tactus/math/sort.hpp>
 #include <tactus/pacing/pacing.hpp>
 #include <tactus/process/system.hpp>

@@ -3,7 +3,7 @@
 #include <istream>
 
 #include <tactus/scene/game.hpp>
-#include <tactus/state/compare.hpp>
+#include <tactus/state/image.hpp>
 
 namespace tactus::detail {
 

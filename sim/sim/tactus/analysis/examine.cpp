@@ -13,7 +13,7 @@
 #include <tactus/canvas/canvas.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/engine/simulation.hpp>
-#include <tactus/math/libm_calls.hpp>
+#include <tactus/math/guard.hpp>
 #include <tactus/pacing/frame_loop.hpp>
 #include <tactus/process/system.hpp>
 #include <tactus/replay/player.hpp>
@@ -268,10 +268,8 @@ private:
     }
 
     /// Calls `after` when the plain run has had each frame, until that gives false.
-    template <class After>
-    void ForEachFrame(After after) {
-        ScenarioFrames frames{plain, scenario, link};
-        FrameLoop{frames}.Run([&](const FrameResult& /*frame*/) { return after(frames.Last()); });
+    void ForEachFrame(const std::function<bool(const PlannedFrame&)>& after) {
+        RunFrames(plain, scenario, link, after);
     }
 
     std::string Differences(const SceneManager& other, std::string_view left, std::string_view right) const {

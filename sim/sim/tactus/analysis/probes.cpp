@@ -58,8 +58,7 @@ public:
     LoopSites FindSites() {
         LoopSites sites;
         SceneManager manager = Open([&](const CallSite& site) { return sites.insert(NameOf(site)), LoopWay::InPlace; });
-        ScenarioFrames frames{manager, scenario, link};
-        FrameLoop{frames}.Run([](const FrameResult& /*frame*/) { return true; });
+        RunFrames(manager, scenario, link, [](const PlannedFrame& /*frame*/) { return true; });
         return sites;
     }
 
@@ -71,10 +70,9 @@ public:
         try {
             SceneManager other =
                 Open([&](const CallSite& site) { return sites.contains(NameOf(site)) ? way : LoopWay::InPlace; });
-            ScenarioFrames frames{plain, scenario, link};
             if (other.Hash() == plain.Hash()) {
-                FrameLoop{frames}.Run([&](const FrameResult& /*frame*/) {
-                    link.Do("", [&] { RunPlannedFrame(other, scenario.events, frames.Last()); });
+                RunFrames(plain, scenario, link, [&](const PlannedFrame& frame) {
+                    link.Do("", [&] { RunPlannedFrame(other, scenario.events, frame); });
                     return other.Hash() == plain.Hash();
                 });
             }
@@ -85,8 +83,7 @@ public:
         }
         return FindingAt(plain, Finding::Kind::RunsDiffer, fields,
                          "An index must not write what another reads or writes. Write each result to a place of its "
-                         "own, add up with "
-                         "ParallelSum, and take random numbers from the body's Rng.");
+                         "own, add up with ParallelSum, and take random numbers from the body's Rng.");
     }
 
 private:

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <set>
+
 #include <tactus/analysis/scenario.hpp>
+#include <tactus/math/rng.hpp>
 #include <tactus/pacing/frame_loop.hpp>
 #include <tactus/process/child.hpp>
 
@@ -25,26 +28,10 @@ RunFailure FailureOf(const ChildResult& child, const Scenario& scenario);
 /// Called before each frame. It may add events in that frame.
 using GenerateInput = std::function<void(SceneManager&, const PlannedFrame&, std::vector<Event>&)>;
 
-/// The frames of a scenario, for a FrameLoop in a child process. It tells the parent of each, so that a crash or a hang
-/// can be placed.
-class ScenarioFrames final : public FrameSource {
-public:
-    ScenarioFrames(SceneManager& manager, const Scenario& scenario, ChildLink& link, GenerateInput generateInput = {});
-
-    [[nodiscard]] SceneManager& Manager() override { return manager; }
-    [[nodiscard]] std::optional<std::chrono::nanoseconds> NextEnd() const override;
-    FrameResult RunNext(std::chrono::nanoseconds due) override;
-    [[nodiscard]] const PlannedFrame& Last() const { return scenario.frames[count - 1]; }
-
-private:
-    SceneManager& manager;
-    const Scenario& scenario;
-    ChildLink& link;
-    GenerateInput generateInput;
-    /// In place of the scenario's, when it improvises.
-    std::vector<Event> events;
-    std::size_t count = 0;
-};
+/// Runs the frames of a scenario in a child process, until `after` gives false for one. It tells the parent of each, so
+/// that a crash or a hang can be placed. With `generateInput`, that takes the place of the scenario's events.
+void RunFrames(SceneManager& manager, const Scenario& scenario, ChildLink& link,
+               const std::function<bool(const PlannedFrame&)>& after, const GenerateInput& generateInput = {});
 
 struct TrialOptions {
     bool records = false;
@@ -64,5 +51,30 @@ struct Trial {
 
 /// Runs the scenario in a child process, until it ends, quits or fails.
 Trial RunTrial(const Game& game, const Scenario& scenario, const TrialOptions& options);
+
+/// Seeded input for any scene. It favours the keys that the scene has lately asked about, which is how it gets through
+/// a sequence that blind chance would not.
+class RandomInput {
+public:
+    RandomInput(std::uint64_t seed, std::set<Key> excluded);
+
+    /// Adds the events of the frame that is about to run.
+    void GenerateInput(SceneManager& manager, const PlannedFrame& frame, std::vector<Event>& events);
+
+private:
+    void NoteAskedKeys(SceneManager& manager);
+    Key ChooseKey();
+    std::vector<Event> Act(const Game& game);
+    Event MoveControl(const ControlRange& control);
+    std::vector<Event> Strike(Key key, bool keepsHeld);
+
+    Rng rng;
+    std::set<Key> excluded;
+    /// Of the last steps that asked about any.
+    std::vector<Key> asked;
+    std::set<Key> held;
+    Size screen{80, 24};
+    std::chrono::nanoseconds nextAt{};
+};
 
 }  // namespace tactus::detail

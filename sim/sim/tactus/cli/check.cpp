@@ -7,7 +7,6 @@
 #include <tactus/analysis/check.hpp>
 #include <tactus/analysis/shrink.hpp>
 #include <tactus/cli/command.hpp>
-#include <tactus/cli/invocation.hpp>
 #include <tactus/cli/report.hpp>
 #include <tactus/cli/scene_run.hpp>
 #include <tactus/core/limits.hpp>

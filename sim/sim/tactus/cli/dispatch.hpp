@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tactus/cli/invocation.hpp>
+#include <tactus/cli/command.hpp>
 #include <tactus/program.hpp>
 
 namespace tactus::detail {

@@ -5,9 +5,7 @@
 #include <unistd.h>
 
 #include <tactus/cli/event_loop.hpp>
-#include <tactus/cli/invocation.hpp>
 #include <tactus/process/windows.hpp>
-#include <tactus/terminal/terminal.hpp>
 
 namespace tactus::detail {
 

@@ -5,7 +5,7 @@
 
 #include <boost/asio/io_context.hpp>
 
-#include <tactus/cli/invocation.hpp>
+#include <tactus/cli/command.hpp>
 #include <tactus/pacing/presenter.hpp>
 #include <tactus/pacing/runner.hpp>
 #include <tactus/process/watchdog.hpp>

@@ -7,10 +7,9 @@
 
 #include <tactus/cli/command.hpp>
 #include <tactus/cli/event_loop.hpp>
-#include <tactus/cli/invocation.hpp>
 #include <tactus/cli/report.hpp>
 #include <tactus/cli/scene_run.hpp>
-#include <tactus/cli/serving.hpp>
+#include <tactus/cli/serve.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/engine/simulation.hpp>
 #include <tactus/files/user_files.hpp>

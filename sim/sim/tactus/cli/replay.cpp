@@ -7,7 +7,6 @@
 #include <tactus/analysis/scenario.hpp>
 #include <tactus/cli/command.hpp>
 #include <tactus/cli/event_loop.hpp>
-#include <tactus/cli/invocation.hpp>
 #include <tactus/cli/report.hpp>
 #include <tactus/cli/scene_run.hpp>
 #include <tactus/core/text.hpp>

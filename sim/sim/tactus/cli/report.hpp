@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tactus/cli/invocation.hpp>
+#include <tactus/cli/command.hpp>
 #include <tactus/replay/format.hpp>
 #include <tactus/replay/player.hpp>
 #include <tactus/replay/tracer.hpp>

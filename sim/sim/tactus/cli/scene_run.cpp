@@ -7,8 +7,6 @@
 #include <tactus/cli/scene_run.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/files/files.hpp>
-#include <tactus/files/user_files.hpp>
-#include <tactus/pacing/pacing.hpp>
 #include <tactus/replay/tracer.hpp>
 
 namespace tactus::detail {

@@ -3,13 +3,11 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
+#include <tactus/cli/command.hpp>
 #include <tactus/cli/event_loop.hpp>
-#include <tactus/cli/invocation.hpp>
 #include <tactus/files/recording_file.hpp>
-#include <tactus/files/trace_file.hpp>
 #include <tactus/files/user_files.hpp>
 #include <tactus/pacing/pacing.hpp>
 #include <tactus/replay/script.hpp>

@@ -1,5 +1,4 @@
 #include <deque>
-#include <filesystem>
 #include <future>
 #include <ostream>
 #include <thread>
@@ -9,7 +8,6 @@
 
 #include <tactus/cli/command.hpp>
 #include <tactus/cli/event_loop.hpp>
-#include <tactus/cli/invocation.hpp>
 #include <tactus/cli/scene_run.hpp>
 #include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
@@ -17,7 +15,6 @@
 #include <tactus/process/system.hpp>
 #include <tactus/process/thread_pool.hpp>
 #include <tactus/sweep/file.hpp>
-#include <tactus/sweep/summary.hpp>
 #include <tactus/sweep/sweep.hpp>
 
 namespace tactus::detail {

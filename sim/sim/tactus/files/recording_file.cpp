@@ -4,13 +4,13 @@
 #include <fmt/format.h>
 
 #include <tactus/core/text.hpp>
-#include <tactus/files/files.hpp>
 #include <tactus/files/recording_file.hpp>
 #include <tactus/replay/decoder.hpp>
 #include <tactus/replay/format.hpp>
 #include <tactus/replay/player.hpp>
 
-namespace tactus::detail {
+namespace tactus {
+namespace detail {
 namespace {
 
 /// Up to `count` bytes from that far after the start of the file, or before its end if `offset` is negative.
@@ -105,9 +105,7 @@ void RecordingOutput::Write(std::string_view blocks) {
     std::filesystem::remove(std::exchange(replaced, {}), ignored);
 }
 
-}  // namespace tactus::detail
-
-namespace tactus {
+}  // namespace detail
 
 RecordingFile::RecordingFile(SceneManager& manager, const std::string& path, const RecorderOptions& options,
                              std::function<void(const std::string&)> warn)
@@ -121,4 +119,38 @@ Verdict VerifyFile(const Game& game, const std::string& path) {
     return Player{game, file}.Run();
 }
 
+namespace detail {
+
+TraceFile::TraceFile(SceneManager& manager, const std::string& path, const std::vector<std::string>& fields,
+                     std::chrono::nanoseconds interval) {
+    if (file.emplace(path).HasContent()) {
+        file.reset();
+        replacement.emplace(path);
+    }
+    tracer.emplace(
+        manager,
+        [this](std::string_view text) {
+            // It stays set if the write throws.
+            failed = true;
+            file ? file->Write(text) : replacement->Write(text);
+            failed = false;
+        },
+        fields, interval);
+}
+
+TraceFile::~TraceFile() {
+    try {
+        if (tracer) Finish();
+    } catch (...) {  // NOLINT(bugprone-empty-catch): the old file stays, and the run's own error is the one to report.
+    }
+}
+
+std::string TraceFile::Finish() {
+    const std::string leftOut = tracer->LeftOut();
+    tracer.reset();
+    file ? file->Flush() : replacement->Commit();
+    return leftOut.empty() ? "" : "the trace has the columns of its first row, so it lacks " + Excerpt(leftOut);
+}
+
+}  // namespace detail
 }  // namespace tactus

@@ -1,16 +1,20 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <tactus/files/files.hpp>
 #include <tactus/replay/recorder.hpp>
+#include <tactus/replay/tracer.hpp>
 #include <tactus/replay/verdict.hpp>
 
-namespace tactus::detail {
+namespace tactus {
+namespace detail {
 
 /// True if the path is a plain file that begins as a recording or a snapshot does.
 bool HoldsRecordingOrSnapshot(const std::string& path);
@@ -44,9 +48,7 @@ private:
     std::optional<OutputFile> file;
 };
 
-}  // namespace tactus::detail
-
-namespace tactus {
+}  // namespace detail
 
 /// Records a simulation to a file from now on, as a Recorder does. A crash leaves the file good up to there. What the
 /// path held is removed only if a command could make it again; otherwise it is renamed, and `warn` is told its new
@@ -68,4 +70,31 @@ private:
 /// Replays a recording flat out. Throws if the file cannot be read, or is not a recording of this game.
 Verdict VerifyFile(const Game& game, const std::string& path);
 
+namespace detail {
+
+/// Traces fields of a simulation to a CSV file. A new file is written in place, so that it can be read as it grows; an
+/// old one stays until the run has ended. Every function throws InputError.
+class TraceFile {
+public:
+    /// The scene must be loaded. The last two arguments are a Tracer's.
+    TraceFile(SceneManager& manager, const std::string& path, const std::vector<std::string>& fields,
+              std::chrono::nanoseconds interval);
+    TraceFile(const TraceFile&) = delete;
+    TraceFile& operator=(const TraceFile&) = delete;
+    /// A run that fails leaves its trace as far as it got.
+    ~TraceFile();
+
+    /// Returns a warning if a field appeared after the columns were fixed; otherwise nothing.
+    std::string Finish();
+    /// The simulation was stopped because a row could not be written.
+    [[nodiscard]] bool HasFailed() const { return failed; }
+
+private:
+    bool failed = false;
+    std::optional<OutputFile> file;
+    std::optional<ReplacementFile> replacement;
+    std::optional<Tracer> tracer;
+};
+
+}  // namespace detail
 }  // namespace tactus

@@ -1,9 +1,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdlib>
-#include <filesystem>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include <fmt/chrono.h>
@@ -14,7 +12,6 @@
 #include <tactus/core/limits.hpp>
 #include <tactus/core/table.hpp>
 #include <tactus/core/text.hpp>
-#include <tactus/files/files.hpp>
 #include <tactus/files/user_files.hpp>
 #include <tactus/net/protocol.hpp>
 

@@ -47,11 +47,6 @@ private:
 
 }  // namespace
 
-std::shared_ptr<TimeSource> MakeSteadyTime(const boost::asio::any_io_executor& executor,
-                                           std::chrono::nanoseconds spin) {
-    return std::make_shared<SteadyTime>(executor, spin);
-}
-
 /// Handlers on their way refer to this weakly, and hold it while they run.
 struct Driver::State : std::enable_shared_from_this<State> {
     void Stop() {
@@ -97,7 +92,7 @@ Driver::Driver(const boost::asio::any_io_executor& executor, Advance advance, st
     : state(std::make_shared<State>()) {
     state->executor = executor;
     state->advance = std::move(advance);
-    state->time = time ? std::move(time) : MakeSteadyTime(executor, spin);
+    state->time = time ? std::move(time) : std::make_shared<SteadyTime>(executor, spin);
 }
 
 Driver::Time Driver::Now() const { return state->time->Now(); }

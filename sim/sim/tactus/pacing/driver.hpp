@@ -10,9 +10,6 @@
 
 namespace tactus::detail {
 
-/// The steady clock, with absolute deadlines. The last `spin` of each wait is spent reading the clock.
-std::shared_ptr<TimeSource> MakeSteadyTime(const boost::asio::any_io_executor& executor, std::chrono::nanoseconds spin);
-
 /// Drives anything that is told the time and says how long to wait: a paced loop, a host, a session or a room. Its
 /// function may call it, or destroy it. Exceptions leave the executor's `run`.
 class Driver {
@@ -22,7 +19,7 @@ public:
     /// Wake. It may read the clock again into `now`.
     using Advance = std::function<std::optional<Time>(Time& now)>;
 
-    /// Without `time` it follows the steady clock. It begins at the first Wake.
+    /// Without `time` it follows the steady clock, and busy-waits for the last `spin`. It begins at the first Wake.
     Driver(const boost::asio::any_io_executor& executor, Advance advance, std::shared_ptr<TimeSource> time = {},
            Time spin = {});
     Driver(const Driver&) = delete;

@@ -3,7 +3,6 @@
 
 #include <boost/asio/post.hpp>
 
-#include <tactus/pacing/driver.hpp>
 #include <tactus/pacing/presenter.hpp>
 
 namespace tactus::detail {

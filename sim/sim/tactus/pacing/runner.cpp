@@ -7,7 +7,6 @@
 #include <boost/asio/prefer.hpp>
 
 #include <tactus/pacing/driver.hpp>
-#include <tactus/pacing/frame_loop.hpp>
 #include <tactus/pacing/runner.hpp>
 
 namespace tactus {

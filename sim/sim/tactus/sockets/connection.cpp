@@ -6,6 +6,7 @@
 #include <tactus/core/error.hpp>
 #include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/session/session.hpp>
 #include <tactus/sockets/connection.hpp>
 
 namespace tactus::detail {
@@ -109,8 +110,20 @@ void Connection::Abandon() {
     linger.cancel();
 }
 
-void Connector::Call(const Address& address, Connection::Hooks hooks) {
+void Connector::Call(const Address& address, JoinedSession& session, const std::function<void()>& wake,
+                     const std::string& hint) {
     using boost::asio::ip::tcp;
+    const auto unheard = std::make_shared<std::string>(hint);
+    Connection::Hooks hooks;
+    hooks.received = [&session, wake, unheard](std::string_view bytes) {
+        unheard->clear();
+        session.Receive(bytes);
+        wake();
+    };
+    hooks.ended = [&session, wake, unheard](const std::string& why) {
+        session.Disconnect(why + *unheard);
+        wake();
+    };
     hooks.failed = [address](const std::string& why) {
         throw InputError(fmt::format("cannot reach {}: {}", Excerpt(address.ToText()), why));
     };

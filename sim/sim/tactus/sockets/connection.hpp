@@ -83,6 +83,8 @@ private:
 /// The reading that a Room and a Guest are given.
 inline std::chrono::nanoseconds SteadyNow() { return std::chrono::steady_clock::now().time_since_epoch(); }
 
+class JoinedSession;
+
 /// Makes a guest's connection to a server. Do not run the executor once it is destroyed.
 class Connector {
 public:
@@ -92,7 +94,9 @@ public:
     /// What is sent waits until it is connected, and the channel is open.
     [[nodiscard]] const std::shared_ptr<Connection>& GetConnection() const { return connection; }
     /// If the server cannot be reached or is not trusted, an InputError leaves the executor's `run`.
-    void Call(const Address& address, Connection::Hooks hooks);
+    /// What comes is given to the session, and then `wake` is called. `hint` follows the cause if nothing ever came.
+    void Call(const Address& address, JoinedSession& session, const std::function<void()>& wake,
+              const std::string& hint = {});
 
 private:
     std::shared_ptr<Connection> connection;

@@ -3,7 +3,7 @@
 #include <tactus/files/files.hpp>
 #include <tactus/pacing/presenter.hpp>
 #include <tactus/replay/script.hpp>
-#include <tactus/session/joined_session.hpp>
+#include <tactus/session/session.hpp>
 #include <tactus/sockets/connection.hpp>
 #include <tactus/sockets/online.hpp>
 #include <tactus/sockets/server.hpp>
@@ -50,15 +50,7 @@ Verdict JoinGame(const Game& game, const std::string& address, JoinOptions optio
                                   detail::SteadyNow(),
                                   {.guest = std::move(options.guest), .script = script, .readOn = readOn}};
     detail::Presenter presenter{context.get_executor(), session, options.frontEnd, [&] { context.stop(); }};
-    const auto received = [&](std::string_view bytes) {
-        session.Receive(bytes);
-        presenter.Wake();
-    };
-    const auto ended = [&](const std::string& why) {
-        session.Disconnect(why);
-        presenter.Wake();
-    };
-    connector.Call(server, {.received = received, .drained = {}, .ended = ended});
+    connector.Call(server, session, [&] { presenter.Wake(); });
     context.run();
     return session.GetGuest().GetVerdict();
 }

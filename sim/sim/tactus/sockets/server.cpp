@@ -4,8 +4,6 @@
 #include <fmt/format.h>
 
 #include <tactus/core/text.hpp>
-#include <tactus/net/protocol.hpp>
-#include <tactus/pacing/driver.hpp>
 #include <tactus/sockets/server.hpp>
 
 namespace tactus::detail {

@@ -1,4 +1,3 @@
-#include <filesystem>
 
 #include <fmt/format.h>
 
@@ -7,10 +6,8 @@
 #include <tactus/engine/simulation.hpp>
 #include <tactus/files/files.hpp>
 #include <tactus/files/recording_file.hpp>
-#include <tactus/files/trace_file.hpp>
 #include <tactus/pacing/frame_loop.hpp>
 #include <tactus/replay/tracer.hpp>
-#include <tactus/scene/field_path.hpp>
 #include <tactus/sweep/runs.hpp>
 
 namespace tactus::detail {

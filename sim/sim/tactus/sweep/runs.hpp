@@ -7,7 +7,7 @@
 #include <mutex>
 #include <set>
 
-#include <tactus/input/event_queue.hpp>
+#include <tactus/input/event.hpp>
 #include <tactus/pacing/pacing.hpp>
 #include <tactus/scene/field_path.hpp>
 #include <tactus/sweep/file.hpp>

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <condition_variable>
 #include <deque>
-#include <filesystem>
 #include <fstream>
 #include <future>
 #include <mutex>
@@ -11,7 +10,6 @@
 #include <tactus/core/digest.hpp>
 #include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
-#include <tactus/files/files.hpp>
 #include <tactus/files/recording_file.hpp>
 #include <tactus/process/system.hpp>
 #include <tactus/sweep/sweep.hpp>

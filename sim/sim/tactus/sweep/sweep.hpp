@@ -10,7 +10,6 @@
 #include <tactus/files/files.hpp>
 #include <tactus/sweep/file.hpp>
 #include <tactus/sweep/runs.hpp>
-#include <tactus/sweep/summary.hpp>
 
 namespace tactus::detail {
 

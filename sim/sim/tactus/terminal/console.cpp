@@ -7,7 +7,6 @@
 
 #include <tactus/core/limits.hpp>
 #include <tactus/terminal/console.hpp>
-#include <tactus/terminal/keys.hpp>
 #include <tactus/terminal/screen.hpp>
 
 namespace tactus::detail {

@@ -1,5 +1,5 @@
 #include <tactus/core/limits.hpp>
-#include <tactus/time/accumulator.hpp>
+#include <tactus/time/step_queue.hpp>
 
 namespace tactus::detail {
 
