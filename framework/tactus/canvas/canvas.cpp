@@ -108,7 +108,7 @@ std::string Canvas::ToText() const {
 
 namespace {
 
-/// In the order of Border: the four corners row by row, then the level and the upright edge.
+/// In the order of Border: the four corners row by row, then the horizontal and the vertical edge.
 constexpr std::array<std::string_view, 5> borderPieces{"╭╮╰╯─│", "┌┐└┘─│", "┏┓┗┛━┃", "╔╗╚╝═║", "++++-|"};
 
 Cell BrushOf(std::string_view character) {

@@ -41,7 +41,7 @@ public:
     int Paragraph(Rect area, std::string_view text, Style style = {}, Align align = Align::Left);
     /// Lines of text whose spaces let what is beneath show.
     void Sprite(int x, int y, std::string_view lines, Style style = {});
-    /// These two repeat the first character of `character`.
+    /// Fill and Line repeat the first character of `character`.
     void Fill(Rect area, std::string_view character, Style style = {});
     void Line(Point from, Point to, std::string_view character, Style style = {});
     /// A border on the outermost cells of the area, with a blank inside.
@@ -63,7 +63,7 @@ private:
     [[nodiscard]] std::size_t IndexOf(int x, int y) const;
     [[nodiscard]] std::vector<Cell>& Cells() { return owner != nullptr ? owner->cells : cells; }
     [[nodiscard]] const std::vector<Cell>& Cells() const { return owner != nullptr ? owner->cells : cells; }
-    /// These two take points that need not fit an int.
+    /// Put and Write take 64-bit coordinates, for points that would overflow an int.
     void Put(std::int64_t x, std::int64_t y, Cell cell, Style style);
     std::int64_t Write(std::int64_t x, std::int64_t y, std::string_view text, Style style, bool spaces = true);
 

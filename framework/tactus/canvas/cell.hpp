@@ -34,7 +34,7 @@ struct Rect {
 };
 BOOST_DESCRIBE_STRUCT(Rect, (), (x, y, width, height))
 
-/// A 24-bit colour, or, when made from nothing, the terminal's own.
+/// A 24-bit colour. A default-constructed Color is the terminal's own colour.
 struct Color {
     constexpr Color() = default;
     constexpr Color(std::uint8_t red, std::uint8_t green, std::uint8_t blue)

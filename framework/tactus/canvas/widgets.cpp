@@ -10,7 +10,6 @@
 
 namespace tactus::detail {
 
-/// The key of a press or a repeat.
 constexpr Key StruckKey(const Event& event) {
     return event.kind == Event::Kind::Press || event.kind == Event::Kind::Repeat ? event.key : Key::None;
 }
@@ -22,7 +21,7 @@ constexpr bool Confirms(const Event& event) {
 
 constexpr bool Clicks(const Event& event) { return event.kind == Event::Kind::Press && event.key == Key::MouseLeft; }
 
-/// For a count above 0.
+/// `count` must be above 0.
 constexpr int ClampIndex(std::int64_t index, int count) {
     return static_cast<int>(std::clamp<std::int64_t>(index, 0, count - 1));
 }

@@ -43,7 +43,7 @@ struct TextField {
 
     /// What is typed is composed (NFC) and loses its control characters; a tab or a line break becomes a space.
     std::string text{};
-    /// In characters as a reader counts them.
+    /// In user-perceived characters (grapheme clusters).
     int maxLength = 256;
     bool masked = false;
     /// The characters between the caret and the end of the text.

@@ -20,7 +20,6 @@
 
 namespace tactus::detail {
 
-/// What a simulation is doing.
 enum class Activity : std::uint8_t {
     Idle,
     /// Inside a call from the program, but in no node's callback: an observer or the output handler may be running.
@@ -32,8 +31,8 @@ enum class Activity : std::uint8_t {
     Render,
 };
 
-/// Knows whose code is running in a simulation. From that follow which calls are allowed, which edition holds, and
-/// whom to name if an exception comes.
+/// Tracks whose code is running in a simulation. That decides which calls are allowed, which edition applies, and
+/// which node an exception is blamed on.
 class Calls {
 public:
     explicit Calls(Edition edition) : edition(edition) {}
@@ -46,7 +45,7 @@ public:
     /// True in any callback that may change the state.
     [[nodiscard]] bool IsInside() const { return gate.inside; }
 
-    /// These two bracket a call from the program that may run nodes.
+    /// BeginProgramCall and EndProgramCall bracket a call from the program that may run nodes.
     void BeginProgramCall() {
         gate.SetRunning(true);
         programEdition = runningEdition;
@@ -91,7 +90,7 @@ public:
 
     /// Throws if `call` comes from a callback, an observer or the output handler.
     void ExpectOutside(const char* call) const;
-    /// Throws if it comes from a node's callback.
+    /// Throws if `call` comes from a node's callback.
     void ExpectProgram(const char* call) const {
         gate.ExpectThread();
         if (activity > Activity::Program) ExpectOutside(call);
@@ -145,7 +144,7 @@ public:
             if (observers[index] != nullptr) call(*observers[index]);
         }
     }
-    /// The same, but it throws if an observer has made the simulation fail, even if that observer caught the exception.
+    /// Calls each observer, and throws if one has made the simulation fail, even if it caught the exception.
     template <class Call>
     void Notify(Call call) {
         ForEach([&](Observer& observer) {
@@ -174,18 +173,17 @@ private:
     Calls& calls;
 };
 
-/// Runs the parallel loops of one simulation.
 class Loops {
 public:
     enum class Way : std::uint8_t { InPlace, Backwards, OnWorkers };
-    /// Says how each loop is to be run, which changes nothing in a sound one.
+    /// Chooses how each loop is run. The results of a correct loop do not depend on the choice.
     using Chooser = std::function<Way(const CallSite& site)>;
 
     void SetChooser(Chooser given) { chooser = std::make_unique<Chooser>(std::move(given)); }
     void Run(const Loop& loop, const Game& game, Calls& calls) const;
 
 private:
-    /// Null but under `check`.
+    /// Set only by the `check` command.
     std::unique_ptr<Chooser> chooser;
 };
 

@@ -92,11 +92,11 @@ class RandomStreams {
 public:
     explicit RandomStreams(std::uint64_t seed);
 
-    /// For streams that are yet to be made.
+    /// Affects only streams that are created later.
     void SetSeed(std::uint64_t newSeed) { seed = newSeed; }
-    /// Starts that of Update afresh, and forgets all others but those of the first `clocks` slots.
+    /// Reseeds Update's stream, and drops all others except those of the first `clocks` slots.
     void Restart(std::size_t clocks);
-    /// Makes its stream afresh from the seed.
+    /// Creates the clock's stream from the seed.
     void AddClock(std::uint32_t slot, const std::string& label);
     void RemoveClock(std::uint32_t slot) { *inSteps.clocks[slot].rng = {}; }
     [[nodiscard]] Rng& OfClock(std::uint32_t slot) { return *inSteps.clocks[slot].rng; }
@@ -106,7 +106,7 @@ public:
 
     [[nodiscard]] const StepStreams& OfSteps() const { return inSteps; }
     [[nodiscard]] const UpdateStreams& OfUpdates() const { return inUpdate; }
-    /// `read` is given the two to overwrite in place, which spares a restore any allocation.
+    /// `read` overwrites the two stream records in place, so that a restore does not allocate.
     template <class Read>
     void Load(Read read) {
         read(inSteps, inUpdate);
@@ -132,10 +132,10 @@ public:
     [[nodiscard]] ITimeService& Service() const { return *service; }
     [[nodiscard]] bool HasUsualService() const { return service == &usualService; }
     [[nodiscard]] bool HasNullService() const;
-    /// Null for the usual one. Returns another of the usual ones, which a replacement can pass calls on to.
+    /// Pass null for the default service. Returns a new default service, to which a replacement can forward calls.
     std::unique_ptr<ITimeService> SetService(ITimeService* replacement);
 
-    /// That of the scene with this id: made on first use, and kept until EndScene.
+    /// The scene's scheduler: created on first use, and kept until EndScene.
     [[nodiscard]] Scheduler& SchedulerFor(NodeId scene);
     void EndScene(NodeId scene) { schedulers.erase(scene); }
     /// Ends a node's holds and clocks, and the tasks that wait for those clocks.

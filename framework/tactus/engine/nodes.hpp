@@ -61,12 +61,11 @@ private:
 
     std::vector<GameObject*> objects;
     std::vector<Key> keys;
-    /// Those that do not belong at the end.
+    /// Added objects that do not belong at the end; Tidy merges them in.
     std::vector<std::pair<Key, GameObject*>> arrivals;
     std::size_t gaps = 0;
 };
 
-/// The objects and tasks of one scene.
 struct SceneMembers {
     /// Null if no object was ever on that clock.
     ObjectList* FindList(Clock clock) {
@@ -82,7 +81,7 @@ struct SceneMembers {
 };
 
 struct StackedScene : NodeHome {
-    /// Makes them on first use, so that a scene with no object and no task pays for none.
+    /// Creates the members on first use, so that a scene with no object and no task pays for none.
     SceneMembers& Members(Clocks& clocks) {
         if (!members) {
             members = std::make_unique<SceneMembers>(SceneMembers{clocks.SchedulerFor(id)});
@@ -99,7 +98,7 @@ struct StackedScene : NodeHome {
     std::shared_ptr<const NodeId> blocks{};
     /// The scene sees no key from before this many events had arrived.
     std::uint64_t inputHorizon = 0;
-    /// Another scene lies over it.
+    /// Another scene is above this one on the stack.
     bool covered = false;
     MemoryWatch::Token watch{};
 };
@@ -132,7 +131,7 @@ public:
     /// False until its Start has returned, while it is inactive, and once it is destroyed.
     [[nodiscard]] static bool IsReading(const GameObject& object);
 
-    /// These tell how far a step or Update has got through its objects, and so which have seen its events.
+    /// A step or Update reports its progress through the objects, so that it is known which have seen its events.
     void BeginWalk() { walkedBatch = log.BatchNumber(); }
     void WalkTo(const GameObject* object) { visited = object; }
 

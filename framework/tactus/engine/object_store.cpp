@@ -325,7 +325,7 @@ void ObjectStore::Restart() {
     Touch();
 }
 
-// The part of ObjectStore that saves and restores.
+// Saving and restoring.
 
 void ObjectStore::Save(ObjectsState& state) const {
     state.made = made;

@@ -41,15 +41,14 @@ public:
     ObjectStore(const ObjectStore&) = delete;
     ObjectStore& operator=(const ObjectStore&) = delete;
 
-    /// Made on first use.
     const std::shared_ptr<ObjectTable>& Table();
-    /// Null before that.
+    /// Null until Table has created the table on first use.
     [[nodiscard]] const ObjectTable* FindTable() const { return table.get(); }
     [[nodiscard]] std::span<const ObjectTable::Entry> Entries() const;
 
     /// Throws if there are as many objects as there can be.
     void ExpectRoom() const;
-    /// These three leave work for Commit. Spawn returns the new id.
+    /// Spawning, destroying and changing an object are completed by Commit. Spawn returns the new id.
     std::uint64_t Spawn(OwnedObject object, StackedScene& scene);
     void Destroy(GameObject& object);
     /// The object's activity, clock or orders have changed.
@@ -66,7 +65,6 @@ public:
 
     void RunStep(SceneMembers& members, Clock clock);
     void RunUpdate(SceneMembers& members);
-    /// Visits the scene and its active objects.
     void VisitInDrawOrder(const StackedScene& scene, const std::function<void(const GameNode&)>& visit);
 
     void SetCovered(const StackedScene& scene, bool covered);
@@ -93,7 +91,7 @@ public:
     bool WakeAll();
 
     [[nodiscard]] const std::string& KeyOf(const GameObject& object) const { return KindOf(object).key; }
-    /// Those of the classes that the game has added, and of any other that was spawned.
+    /// The keys of the classes that the game has added, and of any other class that was spawned.
     [[nodiscard]] std::vector<std::string> Keys() const;
     /// An object that joins no scene, made as a restore would make it, to learn what its class declares. Null if the
     /// game has added no class with that key.
@@ -108,20 +106,19 @@ public:
     [[nodiscard]] std::vector<std::string> Undeclared() const;
 
 private:
-    /// A class of object.
     struct Kind {
         const std::type_info* type = nullptr;
         ObjectDeleter deleter;
         /// From Game::AddObject, or else the name in its TACTUS_STATE.
         std::string key;
         std::uint64_t digest = 0;
-        /// It was given to Game::AddObject.
+        /// The class was added with Game::AddObject.
         bool registered = false;
         bool hasAwake = false;
-        /// What its declaration leaves out.
+        /// A warning if the class leaves TACTUS_STATE out; otherwise empty.
         std::string omission;
         const MemoryLayout* layout = nullptr;
-        /// Those of the layout's built fields, in an object that a restore has constructed.
+        /// The constants of the layout's built fields, in an object that a restore has constructed.
         std::vector<std::uint64_t> constants{};
     };
 
@@ -165,7 +162,7 @@ private:
     std::vector<std::uint64_t> toStart;
     std::vector<std::uint64_t> toList;
     std::vector<OwnedObject> toDelete;
-    /// Kept so that drawing allocates nothing.
+    /// Reused in each draw, to avoid allocating.
     std::vector<const GameObject*> drawn;
 };
 

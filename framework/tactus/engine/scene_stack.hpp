@@ -60,9 +60,8 @@ public:
 
     /// Null before the first load.
     [[nodiscard]] Scene* Top() const { return top; }
-    /// From the bottom up.
+    /// From the bottom of the stack up.
     [[nodiscard]] const std::vector<std::unique_ptr<StackedScene>>& Scenes() const { return scenes; }
-    /// Null if no scene on the stack has that id.
     [[nodiscard]] StackedScene* Find(NodeId id) const;
     [[nodiscard]] bool HasQuit() const { return quit; }
     /// True during the Awake and Start of a scene that has just been loaded.
@@ -78,9 +77,9 @@ public:
     void Apply(SceneChange change);
     /// Puts a scene on the stack, and calls its Awake and Start.
     void Begin(const SceneType& type, Params params);
-    /// From the top down, without Stop, and also those that Game::KeepScene has kept.
+    /// Destroys the scenes from the top down, without Stop, including those kept by Game::KeepScene.
     void DestroyScenes();
-    /// The same, and it then numbers scenes from 1 again.
+    /// As DestroyScenes, and then numbers scenes from 1 again.
     void Restart();
 
     void Save(StackState& state) const;
@@ -88,7 +87,7 @@ public:
     /// Makes the stored scenes exist, keeping those that do already if `reuse`. Their fields are yet to be read.
     /// Throws FormatError.
     void Load(const StackState& state, bool reuse);
-    /// Those of every scene and object.
+    /// Cancels the tasks of every scene and object.
     void CancelTasks();
     /// Calls Awake on each. False if none has an Awake of its own.
     bool WakeAll();
@@ -101,7 +100,7 @@ private:
     /// What is known of a type that was ever loaded.
     struct KnownType {
         const SceneType* type = nullptr;
-        /// What its declaration leaves out.
+        /// A warning if the class leaves TACTUS_STATE out; otherwise empty.
         std::string omission{};
         /// For a kept scene: how it was constructed, and the one that waits for the next load.
         std::string constructedFields{};
@@ -113,7 +112,7 @@ private:
 
     KnownType* FindKnown(const SceneType& type);
     std::unique_ptr<Scene> Make(const SceneType& type);
-    /// These two put a scene on the stack and take the top one off, with its objects, but call no Start and no Stop.
+    /// Add pushes a scene; RemoveTop removes the top one with its objects. Neither calls Start or Stop.
     void Add(const SceneType& type, NodeId id, Params params);
     void RemoveTop();
     void NoteTop();

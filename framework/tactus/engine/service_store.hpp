@@ -25,12 +25,12 @@ public:
 
     void Save(std::vector<std::string>& keys) const;
     void PackFields(StatePacker& packer) const;
-    /// Makes the Services those of these keys, keeping the ones that exist if `reuse`. Throws FormatError.
+    /// Leaves exactly the Services with these keys, keeping existing ones if `reuse`. Throws FormatError.
     void Load(const std::vector<std::string>& keys, bool reuse);
     void LoadFields(ImageReader& reader);
     /// Calls Awake on each Service. False if none has an Awake of its own.
     bool WakeAll();
-    /// Without Awake. Returns the one it replaces. Give `layoutOf` if the service's class is known.
+    /// Does not call Awake. Returns the replaced service. Pass `layoutOf` if the service's class is known.
     AnyService Install(AnyService service, bool fromProgram = false, LayoutGetter layoutOf = nullptr);
 
     /// Why a restore could not make the Services again; empty if it could.
@@ -38,7 +38,6 @@ public:
     /// A sentence for each Service that leaves TACTUS_STATE out.
     [[nodiscard]] std::vector<std::string> Undeclared() const;
 
-    /// Visits the key and the fields of each service that is state.
     template <class Visit>
     void ForEachStateful(Visit visit) const {
         for (const Entry* entry : stateful) visit(entry->key, *entry->service.stateful);
@@ -64,8 +63,8 @@ private:
     AnyService Exchange(AnyService service, LayoutGetter layoutOf) override;
     /// Calls Awake on a Service that has just been installed. Does nothing for null.
     void Wake(Service* joining);
-    /// Installs a new one, without Awake. If the program's own of that class was set aside, that serves, with new
-    /// fields.
+    /// Installs a new service, without Awake. If the program's own instance of that class was set aside, it is reused
+    /// with fresh fields.
     Service* InstallNew(const ServiceType& type);
 
     const Game& game;

@@ -22,9 +22,9 @@ public:
     void SetSeed(std::uint64_t newSeed) { seed = newSeed; }
     [[nodiscard]] const std::map<std::string, Rate>& Rates() const { return shared->rates; }
     [[nodiscard]] Settings All() const;
-    /// All but the seed.
+    /// All settings except the seed.
     [[nodiscard]] const std::shared_ptr<const Settings>& Shared() const { return shared; }
-    /// Takes those of a snapshot in place of its own.
+    /// Replaces the settings with those of a snapshot.
     void Adopt(std::shared_ptr<const Settings> settings, std::uint64_t newSeed) {
         shared = std::move(settings);
         seed = newSeed;
@@ -51,7 +51,7 @@ public:
 private:
     using Names = std::set<std::string, std::less<>>;
     struct Usage {
-        /// A parallel loop may ask for a parameter or an asset.
+        /// Needed because a parallel loop may ask for a parameter or an asset.
         std::mutex mutex;
         Names unreadParams;
         Names unreadAssets;

@@ -26,9 +26,8 @@ public:
 
     [[nodiscard]] const Timeline& GetTimeline() const { return clocks.GetTimeline(); }
     [[nodiscard]] Instant Now() const { return GetTimeline().Now(); }
-    /// Player 1's.
+    /// Player 1's screen size.
     [[nodiscard]] Size ScreenSize() { return input.ReaderFor(1, {}).ScreenSize(); }
-    /// Says where the exception that is being handled happened.
     [[nodiscard]] SimulationError::Place PlaceOfException() const;
 
     void Feed(std::chrono::nanoseconds instant, Event&& event);
@@ -54,7 +53,7 @@ public:
     void Relist(GameObject& object, bool wasActive);
 
     [[nodiscard]] Scheduler& SchedulerOf(const NodeRecord& node) { return HomeOf(node).Members(clocks).scheduler; }
-    /// Both take a job whose clock, group and origin are set.
+    /// The job's clock, group and origin must already be set.
     void Schedule(NodeRecord& owner, Job& job, std::chrono::nanoseconds period, std::uint64_t firings);
     void StartCoroutine(NodeRecord& owner, Job& job);
 
@@ -121,7 +120,7 @@ private:
 
     std::unique_ptr<SceneChange> waiting;
     const SceneType* openingScene = nullptr;
-    /// Null if there were none.
+    /// Null if the opening scene had no parameters.
     std::unique_ptr<Params> openingParams;
 };
 
@@ -131,13 +130,13 @@ inline Simulation& SimulationOf(const NodeRecord& node) {
     return *node.home->simulation;
 }
 
-/// For the calls that a parallel loop may make. Throws if the simulation is running on another thread.
+/// The node's simulation, for calls that a parallel loop may make. Throws if it is running on another thread.
 inline Simulation& ForReading(const NodeRecord& node) {
     SimulationOf(node).calls.GetGate().ExpectReader();
     return *node.home->simulation;
 }
 
-/// For all other calls. Throws inside a parallel loop too.
+/// The node's simulation, for all other calls. Unlike ForReading, it also throws inside a parallel loop.
 inline Simulation& ForChanging(const NodeRecord& node) {
     SimulationOf(node).calls.GetGate().ExpectThread();
     return *node.home->simulation;

@@ -7,7 +7,7 @@
 
 namespace tactus::detail {
 
-/// Turns the parts of a simulation into bytes, and back. It keeps its memory, so that hashing, saving and loading in
+/// Turns the parts of a simulation into bytes, and back. It reuses its buffers, so that hashing, saving and loading in
 /// every frame allocate nothing.
 class StateParts {
 public:
@@ -76,7 +76,7 @@ private:
         simulation.services.PackFields(packer);
         if (!packer.WantsEverything()) return;
 
-        // An image has these records, and the hash has not, since most of them depend on the frame rate.
+        // These records are saved but not hashed, since most of them depend on the frame rate.
         timeline.Save(lastFrame);
         packer.AddRecord("last frame", lastFrame, notHashed);
         simulation.input.Save(unread);

@@ -31,7 +31,7 @@ struct SnapshotContents {
 class Simulation;
 class StateParts;
 
-/// What a restore has to tell, a sentence each.
+/// The warnings from a restore, one sentence each.
 struct RestoreNotes {
     [[nodiscard]] std::vector<std::string> All() && {
         upgrades.insert(upgrades.end(), awakeChanges.begin(), awakeChanges.end());
@@ -67,7 +67,7 @@ public:
     /// Makes the simulation a new one, but for its observers and the program's own services, and calls `open` to load
     /// a scene.
     void Restart(const Settings& settings, const std::function<void()>& open);
-    /// The same, with the settings that it has but for the seed.
+    /// As Restart above, keeping the current settings except for the seed.
     void Restart(std::uint64_t seed, const std::function<void()>& open);
 
 private:

@@ -34,7 +34,7 @@ public:
     [[nodiscard]] bool ReachedLastTick() const { return reachedLastTick; }
 
 private:
-    // In all of these, `lastStep` is the count of the timeline's steps at which the frame's budget is spent.
+    // In the functions below, `lastStep` is the timeline's step count at which the frame's budget is spent.
 
     FrameResult AdvanceWithin(Instant length, const FrameLimits& frameLimits);
     FrameResult Run(Instant length, const FrameLimits& frameLimits, bool isFrame);
@@ -47,8 +47,8 @@ private:
     /// Does the work that steps deferred. Returns where the frame now ends: at `end`, or here if its limits are
     /// reached.
     Instant AfterSteps(Instant end, std::uint64_t lastStep);
-    /// Two short ways through RunUntil for a simulation with no observer. The first delivers the events that come
-    /// before any step, and gives false if others come by `end`. The second goes on after RunSteps has given false.
+    /// Fast paths of RunUntil for a simulation with no observer. DeliverFirstEvents delivers the events that precede
+    /// any step, and gives false if others come by `end`. RunRest goes on after RunSteps has given false.
     bool DeliverFirstEvents(Instant end);
     void RunRest(Instant end, std::uint64_t lastStep);
     void StepMembers(StackedScene& scene, Clock clock);

@@ -100,7 +100,7 @@ struct Event {
 
     static Event Press(Key key, Modifiers modifiers = Modifiers::None);
     static Event Release(Key key, Modifiers modifiers = Modifiers::None);
-    /// The keyboard repeating a held key: for menus and text fields. It is no edge.
+    /// Auto-repeat of a held key, for menus and text fields. It does not count as a press.
     static Event Repeat(Key key, Modifiers modifiers = Modifiers::None);
     /// What was typed or pasted. It presses no key.
     static Event Text(std::string text);
@@ -135,12 +135,12 @@ struct Event {
     int player = 1;
     /// On the timeline. Set when the event is fed.
     std::chrono::nanoseconds at{};
-    /// Of the mouse.
+    /// The mouse position.
     Point position{};
-    /// Of the screen.
+    /// The screen size.
     Size size{};
     int notches = 0;
-    /// Of a message, a control, or a player who joins.
+    /// The name of a message, a control, or a player who joins.
     std::string name{};
     /// What was typed, a message's payload, or the bytes of a control's value.
     std::string text{};
@@ -152,12 +152,12 @@ namespace detail {
 /// Throws unless the event is one that the functions of Event can make, within the limits.
 void Validate(const Event& event);
 
-/// Keys, text, the mouse and controls are passing: a paused clock, and a node that starts later, never see them.
+/// Key, text, mouse and control events are "passing": a paused clock, and a node that starts later, never see them.
 constexpr bool IsPassing(const Event& event) {
     return event.kind <= Event::Kind::Wheel || event.kind == Event::Kind::Control;
 }
 
-/// After these no release would ever come for the keys that the player holds.
+/// True for an event after which no release would ever come for the keys that the player holds.
 constexpr bool LosesKeys(const Event& event) {
     return event.kind == Event::Kind::Blur || event.kind == Event::Kind::Leave;
 }
@@ -201,7 +201,7 @@ public:
 private:
     struct Entry {
         std::chrono::nanoseconds at;
-        /// Of its body in `bodies`.
+        /// Where the event's body begins in `bodies`.
         std::size_t offset;
     };
 
@@ -219,7 +219,7 @@ public:
 
     [[nodiscard]] Instant NextInstant() const { return next; }
     Event Pop();
-    /// The same, but `take` gets the event where it lies, and must leave the queue alone.
+    /// Pops without copying: `take` gets the event in place, and must not change the queue.
     template <class Take>
     void PopInto(Take take) {
         if (NextInScript() == next) {
@@ -231,13 +231,13 @@ public:
         }
         next = std::min(NextInScript(), heap.empty() ? neverDue : heap.front().event.at.count());
     }
-    /// Between these two, Save counts an event that was popped as still waiting: observers see it before any node can.
+    /// Until EndArrival, Save counts the popped event as still waiting: observers see it before any node can.
     void BeginArrival(const Event& event) { arriving = &event; }
     void EndArrival() { arriving = nullptr; }
 
     /// In the order they will arrive.
     void Save(std::vector<Event>& events) const;
-    /// Replaces those that wait. None arrives before `now`.
+    /// Replaces the waiting events. None arrives before `now`.
     void Load(const std::vector<Event>& events, Instant now);
 
 private:

@@ -216,7 +216,7 @@ void InputLog::HoldBack(std::uint64_t count) { heldFrom = holdBacks++ == 0 ? cou
 
 void InputLog::EndHoldBack() { --holdBacks; }
 
-// Trimming changes no reader, so when it happens cannot reach the hash.
+// Trimming changes no reader, so its timing cannot affect the hash.
 void InputLog::Trim() {
     InputPlace oldest = CaughtUp(updateReader);
     const auto keepFrom = [&](InputPlace place) {

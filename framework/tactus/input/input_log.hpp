@@ -18,7 +18,7 @@ namespace tactus::detail {
 /// Stands for Update where a function asks for the clock that reads.
 inline constexpr Clock inUpdate{};
 
-/// The events that have arrived, and how far each reader has got through them.
+/// The events that have arrived, and how far each reader has got. Events are passing (see IsPassing) or lasting.
 ///
 /// Each clock, and Update, is a reader: two counts, so a clock that is not stepping costs nothing when an event
 /// arrives. Nodes read what their clock does. Only one that has fallen out of step with its clock, by changing clock or
@@ -90,7 +90,7 @@ public:
     [[nodiscard]] std::uint64_t KeptFrom(std::uint64_t count) const;
 
     [[nodiscard]] const InputState& State() const { return state; }
-    /// Drops the events that nobody will see, first.
+    /// Drops the events that no reader will see, and saves the rest.
     void Save(UnreadState& unread);
     /// Adds the places of Update, or those of the clocks.
     void Save(std::vector<StoredPlace>& stored, bool ofUpdate) const;
@@ -123,7 +123,7 @@ private:
     /// The place, moved past what its reader is never to see because it is not running.
     [[nodiscard]] InputPlace CaughtUp(InputPlace place, Motion motion) const;
     [[nodiscard]] InputPlace CaughtUp(const ReaderState& reader) const;
-    /// Those on this clock of the nodes of the top scene.
+    /// The places of the top scene's nodes on this clock.
     [[nodiscard]] std::pair<Places::iterator, Places::iterator> UncoveredPlaces(Clock clock);
 
     void Track(const Event& event);

@@ -16,7 +16,7 @@ class InputLog;
 /// The horizon of a reader whose scene has an InputBlock.
 inline constexpr std::uint64_t blockedHorizon = ~std::uint64_t{0};
 
-/// How far someone has read: the counts of passing and of lasting events that they have gone by.
+/// A reader's position in the log: the numbers of passing and of lasting events that it has consumed.
 struct InputPlace {
     std::uint64_t passing = 0;
     std::uint64_t lasting = 0;
@@ -24,7 +24,6 @@ struct InputPlace {
     bool operator==(const InputPlace&) const = default;
 };
 
-/// The node that reads the input.
 struct ReadingNode {
     std::uint64_t scene = 0;
     std::uint64_t node = 0;
@@ -55,7 +54,7 @@ public:
     [[nodiscard]] std::string Text() const;
     /// Notches since the last step; positive is down.
     [[nodiscard]] int Wheel() const;
-    /// For anyPlayer these two are player 1's.
+    /// For anyPlayer, Mouse and ScreenSize give player 1's.
     [[nodiscard]] Point Mouse() const;
     /// 80 × 24 until a Resize arrives.
     [[nodiscard]] Size ScreenSize() const;
@@ -81,7 +80,6 @@ private:
     detail::ReadingNode user;
 };
 
-/// A view of events, for a range-based `for`.
 class EventRange {
 public:
     class Iterator {
@@ -122,7 +120,7 @@ public:
     [[nodiscard]] Iterator begin() const { return Iterator{reader}; }
     [[nodiscard]] static Iterator end() { return {}; }
     [[nodiscard]] bool empty() const { return begin() == end(); }
-    /// These two walk the range.
+    /// Takes linear time.
     [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(std::distance(begin(), end())); }
     const Event& operator[](std::size_t index) const { return *std::next(begin(), static_cast<std::ptrdiff_t>(index)); }
 
@@ -157,7 +155,7 @@ BOOST_DESCRIBE_STRUCT(Action, (), (name, keys))
 struct Axis {
     /// Opposite directions cancel.
     [[nodiscard]] Point Held(const InputReader& input) const;
-    /// Of the last press or repeat since the last step, so never diagonal: for grids.
+    /// The direction of the last press or repeat since the last step, so never diagonal: for grids.
     [[nodiscard]] Point Tapped(const InputReader& input) const;
 
     Action left{"left", {Key::Left, Key::A}};

@@ -17,7 +17,7 @@ namespace tactus::detail {
 
 struct LoggedEvent {
     Event event;
-    /// Among all events.
+    /// The event's position in the order of arrival of all events.
     std::uint64_t order = 0;
 };
 BOOST_DESCRIBE_STRUCT(LoggedEvent, (), (event, order))
@@ -57,7 +57,6 @@ private:
     std::uint64_t dropped = 0;
 };
 
-/// A control that a game has declared.
 struct ControlRange {
     [[nodiscard]] double Clamp(double value) const { return std::clamp(value, least, most); }
     [[nodiscard]] double Rest() const { return Clamp(0); }
@@ -67,9 +66,9 @@ struct ControlRange {
     double most = 0;
 };
 
-/// Throws InputError, which lists the names, if there is none of this one.
+/// Throws InputError, listing the declared names, if no control has this name.
 const ControlRange& FindControl(const std::vector<ControlRange>& declared, std::string_view name);
-/// The same check, if the event sets a control.
+/// Throws as FindControl does if the event sets an undeclared control.
 inline void ExpectKnownControl(const std::vector<ControlRange>& declared, const Event& event) {
     if (event.kind == Event::Kind::Control) FindControl(declared, event.name);
 }
@@ -81,7 +80,6 @@ struct SetControl {
 };
 BOOST_DESCRIBE_STRUCT(SetControl, (), (name, player, value))
 
-/// Where each player's controls stand.
 class Controls {
 public:
     explicit Controls(const std::vector<ControlRange>& declared) : declared(&declared) {}
@@ -94,7 +92,7 @@ public:
 
     /// Those that have been set, by name and then by player.
     [[nodiscard]] const std::vector<SetControl>& State() const { return values; }
-    /// `read` is given them to overwrite in place. Throws FormatError.
+    /// `read` overwrites the stored controls in place. Throws FormatError.
     template <class Read>
     void Load(Read read) {
         read(values);
@@ -103,7 +101,7 @@ public:
 
 private:
     void ExpectOrder() const;
-    /// Adds it if it has not been set.
+    /// Adds the control if the player has not set it yet.
     SetControl& PlaceOf(const std::string& name, int player);
 
     const std::vector<ControlRange>* declared;
@@ -149,7 +147,7 @@ struct UnreadState {
 };
 BOOST_DESCRIBE_STRUCT(UnreadState, (), (passing, lasting, updateReader))
 
-/// Whose place in the input: that of one node on one clock or, with no node, that of all in the scene.
+/// Identifies a place in the input: that of one node on one clock or, with no node, that of a whole scene.
 struct PlaceKey {
     Clock clock;
     NodeId scene = 0;

@@ -22,7 +22,7 @@ struct TaskOwner {
     bool isState;
 };
 
-/// What Alarm and Sequence share: an owner, a clock, and jobs. The jobs are kept for another use, so that a task which
+/// Base of Alarm and Sequence: an owner, a clock, and jobs. Ended jobs are reused, so that a task which
 /// is started again and again allocates nothing.
 class SavedTask {
 public:
@@ -53,17 +53,17 @@ private:
     /// False if the change is to be ignored, because the simulation is being restored. Throws, naming `what`, if the
     /// owner has no simulation yet, or if the caller may not change the state.
     [[nodiscard]] bool AdmitChange(const char* what) const;
-    /// The one that it was given, or else its node's.
+    /// The clock given at construction, or else the node's.
     [[nodiscard]] Clock ChosenClock() const { return clock ? *clock : Node().GetClock(); }
 
-    /// A job that is not in use. Give it to one of the three functions below before asking for another.
+    /// An unused job. Hand it to Schedule, Begin or Readopt before asking for another.
     template <class JobClass>
     JobClass& Spare() {
         if (inUse == jobs.size()) jobs.emplace_back(new JobClass);
         return static_cast<JobClass&>(JobAt(inUse));
     }
     void Schedule(SavedJob& job, std::chrono::nanoseconds period, std::uint64_t firings, CallSite site);
-    /// Runs it up to its first wait. The task may have been destroyed by the time this returns.
+    /// Runs the job up to its first wait. The task may have been destroyed by the time this returns.
     void Begin(SavedJob& job, Clock jobClock, CallSite site);
     /// For a job that is being restored.
     void Readopt(SavedJob& job, Clock jobClock, std::uint32_t rank);
@@ -88,7 +88,7 @@ private:
     mutable bool isDeclared = false;
 };
 
-/// One call that an Alarm has waiting, but for its arguments.
+/// A pending call of an Alarm as a snapshot stores it, without its arguments.
 struct StoredCall {
     /// Calls that are due at one instant are made in this order.
     std::uint32_t order = 0;
@@ -105,7 +105,7 @@ protected:
 /// All of an Alarm that does not depend on its arguments.
 class AlarmBase : public SavedTask {
 public:
-    /// Drops every call that waits.
+    /// Cancels every pending call.
     void Cancel();
     /// False in the callback of its last call.
     [[nodiscard]] bool IsPending() const;
@@ -142,7 +142,7 @@ protected:
     }
 
 private:
-    /// An alarm that is armed again in a last call goes on with that call's job, which the cache already holds.
+    /// The running job, if the alarm is re-armed from its last call. Reusing it is faster, as it is in the CPU cache.
     [[nodiscard]] SavedJob* RenewableJob() const;
     void Renew(SavedJob& job, Duration period, std::int64_t count, CallSite site);
     void ReadCall(ByteReader& reader, SavedJob& job);

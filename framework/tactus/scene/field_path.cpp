@@ -131,13 +131,13 @@ struct FieldPath::Route {
     const std::type_info* type;
     SchemaBuilder builder;
     TypeId whole = 0;
-    /// As far as the declarations tell, and the type there.
+    /// The steps that the declarations alone can resolve, and the type that they lead to.
     std::vector<PathStep> steps;
     TypeId end = 0;
     /// The path is the id of an object that has no field of that name.
     bool isId = false;
     bool isWrong = false;
-    /// What could have been meant where it went wrong.
+    /// Suggestions for the part of the path that did not resolve.
     std::vector<std::string> meant;
 
     /// Set if numbers can be read directly. They lie at the end of `numberSteps`, which has no "[*]" last.
@@ -146,7 +146,7 @@ struct FieldPath::Route {
     /// The outermost list varies in length. If the path ends at it, it is stored with this many lengths first.
     bool varies = false;
     std::size_t lengthsAtEnd = 0;
-    /// Those of the arrays that a "[*]" goes through.
+    /// The lengths of the arrays that a "[*]" goes through.
     std::vector<std::size_t> fixedLengths;
     /// False if the path leaves an element for another list, whose memory lies elsewhere.
     bool isInPlace = true;

@@ -16,7 +16,7 @@ bool LeadsTo(std::string_view path, std::string_view wanted);
 std::vector<std::string> FieldRoots(const SceneManager& manager);
 /// By key, a list of the objects of each class, each with its "id" first.
 Value ReadObjects(const SceneManager& manager);
-/// By key.
+/// The declared fields of each service, by its key.
 Value ReadServices(const SceneManager& manager);
 
 /// Names declared state: "energy", "bodies[*].mass", "objects.bullet[0].health", "objects[17]", "services.wallet.gold".
@@ -47,7 +47,7 @@ public:
     /// Much faster than Read. Null if nothing is there, or if the path leads through a map or an optional, or to text
     /// or a list of lists. The result is good until the next call, or until the simulation changes.
     const Numbers* FindNumbers(const SceneManager& manager);
-    /// The same, in an object that an earlier call has read, wherever the path leads now.
+    /// As FindNumbers, but in an object that an earlier call has read, wherever the path leads now.
     const Numbers* FindNumbersIn(const GameObject& object);
     /// The id of the one object that the last call has read; 0 if it read none, or several.
     [[nodiscard]] std::uint64_t FoundObject() const;

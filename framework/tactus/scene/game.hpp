@@ -24,7 +24,7 @@ class ServiceStore;
 class Snapshots;
 class Simulation;
 
-/// Tells whether a class overrides Awake. After restoring only such classes as do not, nothing needs checking.
+/// Detects whether a class overrides Awake. If none does, a restore need not check what Awake changed.
 struct AwakeFinder {
     template <class Class>
     static constexpr bool HasOwn() {
@@ -58,7 +58,7 @@ struct ObjectType {
 struct ServiceType {
     std::string key;
     const std::type_info* type = nullptr;
-    /// What it is resolved as.
+    /// The interface that Resolve finds the service by.
     const std::type_info* face = nullptr;
     std::function<AnyService()> make;
     LayoutGetter layoutOf = nullptr;
@@ -165,12 +165,12 @@ private:
     void Add(detail::ObjectType object);
     void Add(detail::ServiceType service);
     detail::SceneType& ChangeScene(std::string_view key);
-    /// These throw, and list the keys.
+    /// The lookups that return a reference throw if nothing matches, and list the known keys.
     [[nodiscard]] const detail::SceneType& FindScene(std::string_view key) const;
     [[nodiscard]] const detail::SceneType& FindScene(const std::type_info& type) const;
     [[nodiscard]] const detail::ObjectType& FindObject(std::string_view key) const;
     [[nodiscard]] const detail::ServiceType& FindService(std::string_view key) const;
-    /// These give null if there is none. With no `type`, the first that was added for the interface.
+    /// Null if the class was not added. With no `type`, FindService gives the first added for the interface.
     [[nodiscard]] const detail::ObjectType* FindObject(const std::type_info& type) const;
     [[nodiscard]] const detail::ServiceType* FindService(const std::type_info& face, const std::type_info* type) const;
     /// Simulations that already share the defaults keep the old ones.
@@ -189,7 +189,7 @@ private:
     std::shared_ptr<Settings> defaults;
     Workers* workers = nullptr;
     bool allowsLibm = false;
-    /// Copies share it until one adds a class, so games that share it store their state alike.
+    /// Identifies the set of added classes: copies of a Game share it until one adds a class.
     std::shared_ptr<const char> classes = std::make_shared<const char>();
 };
 

@@ -34,11 +34,11 @@ inline constexpr std::uint64_t objectBit = std::uint64_t{1} << 63U;
 struct NodeHome {
     const TimeCaller* caller = nullptr;
     Simulation* simulation = nullptr;
-    /// The scene's.
+    /// The scene's id.
     std::uint64_t id = 0;
 };
 
-/// It is small because a step over many objects takes as long as their bytes take to read.
+/// The engine's data in each node. Kept small, because stepping many objects is limited by memory bandwidth.
 struct NodeRecord {
     [[nodiscard]] bool IsObject() const { return (id & objectBit) != 0; }
     /// True in a step of the node's clock, under the usual time service.
@@ -51,7 +51,7 @@ struct NodeRecord {
     JobList jobs;
 };
 
-/// What no step reads of an object. It lies apart from it.
+/// The engine's data on an object that steps do not read, stored apart from the object to keep that small.
 struct ObjectRecord {
     /// The object sees no key from before this many events had arrived.
     std::uint64_t inputHorizon = 0;
@@ -69,9 +69,9 @@ struct ObjectRecord {
     /// Its Start or its Stop is running.
     bool startingOrStopping = false;
     bool destroyed = false;
-    /// It waits to be given its new place in the lists.
+    /// The object is waiting to be moved to its new place in the lists.
     bool changed = false;
-    /// It is inactive, and had read this many lasting events in its steps and in Update.
+    /// The object is inactive. The counts below are the lasting events it had read in its steps and in Update.
     bool idle = false;
     std::uint64_t readInSteps = 0;
     std::uint64_t readInUpdate = 0;
@@ -91,7 +91,7 @@ public:
     void Release() noexcept { scene.reset(); }
     explicit operator bool() const { return scene != nullptr; }
 
-    /// What it hides: for a key that skips the transition.
+    /// The input that this block hides, for example to read a key that skips a transition.
     [[nodiscard]] InputReader Input(int player = 1) const;
 
 private:
@@ -99,7 +99,7 @@ private:
     friend struct StateAs<InputBlock>;
 
     detail::Simulation* simulation = nullptr;
-    /// The id of its scene.
+    /// The id of the blocked scene.
     std::shared_ptr<const std::uint64_t> scene;
 };
 
@@ -226,7 +226,7 @@ public:
     void ParallelFor(std::size_t count, const Body& body, detail::CallSite site = detail::CallSite::current()) const {
         TactusRunLoop({count, body, site});
     }
-    /// The same, and each index has a random stream of its own. The loop draws once from Random().
+    /// As ParallelFor above, with a separate random stream for each index. The loop draws once from Random().
     template <std::invocable<std::size_t, Rng&> Body>
     void ParallelFor(std::size_t count, const Body& body, detail::CallSite site = detail::CallSite::current()) {
         const std::uint64_t seed = Random().Next();
@@ -276,7 +276,7 @@ public:
         return Begin(detail::MakeCoroutineJob(std::move(callable)), clock, nullptr, site);
     }
 
-    /// These take effect when the running step, Update or Start ends, and the last call wins.
+    /// Scene changes take effect when the running step, Update or Start ends, and the last call wins.
     /// LoadScene ends every scene on the stack.
     void LoadScene(std::string_view key, Params params = {});
     template <class SceneType>

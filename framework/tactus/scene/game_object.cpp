@@ -62,7 +62,7 @@ GameObject* ObjectSearch::Next() {
     }
     std::size_t nearest = end;
     for (const auto& [home, kind, places] : table->groups) {
-        // Whether a class is wanted is asked once, but each time for classes past the 64th.
+        // The answer is cached for the first 64 classes; any others are tested each time.
         const std::uint64_t bit = kind < 64 ? std::uint64_t{1} << kind : 0;
         if (home != scene || (asked & ~wanted & bit) != 0) continue;
         const std::size_t place = places.From(index);

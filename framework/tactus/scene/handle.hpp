@@ -41,7 +41,7 @@ public:
         }
     }
 
-    /// Keeps the memory.
+    /// Keeps the allocated capacity.
     void Clear() {
         for (std::vector<std::uint64_t>& words : levels) words.clear();
     }
@@ -196,12 +196,11 @@ public:
         requires(!std::is_same_v<Derived, Object> && std::is_convertible_v<Derived*, Object*>)
     Handle(const Handle<Derived>& other) : table(other.table), id(other.id) {}
 
-    /// Null if it is empty.
     [[nodiscard]] Object* Get() { return Find(); }
     [[nodiscard]] const Object* Get() const { return Find(); }
     explicit operator bool() const { return Find() != nullptr; }
 
-    /// These throw if it is empty.
+    /// `->` and `*` throw if the handle is empty.
     Object* operator->() { return &Require(); }
     const Object* operator->() const { return &Require(); }
     Object& operator*() { return Require(); }
@@ -212,7 +211,7 @@ public:
         if (Object* object = Find()) object->Destroy();
     }
 
-    /// That of the object it was made for; 0 for a default handle.
+    /// The id of the object that the handle was made for; 0 for a default handle.
     [[nodiscard]] std::uint64_t Id() const { return id; }
     bool operator==(const Handle& other) const { return id == other.id; }
     auto operator<=>(const Handle& other) const { return id <=> other.id; }
@@ -263,7 +262,7 @@ namespace detail {
 
 /// A walk over the active objects of one scene that are of some class.
 struct ObjectSearch {
-    /// The next one, or null.
+    /// The next matching object, or null at the end.
     GameObject* Next();
 
     const ObjectTable* table = nullptr;
@@ -275,7 +274,7 @@ struct ObjectSearch {
     std::uint32_t epoch = 0;
     std::uint64_t lastFound = 0;
     std::uint64_t lastId = 0;
-    /// A bit for each kind of object, so that each is asked about once.
+    /// A bit for each class of object, to cache whether that class matches.
     std::uint64_t asked = 0;
     std::uint64_t wanted = 0;
 };
@@ -283,7 +282,7 @@ struct ObjectSearch {
 }  // namespace detail
 
 /// What FindAll gives, for a range-based `for`. It is good until the callback ends. Objects may be destroyed and
-/// spawned meanwhile; it passes over both.
+/// spawned during the loop; it skips both.
 template <class Object>
 class ObjectRange {
 public:
@@ -323,7 +322,7 @@ public:
     [[nodiscard]] Iterator begin() const { return Iterator{search}; }
     [[nodiscard]] static Iterator end() { return {}; }
     [[nodiscard]] bool empty() const { return begin() == end(); }
-    /// Walks the range.
+    /// Takes linear time.
     [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(std::distance(begin(), end())); }
 
 private:

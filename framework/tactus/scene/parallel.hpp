@@ -64,15 +64,14 @@ private:
     std::exception_ptr (*run)(const void*, std::size_t, std::size_t) noexcept;
 };
 
-/// Where one of `parts` nearly equal parts of a loop begins.
 constexpr std::size_t StartOfPart(std::size_t part, std::size_t parts, std::size_t count) {
     return part * (count / parts) + std::min(part, count % parts);
 }
 
-/// A sum is added up in at most this many parts. The bits of every sum depend on it.
+/// A sum is split into at most this many parts. Changing it changes the rounding of every ParallelSum.
 inline constexpr std::size_t partsOfSum = 64;
 
-/// What holds a sum of these: an int for bools, and a matrix for one of Eigen's expressions.
+/// The type of a sum of Terms: int for bools, and a matrix for an Eigen expression.
 template <class Term>
 struct SumOf {
     using Type = decltype(std::declval<Term>() + std::declval<Term>());

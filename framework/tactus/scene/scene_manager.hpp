@@ -17,16 +17,15 @@
 
 namespace tactus {
 
-/// Where a frame is cut short. It is only ever cut between instants.
+/// Limits that end a frame early. A frame is never cut between two steps of the same instant.
 struct FrameLimits {
-    /// The budget; 0 for none.
+    /// The step budget: a frame ends after this many steps. 0 for no limit.
     std::uint64_t steps = 100'000;
     /// The frame also ends when `clock` reaches this tick; 0 for none.
     std::uint64_t lastTick = 0;
     Clock clock = Clock::Gameplay;
 };
 
-/// What one call of RunFrame or Advance did.
 struct FrameResult {
     /// How far the timeline moved.
     std::chrono::nanoseconds length{};
@@ -43,7 +42,7 @@ class Observer {
 public:
     virtual ~Observer() = default;
 
-    /// True for one that needs all input to come as events: other changes from outside then throw.
+    /// Return true if all input must come as events: any other change from outside the simulation then throws.
     [[nodiscard]] virtual bool IsRecording() const { return false; }
 
     /// As the event arrives, before anything reads it.
@@ -74,7 +73,7 @@ public:
         std::string state{};
     };
 
-    /// Made while the original is being handled.
+    /// Construct it in the catch block of the original exception, so that the original is nested.
     explicit SimulationError(Place place);
 
     [[nodiscard]] const Place& Where() const { return place; }
@@ -85,9 +84,8 @@ private:
 
 namespace detail {
 
-/// What the exception says, whatever its type.
 std::string MessageOf(const std::exception_ptr& exception);
-/// The exception that a SimulationError came of; any other is its own cause.
+/// The exception nested in a SimulationError; any other exception is returned as it is.
 std::exception_ptr CauseOf(const std::exception_ptr& exception);
 /// True if the cause is an InputError: a scene that refuses a parameter or an asset has had bad input, and has not
 /// failed.
@@ -109,7 +107,7 @@ public:
     /// An empty one, to save into. Reading it throws.
     Snapshot() = default;
 
-    /// Those of the simulation when it was saved.
+    /// The simulation's values at the time of the save.
     [[nodiscard]] std::chrono::nanoseconds Now() const;
     [[nodiscard]] std::uint64_t Hash() const;
 
@@ -146,7 +144,7 @@ public:
     SceneManager& operator=(SceneManager&& other) noexcept;
     ~SceneManager();
 
-    /// As a node's, but at once; from an observer or the output handler, before anything else is simulated.
+    /// As GameNode::LoadScene, but at once; from an observer or the output handler, before anything else is simulated.
     void LoadScene(std::string_view key, Params params = {});
     template <class SceneType>
     void LoadScene(Params params = {}) {

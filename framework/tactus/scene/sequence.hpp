@@ -19,7 +19,7 @@ namespace detail {
 
 // A Sequence is a tree of parts. No part is ever entered twice at once, so each holds its own share of the position.
 // The game's code may stop the sequence or start it again, so after calling it a part touches nothing of its own unless
-// its strand is still active.
+// its strand (the job that runs it: see Branch) is still active.
 
 class PositionReader;
 class PositionWriter;
@@ -37,7 +37,7 @@ public:
     SequencePart& operator=(const SequencePart&) = delete;
     virtual ~SequencePart() = default;
 
-    /// Both return true if the part has ended. If not, the strand now waits, and Resume is called when that is over.
+    /// Begin and Resume return true if the part has ended. If not, the strand waits, and Resume is called afterwards.
     virtual bool Begin(Branch& strand) = 0;
     virtual bool Resume(Branch& /*strand*/) { return true; }
     /// For a part that has not ended. By default it stores only what the strand waits for.
@@ -61,7 +61,7 @@ public:
     bool Resume(Branch& strand) { return RunOn(strand, true); }
     void Save(PositionWriter& position, Branch& strand) const;
     void Load(PositionReader& position, Branch& strand);
-    /// The same, once the position's next part has been read.
+    /// As Load, for when the position's next part has already been read.
     void LoadPart(PositionReader& position, Branch& strand);
     [[nodiscard]] bool CanWait() const;
 
@@ -154,7 +154,7 @@ public:
 
 protected:
     SequenceBase(TaskOwner owner, std::optional<Clock> clock) : SavedTask(owner, clock) {}
-    /// These throw if the sequence whose parts would change or move is running.
+    /// Moving or changing a sequence throws while it is running.
     // NOLINTNEXTLINE(performance-noexcept-move-constructor,bugprone-exception-escape)
     SequenceBase(SequenceBase&& other);
     void Append(std::unique_ptr<SequencePart> part);
@@ -180,7 +180,7 @@ private:
     std::uint64_t constants = 0;
     /// The strand of `parts`; null if it is not running.
     SavedJob* root = nullptr;
-    /// Changes whenever it is stopped, so that a strand can tell whether it is of the present run.
+    /// Changes at each stop, so that a strand can tell whether it belongs to the current run.
     std::uint64_t run = 0;
     bool wasStarted = false;
 };
@@ -202,7 +202,7 @@ struct SequenceCodec {
 
 // How a sequence runs on the scheduler, and how its position is stored.
 
-/// The job that runs one chain of a sequence: the whole of it, or one side of a With.
+/// A strand: the job that runs one chain of parts, either a whole sequence or one side of a With.
 class Branch final : public SavedJob {
 public:
     /// Told when a strand has run its chain to the end.
@@ -242,7 +242,7 @@ struct StoredPart {
     std::int64_t count = 0;
     /// When a Play began.
     StoredTime start{};
-    /// These two are of the strand, and so not in a Repeat. A With does not wait for a time while a side is running.
+    /// The strand's order and wait; unused in a Repeat. A With has no timed wait while one of its sides is running.
     std::uint32_t order = 0;
     std::optional<StoredWait> wait{};
 };
@@ -270,7 +270,7 @@ public:
         Put([](ByteWriter& /*bytes*/) {});
     }
 
-    /// A chain begins it, and its part completes it.
+    /// Filled in first by the chain, then by the part that is being saved.
     StoredPart part;
 
 private:
@@ -286,7 +286,6 @@ public:
         : sequence(sequence), bytes(bytes), clock(clock), left(bytes.GetCount(1)) {}
 
     [[nodiscard]] bool IsAtEnd() const { return left == 0; }
-    /// Reads `part` and `more`.
     void Next();
     /// Puts the strand back on the scheduler, as `part` says.
     void RestoreStrand(Branch& strand, bool waits = true) const;
@@ -335,7 +334,7 @@ public:
         return Add(detail::MakeWaitPart(std::move(length), clock));
     }
 
-    /// Asks when it is reached, and then in each step.
+    /// Waits until the condition is true. It is tested when this part is reached, and then in each step.
     Sequence&& Until(std::function<bool()> condition) { return Add(detail::MakeUntilPart(std::move(condition))); }
 
     /// Advances a copy of a Tween or a Motion in each step until it is done. `apply` gets its value when it is reached,

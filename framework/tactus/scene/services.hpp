@@ -64,7 +64,7 @@ public:
     [[nodiscard]] Interface& Resolve() {
         return *static_cast<Interface*>(Require(FindOrMake(typeid(Interface)), typeid(Interface)));
     }
-    /// Makes nothing, so ask for it in Awake if Render needs it.
+    /// Never creates the service, so resolve it in Awake if Render needs it.
     template <class Interface>
     [[nodiscard]] const Interface& Resolve() const {
         return *static_cast<const Interface*>(Require(Find(typeid(Interface)), typeid(Interface)));
@@ -90,8 +90,8 @@ public:
         return Resolve<Class>();
     }
 
-    /// Adds, replaces or, with null, removes. The old service is handed back, and the simulation has no more to do with
-    /// it. References to it stay references to it, and are good for as long as the result is kept.
+    /// Adds, replaces or, with null, removes a service. Returns the old one, which the simulation no longer uses.
+    /// Existing references still refer to the old service, and are valid for as long as the result is kept.
     template <class Interface>
     std::unique_ptr<Interface> Replace(std::unique_ptr<Interface> service) {
         detail::AnyService old = Exchange(detail::AnyService::Of(std::move(service)), nullptr);
@@ -103,10 +103,10 @@ protected:
     virtual ~ServiceRegistry() = default;
 
 private:
-    /// Both give null if there is none.
+    /// Null if there is no such service.
     [[nodiscard]] virtual void* Find(const std::type_info& type) const = 0;
     virtual void* FindOrMake(const std::type_info& type) = 0;
-    /// Gives the one that it replaces. `layoutOf` is null for Replace, which does not know the service's class.
+    /// Returns the replaced service. `layoutOf` is null for Replace, which does not know the service's class.
     virtual detail::AnyService Exchange(detail::AnyService service, detail::LayoutGetter layoutOf) = 0;
     static void* Require(void* service, const std::type_info& type);
 };

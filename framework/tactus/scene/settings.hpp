@@ -74,7 +74,7 @@ struct StateAs<AssetFile> {
 
 namespace detail {
 
-/// These throw InputError, naming the key.
+/// The parameter readers throw InputError for malformed text, naming the key.
 bool ReadBoolParam(std::string_view key, const std::string& text);
 std::int64_t ReadSignedParam(std::string_view key, const std::string& text, std::int64_t least, std::int64_t most);
 std::uint64_t ReadUnsignedParam(std::string_view key, const std::string& text, std::uint64_t most);

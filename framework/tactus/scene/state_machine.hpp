@@ -30,7 +30,7 @@ public:
         Request(std::make_unique<Next>(std::forward<Arguments>(arguments)...), sizeof...(Arguments) > 0);
     }
 
-    /// Call these from the owner's own. They do nothing before the first ChangeTo.
+    /// Forward the owner's callbacks of the same names to these. They do nothing before the first ChangeTo.
     void FixedUpdate();
     void Update();
 
@@ -43,7 +43,7 @@ public:
     [[nodiscard]] const Wanted* Get() const {
         return dynamic_cast<const Wanted*>(current.get());
     }
-    /// The steps that FixedUpdate has run in this state, the running one too.
+    /// The total length of the steps that FixedUpdate has run in this state, including the running step.
     [[nodiscard]] std::chrono::nanoseconds TimeInState() const { return time; }
 
 protected:
@@ -56,12 +56,12 @@ private:
 
     [[nodiscard]] virtual std::span<const StateType> Types() const = 0;
     void Request(std::unique_ptr<StateBase> state, bool hasArguments);
-    /// Has a state that was just constructed belong to this machine, and watches its undeclared members.
+    /// Attaches a newly constructed state to this machine, and watches its undeclared members.
     void Adopt(StateBase& state, const StateType& type, bool hasArguments);
     /// Runs a callback of the current state, and names that state if it throws.
     void Call(const char* name, void (StateBase::*callback)());
     void OnIdle() override;
-    /// Its owner has been destroyed, and this is not that owner's Stop.
+    /// True once the owner has been destroyed, except during the owner's Stop.
     [[nodiscard]] bool HasEnded() const;
 
     GameNode& owner;
@@ -91,7 +91,7 @@ protected:
     }
     [[nodiscard]] std::chrono::nanoseconds TimeInState() const { return Machine().time; }
 
-    /// These are the owner's.
+    /// Shortcuts to the owning node's functions of the same names.
     [[nodiscard]] ITimeService& Time() { return Node().Time(); }
     [[nodiscard]] double Dt() const { return Node().Dt(); }
     [[nodiscard]] std::chrono::nanoseconds Elapsed() const { return Node().Elapsed(); }
@@ -100,7 +100,7 @@ protected:
     [[nodiscard]] Rng& Random() { return Node().Random(); }
     [[nodiscard]] ServiceRegistry& Services() { return Node().Services(); }
 
-    /// As the owner's, but they end when this state exits.
+    /// As the owning node's functions, but the tasks end when this state exits.
     template <class Callable>
     TaskHandle StartCoroutine(Callable callable, std::optional<Clock> clock = {}, CallSite site = CallSite::current()) {
         return Node().Begin(MakeCoroutineJob(std::move(callable)), clock, &Machine(), site);

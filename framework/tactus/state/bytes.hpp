@@ -33,7 +33,7 @@ public:
     using InputError::InputError;
 };
 
-/// Writes into room that is already there.
+/// Writes to memory that is already allocated, with no bounds check.
 struct RawWriter {
     char* at;
 
@@ -51,7 +51,7 @@ struct RunningHash {
     std::size_t taken = 0;
 };
 
-/// A buffer that keeps its memory when cleared.
+/// A byte buffer that keeps its capacity when cleared.
 class ByteWriter {
 public:
     RawWriter Extend(std::size_t length) {
@@ -81,7 +81,7 @@ public:
     void Clear() { used = depth = 0; }
     [[nodiscard]] std::string_view Bytes() const { return {storage.data(), used}; }
 
-    /// If not null, Bytes lacks the pieces that this has taken.
+    /// If not null, the data that went straight into this hash is missing from Bytes().
     RunningHash* hash = nullptr;
     /// The bytes are to be hashed, so an Unhashed writes a single 0.
     bool isForHash = false;

@@ -15,14 +15,14 @@ namespace detail {
 
 // Rows of plain data, whose bytes in memory are the stored ones but for the form of a NaN.
 
-/// No bytes unless the row is such a one.
+/// Empty unless the row is plain data.
 template <class Element>
 std::string_view BytesInPlace(const Element* first, std::size_t count) {
     if (count == 0 || !LiesAsStored(*first)) return {};
     return {reinterpret_cast<const char*>(first), count * sizeof(Element)};
 }
 
-/// For bytes that are all of that type. Like NanFinder, they rarely say yes wrongly.
+/// `bytes` must hold only numbers of the named type. As with NanFinder, a false positive is possible but rare.
 bool MayHoldNanDouble(std::string_view bytes);
 bool MayHoldNanFloat(std::string_view bytes);
 
@@ -43,7 +43,7 @@ bool MayHoldNan(std::span<const Element> row) {
     });
 }
 
-/// In pieces that the cache still holds after their search for a NaN, so that memory is read once.
+/// Works in cache-sized pieces, so that the search for NaNs and the copy read memory only once.
 template <class Element>
 void WriteRow(ByteWriter& writer, std::span<const Element> row) {
     constexpr std::size_t inPiece = 65'536 / sizeof(Element) + 1;
@@ -161,7 +161,7 @@ struct Codec<T> {
 
     static void Write(ByteWriter& writer, const T& container) { WriteElements(writer, container); }
     static void Read(ByteReader& reader, T& container) {
-        // Its nodes are used again, so that a rollback allocates nothing.
+        // The container's nodes are reused, so that a rollback allocates nothing.
         T spare = std::exchange(container, {});
         reader.Descend();
         for (std::size_t count = reader.GetCount(LeastBytes<Key>()); count > 0; --count) {

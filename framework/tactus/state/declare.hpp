@@ -13,7 +13,6 @@ namespace tactus::detail {
 /// simulation next runs.
 class LiveField {
 public:
-    /// Stands for nothing.
     LiveField() = default;
     template <class T>
     static LiveField Of(const T& field) {
@@ -109,7 +108,7 @@ class FieldVisitor;
 /// Closes the list, so that it is never empty.
 struct EndOfFields {};
 
-/// Whatever can hold a TACTUS_STATE.
+/// The base of every class that can have a TACTUS_STATE.
 class Stateful {
 public:
     virtual ~Stateful() = default;
@@ -131,7 +130,7 @@ struct Declaration {
 class FieldVisitor {
 public:
     static void WriteFields(ByteWriter& writer, const Stateful& object);
-    /// The one at this place among the members that DescribeFields gives; nothing if that is a temporary.
+    /// The field at this index among the members that DescribeFields gives; nothing if that is a temporary.
     static LiveField FieldAt(const Stateful& object, std::size_t member);
     static void ReadFields(ByteReader& reader, Stateful& object);
     static Declaration DescribeFields(SchemaBuilder& schema, const Stateful& object);
@@ -209,7 +208,6 @@ const MemoryLayout& LayoutOf(const void* whole) {
 
 using LayoutGetter = const MemoryLayout& (*)(const void* whole);
 
-/// The address of the most derived object.
 inline const void* WholeOf(const Stateful& object) { return dynamic_cast<const void*>(&object); }
 
 }  // namespace tactus::detail

@@ -58,17 +58,17 @@ struct StateImage {
 
     [[nodiscard]] std::vector<PartView> Parts() const;
     [[nodiscard]] Value Decode(const PartView& part) const;
-    /// That of the simulation it was taken from.
+    /// Equals the hash of the simulation that the image was taken from.
     [[nodiscard]] std::uint64_t Hash() const;
 
     void Store(ByteWriter& writer) const;
     /// What Store writes before `bytes`.
     void StoreHead(ByteWriter& writer) const;
-    /// Throws FormatError.
+    /// Throws FormatError for malformed bytes.
     static StateImage Load(ByteReader& reader);
 };
 
-/// Packs the parts of a simulation, for a hash or for an image. It keeps its memory and its descriptions of types.
+/// Packs the parts of a simulation, for a hash or for an image. Its buffers and type descriptions are reused.
 class StatePacker {
 public:
     void BeginHash();
@@ -120,7 +120,7 @@ private:
 };
 
 /// Reads an image back into records and nodes. Records are found by role; nodes come in the order they were packed.
-/// It keeps its memory from one image to the next. Its functions throw FormatError.
+/// Its buffers are reused from one image to the next. Its functions throw FormatError.
 class ImageReader {
 public:
     /// With `upgradeNotes`, each part is checked and converted to the types of this program, and each change is noted.
@@ -135,7 +135,7 @@ public:
         Read(reader, record);
     }
 
-    /// As it is stored.
+    /// The record as stored, without conversion.
     [[nodiscard]] PartView FindRecord(std::string_view role) const;
     /// For a record that an image has only when it is in use.
     [[nodiscard]] bool HasRecord(std::string_view role) const;

@@ -174,11 +174,10 @@ public:
 
     /// Names the class and the place of an undeclared member that has changed; empty if none has.
     [[nodiscard]] std::string ChangedMember() const;
-    /// The same, or else names a misbuilt field.
+    /// As ChangedMember, or else names a misbuilt field (see Watch).
     [[nodiscard]] std::string Blocker() const;
 
 private:
-    /// The objects of one class.
     struct Group {
         void Copy(std::size_t slot);
         void Remove(std::size_t slot) noexcept;

@@ -20,7 +20,7 @@ void JobList::CancelAll() {
 }
 
 void JobList::Cancel(const JobGroup& group) {
-    // Listed first, because the destructors of one job's locals may end others.
+    // Collected before any is ended, because the destructors of one job's locals may end others.
     std::vector<JobRef> members;
     for (Job* job = first.get(); job != nullptr; job = job->next.get()) {
         if (job->group == &group) members.emplace_back(job);

@@ -111,14 +111,13 @@ public:
             return group->Run([this] { RunAlone(); });
         RunAlone();
     }
-    /// What it holds is destroyed at once or, if it is running, when it returns.
+    /// The callback or coroutine is destroyed at once or, if it is running, when it returns.
     void End(Stage how);
     [[nodiscard]] bool IsActive() const { return stage == Stage::Active; }
 
     /// What the scheduler reads at each firing comes first, to share a cache line.
     Stage stage = Stage::Active;
     bool running = false;
-    /// It is a SavedJob.
     bool isSaved = false;
     std::uint32_t references = 0;
     /// Firings left; 0 for a coroutine, which schedules itself.
@@ -127,7 +126,7 @@ public:
     std::uint64_t periodSteps = 0;
     std::uint64_t periodRest = 0;
     std::uint64_t owner = 0;
-    /// Of creation, from 1; 0 once it has ended. A job that is used again gets a new one.
+    /// Creation order, from 1; 0 once the job has ended. A reused job gets a new number.
     std::uint64_t order = 0;
     JobGroup* group = nullptr;
 
@@ -180,7 +179,7 @@ private:
     std::optional<Callback> callback;
 };
 
-/// One that holds nothing to release needs no flag for whether it has been, and so fits two cache lines.
+/// A callback with nothing to release needs no "released" flag, so its job fits two cache lines.
 template <class Callback>
     requires std::is_trivially_destructible_v<Callback>
 class CallbackJob<Callback> final : public Job {
@@ -234,7 +233,7 @@ public:
         isSaved = true;
     }
 
-    /// Null once that is destroyed.
+    /// The owning Alarm or Sequence; null once that is destroyed.
     SavedTask* task = nullptr;
     /// Its place among that task's jobs.
     std::uint32_t slot = 0;

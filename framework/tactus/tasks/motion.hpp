@@ -65,7 +65,7 @@ Task PlayToEnd(Played<Motion> played, Apply apply) {
 }  // namespace detail
 
 /// Resumes in the first step by which that much of the clock's time has passed. Waits in a row do not drift.
-/// Without a clock, these wait on the one that the coroutine was started on.
+/// Without a clock, a wait uses the clock that the coroutine was started on.
 inline detail::TimeWait Wait(Duration duration, std::optional<Clock> clock = {}) {
     return {{}, duration.Nanoseconds(), clock};
 }
@@ -76,7 +76,7 @@ inline detail::StepWait NextStep(std::optional<Clock> clock = {}) { return {{}, 
 /// Resumes after the next Update.
 inline detail::FrameWait NextFrame() { return {}; }
 
-/// Asks now, and then in each step.
+/// Waits until the condition is true. It is tested now, and then in each step.
 template <class Condition>
 Task WaitUntil(Condition condition) {
     while (!condition()) co_await NextStep();
@@ -89,7 +89,7 @@ Task Play(Motion&& motion, Apply apply) {
     return detail::PlayToEnd(detail::Played<Motion>{std::forward<Motion>(motion)}, std::move(apply));
 }
 
-/// For one that is read elsewhere.
+/// Play without a callback, for a tween or motion whose value is read elsewhere.
 template <class Motion>
 Task Play(Motion& motion) {
     return Play(motion, [](const auto& /*value*/) {});
@@ -109,14 +109,14 @@ namespace detail {
 enum class MotionKind : std::uint8_t { Sequence, To, By, Parallel, Repeat, Forever, Yoyo };
 BOOST_DESCRIBE_ENUM(MotionKind, Sequence, To, By, Parallel, Repeat, Forever, Yoyo)
 
-/// What is known of a part whatever it moves. Each function throws Error if the result would make no source.
+/// The facts about a part that do not depend on its value type. Each function throws Error for an invalid result.
 struct Extent {
     static constexpr std::chrono::nanoseconds endless = std::chrono::nanoseconds::max();
 
     static Extent OfMove(std::chrono::nanoseconds length, bool hasTarget);
-    /// Of a sequence or a parallel group, once it has gained a part.
+    /// The extent of a sequence or a parallel group after `part` is added.
     [[nodiscard]] Extent Joined(MotionKind kind, const Extent& part) const;
-    /// Of a loop or a yo-yo around this part.
+    /// The extent of a loop or a yo-yo around this part.
     [[nodiscard]] Extent Wrapped(MotionKind kind, std::int64_t count) const;
 
     std::chrono::nanoseconds length{};
@@ -191,7 +191,7 @@ struct MotionPart {
         *this = std::move(outer);
     }
 
-    /// What it has done at time 0, which is where a yo-yo ends.
+    /// The part's effect at time 0, which is where a yo-yo ends.
     [[nodiscard]] Effect<T> Opening() const {
         if (extent.length == 0ns) return effect;
         Effect<T> opening;
@@ -202,7 +202,7 @@ struct MotionPart {
         return opening;
     }
 
-    /// Builds a loaded part afresh, by the rules that hold for any other.
+    /// Rebuilds a loaded part through the usual building calls, so that it passes the same checks.
     static MotionPart Rebuilt(MotionPart loaded) {
         if (loaded.kind == MotionKind::To || loaded.kind == MotionKind::By) {
             return Move(loaded.kind, loaded.value, std::chrono::nanoseconds{loaded.count}, std::move(loaded.curve));

@@ -319,7 +319,7 @@ void Scheduler::EndClock(Clock clock) {
     }
 }
 
-// The part of Scheduler that saves and restores the jobs of alarms and sequences.
+// Saving and restoring the jobs of alarms and sequences.
 
 namespace {
 

@@ -79,8 +79,8 @@ private:
     static constexpr std::size_t mostBuckets = 1024;
     static constexpr std::uint32_t chunkItems = 16;
 
-    /// Buckets share these, and the one freed last is used first. So the memory follows the number of items, wherever
-    /// they crowd, and an item that is put back goes where the cache is warm.
+    /// Storage for a bucket's items. Buckets share a pool of chunks and reuse the last freed first, so memory use
+    /// follows the number of items, and a reinserted item lands in memory that is still cached.
     struct Chunk {
         std::array<Item, chunkItems> items{};
         Chunk* next = nullptr;
@@ -158,7 +158,7 @@ private:
     /// The first of a list of chunks that no bucket has.
     Chunk* spare = nullptr;
     std::vector<Item> distant;
-    /// Kept for its memory.
+    /// Reused in each call, to avoid allocating.
     std::vector<Item> sifted;
 };
 
@@ -176,42 +176,41 @@ public:
 
     /// Makes a new job one of a node's. Throws if the job's clock is stale, or there are too many.
     void Adopt(Job& job, JobList& list);
-    /// For a callback.
+    /// Schedules a callback to fire after each period.
     void Repeat(Job& job, std::chrono::nanoseconds period, std::uint64_t firings);
 
     /// True while the job is being run because it fell due.
     [[nodiscard]] bool IsRunning(const Job& job) const { return runningLane != nullptr && runningJob == &job; }
-    /// Null if there is none.
     [[nodiscard]] Job* RunningJob() const { return runningLane != nullptr ? runningJob : nullptr; }
     /// Makes the job that is running a new one, as if it had ended and been adopted again.
     void Renew(SavedJob& job, Clock clock);
 
-    /// For a coroutine. A wait that follows another counts from when that one was due.
+    /// Suspends a coroutine for a duration. A wait that follows another counts from when that one was due.
     void Wait(Job& job, Clock clock, std::chrono::nanoseconds duration);
     void WaitForStep(Job& job, Clock clock);
     void WaitForFrame(Job& job) {
         NoteWait(job, {});
         waitingForFrame.emplace_back(&job);
     }
-    /// In this step if its clock's jobs are running, or else in the next.
+    /// Runs the job in this step if its clock's jobs are running, or else in the next.
     void Wake(Job& job);
     [[nodiscard]] std::chrono::nanoseconds StepLength() const { return timeline.StepLength(); }
 
     void ExpectThread() const { timeline.ExpectThread(); }
     [[nodiscard]] bool IsExact() const { return exact; }
 
-    /// For Play: the time of the job's clock at this call, to give to the two functions below.
+    /// For Play: the time of the job's clock at this call, to pass to TimeSince and EndTiming.
     [[nodiscard]] UInt128 StartTiming(const Job& job);
     /// From `start` to the end of the running step, rounded up; 0 unless the job is being run as due in that step.
     [[nodiscard]] std::chrono::nanoseconds TimeSince(const Job& job, UInt128 start) const;
     /// The job's next wait is to count from `length` after `start`.
     void EndTiming(const Job& job, UInt128 start, std::chrono::nanoseconds length);
 
-    /// At the end of each step.
+    /// Runs the clock's due jobs. Call it at the end of each step.
     void RunDue(Clock clock) {
         if (Lane* lane = FindLane(clock)) RunDue(*lane);
     }
-    /// Around each Update: those that waited before it began run after it.
+    /// Call BeginFrame before each Update. The jobs that were waiting for a frame by then run after that Update.
     void BeginFrame() { dueInFrame.swap(waitingForFrame); }
     void RunFrame();
 
@@ -227,9 +226,9 @@ public:
     /// tasks there have been.
     [[nodiscard]] std::uint32_t RankOf(const SavedJob& job);
     [[nodiscard]] StoredWait StoreWait(const SavedJob& job) const;
-    /// For what StartTiming gave.
+    /// Converts a result of StartTiming to its stored form.
     [[nodiscard]] StoredTime StoreStart(const Job& job, UInt128 start) const;
-    /// The reverse of those three, after Clear, and in this order. They throw FormatError.
+    /// To restore a job, call Clear and then the functions below, in this order. They throw FormatError.
     void Readopt(SavedJob& job, JobList& list, std::uint32_t rank);
     void LoadWait(SavedJob& job, const StoredWait& wait);
     [[nodiscard]] UInt128 LoadStart(const Job& job, StoredTime start) const;
@@ -248,7 +247,7 @@ public:
     void NoteFailed(NodeId owner) { failedOwner = owner; }
     /// The node of the job that threw last.
     [[nodiscard]] NodeId FailedOwner() const { return failedOwner; }
-    /// Until then, steps and frames need not call it.
+    /// While this is false, steps and frames can skip the scheduler.
     [[nodiscard]] bool HasEverHadJobs() const { return made != 0; }
     [[nodiscard]] bool IsIdle() const { return active == 0; }
     [[nodiscard]] bool HasUnsavedJobs() const { return active > activeSaved; }
@@ -271,7 +270,7 @@ private:
 
     /// The jobs of one clock.
     struct Lane {
-        /// If not, it is kept only for its memory.
+        /// A closed lane is kept for reuse, to avoid allocating.
         bool isOpen = false;
         Clock clock;
         std::uint64_t unitsInStep = 0;
@@ -280,7 +279,7 @@ private:
         std::uint32_t slack = 0;
         /// The clock's ticks less the wheel's, which counts none while the scene is covered. It may wrap around.
         std::uint64_t missed = 0;
-        /// The lane's time when its scene was covered, and by how much covers have put off its jobs in all.
+        /// The lane's time when its scene was covered, and the total delay that covering has added to its jobs.
         UInt128 coveredAt = 0;
         UInt128 putOff = 0;
 
@@ -315,14 +314,14 @@ private:
     /// The lane's time at this call. In a task that is when the task was due, but at most `mostLeftOver` before the
     /// step.
     [[nodiscard]] UInt128 TimeOfCall(const Lane& lane, std::uint64_t mostLeftOver) const;
-    /// The same for what a job is about to wait for.
+    /// As TimeOfCall, for the start of a job's next wait.
     [[nodiscard]] UInt128 StartOfWait(const Lane& lane, const Job& job) const;
     void SiftCancelled(Lane& lane) const;
-    /// One period after the call, and never in the lane's latest step.
+    /// Queues the job one period after the call, and never in the lane's latest step.
     void QueueFromCall(Lane& lane, Job& job);
-    /// One period after the job was last due, which may be in the running step again.
+    /// Queues the job one period after it was last due, which may be in the running step again.
     void QueueAgain(Lane& lane, Firing&& firing);
-    /// For the step in which `time` falls, or else `firstStep`.
+    /// Queues the job for the step in which `time` falls, or else for `firstStep`.
     void QueueAt(Lane& lane, Job& job, UInt128 time, std::uint64_t firstStep);
     void Queue(Lane& lane, Firing&& firing);
     /// Puts off the lane's jobs by the part of a step that passed while their scene was covered.

@@ -13,7 +13,7 @@ namespace tactus {
 namespace detail {
 
 /// A member that lets others learn whether its owner still exists. It is no part of the owner's value: a copy gets a
-/// lifeline of its own.
+/// flag of its own.
 class LivenessFlag {
 public:
     LivenessFlag() = default;
@@ -31,7 +31,6 @@ private:
     std::shared_ptr<const char> mark;
 };
 
-/// The base of Tween and Motion.
 class Playable {
     template <class>
     friend class Played;
@@ -39,8 +38,8 @@ class Playable {
     LivenessFlag lifeline;
 };
 
-/// The tween or motion that a Play advances. This one, for a value that Play owns or a class of the game's own, is just
-/// that.
+/// The tween or motion that a Play advances. This general case, for a value that Play owns or a class of the game's
+/// own, needs no liveness check.
 template <class Motion>
 class Played {
 public:

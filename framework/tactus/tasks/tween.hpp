@@ -31,7 +31,6 @@ public:
     /// Starts again with the same period and count.
     void Restart();
 
-    /// Whether it will never fire again.
     [[nodiscard]] bool IsDone() const { return state.fired == state.count; }
     /// The time until it next fires; 0 once it is done.
     [[nodiscard]] std::chrono::nanoseconds Remaining() const;
@@ -76,19 +75,18 @@ struct Stopwatch {
     Job* job = nullptr;
     /// In the scheduler's units.
     UInt128 start = 0;
-    /// The sum of the laps.
     std::chrono::nanoseconds measured{};
 };
 
 // What tweens and motions need of the values that they move.
 
-/// A moment short of the end of a move.
+/// A point in a move, before its end.
 struct Phase {
     Phase(std::chrono::nanoseconds elapsed, std::chrono::nanoseconds length, const Curve& curve);
 
     /// The part of the way that is covered.
     double fraction;
-    /// The same as an exact ratio if the curve is linear; otherwise both are 0.
+    /// `fraction` as an exact ratio if the curve is linear; otherwise both are 0.
     std::uint64_t part = 0, whole = 0;
 };
 

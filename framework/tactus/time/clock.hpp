@@ -58,7 +58,7 @@ struct StateAs<Rate> {
 };
 
 /// A handle to a clock: a plain value that can be state. Older clocks compare less.
-/// InUse a default handle, or one whose clock has ended, throws.
+/// Using a default handle, or one whose clock has ended, throws.
 class Clock {
 public:
     static const Clock Gameplay;
@@ -90,7 +90,6 @@ struct StateAs<Clock> {
     static void Load(Clock& clock, std::uint64_t id) { clock.id = id; }
 };
 
-/// For AddClock.
 struct ClockOptions {
     /// The clock also follows this one's scale and pause, and ends with it.
     std::optional<Clock> parent{};
@@ -105,7 +104,7 @@ struct ClockInfo {
     Clock clock;
     std::string name;
     Rate rate;
-    /// With those of its parents.
+    /// The effective scale, which includes the scales of the clock's parents.
     double scale = 1;
     std::uint64_t ticks = 0;
     bool paused = false;

@@ -8,7 +8,7 @@
 
 namespace tactus::detail {
 
-/// Who is calling, as far as time is concerned.
+/// The running callback, as the time service needs to know it.
 struct TimeCaller {
     /// The node that owns the clocks and holds that are made; 0 for the program.
     std::uint64_t node = 0;
@@ -21,7 +21,7 @@ struct TimeCaller {
     double step = 0;
 };
 
-/// Stands between a simulation and changes that do not come from its own callbacks, which a recording would miss.
+/// Guards a simulation against changes from outside its own callbacks, which a recording would miss.
 class Gate {
 public:
     enum class Phase : std::uint8_t {
@@ -44,7 +44,7 @@ public:
         ++outsideChanges;
     }
 
-    /// For a change that cannot be refused, because it comes from a destructor.
+    /// As Admit, for a change that cannot be refused because it comes from a destructor.
     void Note() noexcept {
         if (inside) return;
         ++outsideChanges;
@@ -73,7 +73,7 @@ public:
         return !changedInLoop.load(std::memory_order_relaxed);
     }
     [[nodiscard]] bool IsInLoop() const { return thread.load(std::memory_order_relaxed) == this; }
-    /// For a change that cannot throw, and must not be made.
+    /// Flags a forbidden change inside a parallel loop, where the caller cannot throw.
     void NoteChangeInLoop() noexcept { changedInLoop.store(true, std::memory_order_relaxed); }
     void SetRunning(bool running) { thread.store(running ? ThisThread() : nullptr, std::memory_order_relaxed); }
 

@@ -137,7 +137,7 @@ private:
 
     /// Node i has children 2i and 2i + 1; the leaves are count to 2 × count - 1.
     std::vector<UInt128> nodes;
-    /// By slot; 0 for none.
+    /// The index in `nodes` of each slot's leaf; 0 for none.
     std::vector<std::uint32_t> leaves;
     std::size_t count = 0;
 };
@@ -159,7 +159,7 @@ struct ClockFacts {
     NodeId owner = 0;
     std::uint32_t scale = unitScale;
     std::int32_t pauses = 0;
-    /// Its owner lies under another scene.
+    /// The clock's owner is covered by another scene.
     bool covered = false;
     std::uint64_t ticks = 0;
 };

@@ -58,7 +58,7 @@ public:
     [[nodiscard]] virtual double Alpha(Clock clock) const = 0;
     /// (Ticks + Alpha) × StepSize.
     [[nodiscard]] virtual double Time(Clock clock) const = 0;
-    /// The timeline.
+    /// The time on the timeline, which no scale or pause affects.
     [[nodiscard]] virtual double UnscaledTime(Clock clock) const = 0;
 
     /// The clock ends with the node that adds it. A name is unique or empty. With options, it is called as
@@ -84,10 +84,10 @@ public:
     /// Pauses apart from the count, so Resume cannot undo it. Tools show the reason.
     [[nodiscard]] virtual PauseHold Hold(Clock clock, std::string reason) = 0;
 
-    /// These three act on every clock that has no parent.
+    /// SetGlobalTimeScale, PauseAll and ResumeAll act on every clock that has no parent.
     virtual void SetGlobalTimeScale(double scale) = 0;
     virtual void PauseAll() = 0;
-    /// Passes over clocks whose count is 0.
+    /// Skips clocks whose pause count is 0.
     virtual void ResumeAll() = 0;
 };
 

@@ -133,7 +133,7 @@ Clock Timeline::Add(std::string name, Rate rate, const ClockOptions& options, No
 
     const auto slot =
         freeSlots.empty() ? static_cast<std::uint32_t>(records.size()) : freeSlots.extract(freeSlots.begin()).value();
-    // Doubling would leave a simulation with one clock of its own two large records to spare.
+    // Grows by less than double, or a simulation that adds one clock would waste two large records.
     if (slot == records.capacity()) records.reserve(slot + slot / 4 + 1);
     ClockRecord& clock = slot == records.size() ? records.emplace_back() : records[slot];
     clock.handle = Clock{++clocksAdded, slot};

@@ -14,7 +14,7 @@
 
 namespace tactus::detail {
 
-/// Keeps data of its own beside each clock, by the clock's slot.
+/// Told when clocks are added and removed, so that it can keep per-clock data indexed by slot.
 class ClockWatcher {
 public:
     virtual ~ClockWatcher() = default;
@@ -149,10 +149,10 @@ public:
     /// In millionths of a nanosecond.
     [[nodiscard]] std::uint64_t GainInLastFrame(const ClockRecord& clock) const;
 
-    /// These take the place of the rates that clocks are added with, by name. It keeps a reference. If there are
+    /// Overrides the rates that clocks are added with, by name. Keeps a reference to the map. If there are
     /// clocks already, Load or Restart must follow.
     void SetRates(const std::map<std::string, Rate>& byName);
-    /// While it is plain, scales, pauses and holds have no effect.
+    /// In plain mode, which NullTimeService uses, scales, pauses and holds have no effect.
     void SetPlain(bool isPlain);
     [[nodiscard]] bool IsPlain() const { return plain; }
 
@@ -164,12 +164,12 @@ public:
     [[nodiscard]] bool HasHold(std::uint64_t hold) const { return holds.contains(hold); }
     void SetLastTick(Clock clock, std::uint64_t tick) { Change(clock).lastTick = tick; }
 
-    /// Makes the clocks that a node added wait, or go on.
+    /// Suspends or resumes the clocks that a node added.
     void SetCovered(NodeId owner, bool covered);
     /// Ends a node's holds and clocks. Call it between steps.
     void EndOwner(NodeId owner);
 
-    /// What the token of a hold refers to this timeline by. It expires when the hold ends.
+    /// The link from a PauseHold to this timeline. It expires when the hold ends.
     [[nodiscard]] std::weak_ptr<Timeline> Link(std::uint64_t hold);
     /// After a restore: ends the program's holds that have no token, since nothing else could.
     void EndAbandonedHolds();
@@ -218,7 +218,7 @@ private:
     [[nodiscard]] bool HasSameClocks(const TimelineState& state, std::size_t slots) const;
     void LoadTree(const TimelineState& state, std::size_t slots);
     void LoadClock(const StoredClock& stored, std::uint64_t gain);
-    /// Sets what follows from a clock's facts, after those were replaced.
+    /// Recomputes a clock's derived fields after its ClockFacts were replaced.
     void BeginAfresh(ClockRecord& clock, std::uint64_t gain) const;
     void LoadHolds(const TimelineState& state);
     void DeriveTree(ClockRecord& clock, std::size_t depth);
@@ -241,9 +241,9 @@ private:
     const std::map<std::string, Rate>* rates = nullptr;
 
     std::uint64_t clocksAdded = 0;
-    /// The lowest is used first, so that slots follow from the clocks that exist.
+    /// The lowest free slot is used first, so that slot numbers depend only on which clocks exist.
     std::set<std::uint32_t> freeSlots;
-    /// Of all but the fixed clocks, which keeps an empty simulation small.
+    /// The names in use. The fixed clocks are left out, to keep an empty simulation small.
     std::set<std::string> names;
     std::set<std::pair<NodeId, Clock>> clocksByOwner;
 
