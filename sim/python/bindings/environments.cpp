@@ -59,7 +59,7 @@ std::string TextOf(nb::handle object) { return nb::str{object}.c_str(); }
                      TextOf(nb::tuple{wanted}) + ", not " + TextOf(given.array.attr("shape")));
 }
 
-/// Spares the usual action of one environment the making of an array.
+/// A fast path that avoids making an array for a single environment's integer action.
 bool ReadInteger(nb::handle given, double& action) {
     if (PyIndex_Check(given.ptr()) == 0 || PySequence_Check(given.ptr()) != 0) return false;
     const Py_ssize_t number = PyNumber_AsSsize_t(given.ptr(), PyExc_OverflowError);
@@ -93,7 +93,7 @@ public:
     EpisodeFiles(std::filesystem::path folder, std::size_t environments)
         : folder(std::move(folder)), paths(environments), nextNumbers(environments) {}
 
-    /// It and the sink throw InputError.
+    /// Begin and the sink that it returns throw InputError.
     Recorder::Sink Begin(std::size_t environment);
     /// Of that environment's latest episode; empty if there is none.
     [[nodiscard]] const std::string& PathOf(std::size_t environment) const { return paths.at(environment); }
@@ -193,7 +193,7 @@ public:
         return Results();
     }
 
-    /// Of the last step, even if a scene threw in it.
+    /// The results of the last step, even if a scene threw in it.
     nb::tuple LastResults() {
         const InUse call{inUse};
         ExpectOpen();

@@ -34,14 +34,12 @@ void BindSimulation(nb::module_& module);
 void BindReplay(nb::module_& module);
 void BindEnvironments(nb::module_& module);
 
-// Python's texts and NumPy's arrays.
-
 /// Bytes that are not UTF-8 become lone surrogates, as in Python's file names.
 nb::object ToText(std::string_view text);
 nb::object ToPath(const std::string& path);
 inline std::string ToString(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
-/// Call before the rest.
+/// Call before anything that uses a NumPy array.
 void ImportNumpy();
 /// What NumPy makes of an object, with its elements one after another and in this CPU's byte order.
 struct GivenArray {
@@ -83,7 +81,7 @@ struct SceneFailure : Error {
 
 /// Throws what Python should see of the SimulationError that is being handled, which came from a scene with this seed.
 [[noreturn]] void RethrowFromScene(std::uint64_t seed, const std::string& recording = {});
-/// The same for a first load, in which a scene that refuses a parameter or an asset has had a wrong argument.
+/// As RethrowFromScene, for the first load: there a refused parameter or asset counts as a wrong argument.
 [[noreturn]] void RethrowFromLoad(std::uint64_t seed);
 
 /// Marks an object as in use for the length of a call, during which other threads may run. It needs the GIL.

@@ -23,8 +23,8 @@ private:
 
 /// What the scenes draw, as text; with `color`, it has a terminal's codes for 24-bit colours.
 nb::object ScreenText(const SceneManager& manager, bool color);
-/// The same as an array of rows of cells. A cell is its first code point, or 0; its two colours as 0xRRGGBB, or -1 for
-/// the terminal's own; and its Attributes.
+/// What the scenes draw, as an array of rows of cells. A cell is its first code point, or 0; its two colours as
+/// 0xRRGGBB, or -1 for the terminal's own; and its Attributes.
 nb::object ScreenCells(const SceneManager& manager);
 
 }  // namespace tactus::python

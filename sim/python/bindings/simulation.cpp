@@ -24,7 +24,7 @@ using Seconds = std::chrono::duration<double>;
 
 class Simulation {
 public:
-    /// With no scene, it is there to be restored into.
+    /// Without a scene, the simulation is an empty target for a restore.
     Simulation(const std::optional<std::string>& scene, const Settings& settings) {
         if (const std::vector<std::string> keys = TheGame().SceneKeys(); scene && std::ranges::count(keys, *scene) == 0)
             throw InputError(detail::UnknownName("scene", *scene, keys));
@@ -240,7 +240,6 @@ private:
     std::set<std::string> clocksSeen;
 };
 
-/// A recording that is being replayed and checked.
 struct Replay {
     explicit Replay(const nb::bytes& path) : file(detail::OpenToRead(ToString(path))) {}
 

@@ -21,7 +21,7 @@ struct ProgramCommand {
 
 /// As Main(game, argc, argv), with more commands.
 int Main(const Game& game, int argc, const char* const* argv, const std::vector<ProgramCommand>& commands);
-/// The same, and `play`, `replay` and `join` use this front end in place of the terminal.
+/// As Main with more commands, but `play`, `replay` and `join` use this front end in place of the terminal.
 int Main(const Game& game, int argc, const char* const* argv, FrontEnd& frontEnd,
          const std::vector<ProgramCommand>& commands = {});
 

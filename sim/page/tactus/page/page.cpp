@@ -17,7 +17,6 @@
 
 namespace tactus::detail {
 
-/// A scene that is played in the browser page, and recorded.
 class PageGame {
 public:
     /// Throws what loading the scene does.
@@ -26,7 +25,6 @@ public:
     /// An event, as a script writes it after the time: `press ctrl+up`.
     void Take(const std::string& action);
     void SetSuspended(bool away) { session->SetSuspended(away, clock()); }
-    /// Ends the game, and its recording.
     void Stop();
     /// Runs the frames that are due. Gives the picture if that has changed, and new saves and warnings.
     PageReply Show();

@@ -9,8 +9,8 @@
 
 namespace tactus::detail {
 
-/// Answers one worker of the browser page. Each does one job: it plays a scene, or it is given a recording to watch,
-/// to check or to plot. sim/page/browser/protocol.ts lists the requests.
+/// Answers the requests of one browser worker, which either plays a scene, or watches, checks or plots a recording.
+/// sim/page/browser/protocol.ts lists the requests.
 class Page {
 public:
     /// The sink gets the recording of the scene that is played.

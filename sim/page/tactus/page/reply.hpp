@@ -19,7 +19,7 @@ struct PageReply {
 /// Any steady reading of the wall time.
 using PageClock = std::function<std::chrono::nanoseconds()>;
 
-/// How long a request goes on with work that can wait for the next.
+/// The time budget of one request; the remaining work waits for the next request.
 inline constexpr std::chrono::milliseconds pageSlice{12};
 
 /// A blank canvas for a player's screen, or for as much of it as a page can show.

@@ -14,11 +14,11 @@
 
 namespace tactus::detail {
 
-/// What can be told of a recording without running it, as far as it is good.
+/// What is known of a recording without running it, up to any damage.
 struct Outline {
     /// The inputs in one short stretch of the timeline. Releases, repeats and moves of the mouse are left out.
     struct Mark {
-        /// The end of the frame in which the first arrives, and what that one is.
+        /// The end of the frame in which the first input arrives, and a description of that input.
         std::chrono::nanoseconds at{};
         std::string action;
         std::uint64_t count = 0;
@@ -46,7 +46,7 @@ public:
     /// Its length, and the marks for its timeline.
     [[nodiscard]] Value Describe() const;
 
-    /// Show does the work, a slice at a time. To play on from the end is to start again.
+    /// Only sets the target: Show does the seeking, a slice at a time. Playing from the end starts again.
     void Seek(std::chrono::nanoseconds instant);
     void SetPaused(bool paused);
     void SetSpeed(double speed) { session.SetSpeed(speed, clock()); }
@@ -84,7 +84,7 @@ public:
     void Toggle(const std::string& id);
     /// Shows what is at a field path above the rest; an empty path takes that away. Throws InputError for a wrong one.
     void Find(const SceneManager& manager, const std::string& path);
-    /// Those that can be seen, each with its `id`, `depth`, `name` and `text`. A branch has `isOpen`, and a number the
+    /// The visible rows, each with `id`, `depth`, `name` and `text`. A branch also has `isOpen`, and a number has the
     /// `path` for NumberAt.
     Value Rows(const SceneManager& manager);
 
@@ -95,7 +95,7 @@ private:
     class Writer;
 
     FieldPath plotted;
-    /// The ids of the rows that are not as they began: the four roots open, and all others closed.
+    /// The ids of the rows that the user has toggled. At first the four roots are open, and all other rows closed.
     std::set<std::string> toggled;
     std::string found;
 };

@@ -17,9 +17,9 @@ public:
     /// Throws InputError.
     Actions(const Game& game, const BatchOptions& options);
 
-    /// The numbers in one action.
+    /// How many numbers make up one action.
     [[nodiscard]] std::size_t Size() const { return atRest.size(); }
-    /// What is in force when an episode begins.
+    /// The action in force when an episode begins.
     [[nodiscard]] std::span<const double> AtRest() const { return atRest; }
 
     /// Throws InputError unless these are good actions for so many environments.
@@ -31,19 +31,19 @@ private:
     void FeedKeys(SceneManager& manager, double from, double to) const;
 
     std::vector<ControlRange> controls;
-    /// Each sorted, and then one more that is empty, for the start.
+    /// Each set is sorted. An extra, empty set at the end stands for the start of an episode.
     std::vector<std::vector<Key>> keySets;
     std::vector<double> atRest;
 };
 
-/// Reads what an agent is told of a simulation. One serves any number of simulations, on one thread at a time.
+/// Reads an agent's observations and signals. One reader serves many simulations, on one thread at a time.
 class ObservationReader {
 public:
-    /// The values at the paths of the same names.
+    /// Read from the BatchOptions paths `reward`, `score` and `done`.
     enum Signal : std::uint8_t { Reward, Score, Done };
     struct Reading {
         double value = 0;
-        /// The id of the object that it is a field of; 0 if it is none's.
+        /// The id of the object that owns the field; 0 if no object does.
         std::uint64_t object = 0;
     };
     using Signals = std::array<Reading, 3>;
@@ -53,15 +53,15 @@ public:
 
     [[nodiscard]] std::size_t ObservationSize() const { return observationSize; }
 
-    /// Passes over the observation if that is null. A path that has lost its count of numbers leaves its own as they
-    /// were, and the result is then false.
+    /// `observation` may be null. Returns false if a path no longer gives the same count of numbers; that path's
+    /// numbers are then left unchanged.
     bool Read(const SceneManager& manager, Signals& signals, float* observation);
     /// Reads again each signal that is a field of this object.
     void ReadFrom(const GameObject& object, Signals& signals);
     [[nodiscard]] bool HasSignalsInObjects() const;
     /// Throws Error, naming the field, for NaN or an infinity. Any in the observation are first made 0.
     void ExpectFinite(const Signals& signals, float* observation) const;
-    /// Throws InputError about the first such path of the last Read.
+    /// Throws InputError about the first path whose count of numbers was wrong in the last Read.
     [[noreturn]] void RefuseMisfit() const { throw InputError(misfit); }
 
 private:
@@ -70,7 +70,7 @@ private:
         /// Nothing for a part of the observation.
         std::optional<Signal> signal;
         std::size_t count = 0;
-        /// It began as a field of one object.
+        /// The path first led to a field of a single object.
         bool isInObject = false;
     };
 

@@ -157,7 +157,6 @@ public:
     std::vector<std::uint64_t> seeds = std::vector<std::uint64_t>(count), steps = seeds;
 
 private:
-    /// What one lane works with.
     struct alignas(64) Scratch {
         Scratch(const BatchOptions& options, const SceneManager& example) : sources(options, example) {}
 
@@ -175,7 +174,7 @@ private:
         std::unique_ptr<Recorder> recorder;
         /// Null except during an action.
         Scratch* acting = nullptr;
-        /// As the last step left them.
+        /// The signals as the last step left them.
         ObservationReader::Signals signals{};
         /// Gives the seeds of later episodes; nothing before the first.
         std::optional<Rng> laterSeeds;

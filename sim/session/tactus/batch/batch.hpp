@@ -17,14 +17,14 @@
 namespace tactus {
 
 struct BatchOptions {
-    /// The game's first if it is empty.
+    /// Empty for the game's first scene.
     std::string scene{};
     /// Until Reset gives it another, environment i starts from the seed plus i.
     Settings settings{};
 
     /// Field paths. Their numbers, one after another, are an observation.
     std::vector<std::string> observe{};
-    /// Give one of these two. An action is a value for each control, or the place in the list of the keys to hold.
+    /// Set either controls or keys. An action is a value for each control, or an index into the list of keys to hold.
     std::vector<std::string> controls{};
     std::vector<std::vector<Key>> keys{};
     /// Each is the path of one number, or empty. A step earns the value of `reward` and the gain of `score`. For a
@@ -39,11 +39,11 @@ struct BatchOptions {
     /// How many steps of the scene's clock an action lasts, unless the episode terminates first. Each ends a frame, and
     /// one that holds the clock or covers the scene lasts until the scene can step again.
     std::uint64_t repeat = 1;
-    /// The Step after an episode's last ignores that environment's action, and begins its next episode. Without this,
-    /// it throws.
+    /// The Step after an episode's last ignores that environment's action, and begins its next episode. If false, that
+    /// Step throws.
     bool autoreset = true;
 
-    /// They must outlive the batch. With none, it runs on the caller's thread.
+    /// The workers must outlive the batch. If null, the batch runs on the caller's thread.
     Workers* workers = nullptr;
     /// Gives the sink for the episode that this environment is beginning. It is called on any of the threads.
     std::function<Recorder::Sink(std::size_t environment)> record{};
@@ -52,7 +52,7 @@ struct BatchOptions {
 };
 
 /// An exception from one environment, with the original nested in it. That episode is truncated; the other environments
-/// have done what the call asked. If several throw, this is the lowest.
+/// have done what the call asked. If several throw, the one with the lowest index is reported.
 class BatchError : public Error, public std::nested_exception {
 public:
     /// Made while the original is being handled.
@@ -72,7 +72,7 @@ class Batch {
 public:
     struct Restart {
         std::size_t environment = 0;
-        /// That of the new episode, from which those of later ones follow. Without it, the next in that sequence.
+        /// The new episode's seed, from which later seeds are derived. If unset, the next seed in the sequence.
         std::optional<std::uint64_t> seed{};
     };
 
@@ -85,7 +85,7 @@ public:
 
     /// Begins a new episode in every environment. With a seed, environment i gets the seed plus i.
     void Reset(std::optional<std::uint64_t> seed = {});
-    /// The same for only these, which are in rising order.
+    /// Begins a new episode in only the listed environments, which must be in ascending order.
     void Reset(std::span<const Restart> restarts);
     /// Takes ActionSize() numbers for each environment. Actions that are refused, with InputError, change nothing.
     void Step(std::span<const double> actions);
@@ -96,12 +96,12 @@ public:
     [[nodiscard]] std::size_t ObservationSize() const;
     [[nodiscard]] std::size_t ActionSize() const;
 
-    /// These have a row or an element for each environment. Step and Reset overwrite them in place.
+    /// Each result below has a row or an element for each environment. Step and Reset overwrite them in place.
     [[nodiscard]] std::span<const float> Observations() const;
     [[nodiscard]] std::span<const double> Rewards() const;
     [[nodiscard]] std::span<const std::uint8_t> Terminated() const;
     [[nodiscard]] std::span<const std::uint8_t> Truncated() const;
-    /// Of the current episodes.
+    /// The seeds of the current episodes.
     [[nodiscard]] std::span<const std::uint64_t> Seeds() const;
     [[nodiscard]] std::span<const std::uint64_t> Steps() const;
 

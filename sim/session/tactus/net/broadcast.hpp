@@ -16,7 +16,7 @@ class Broadcast {
 public:
     /// One reader's place.
     struct Cursor {
-        /// Among the blocks of the broadcast, and of the reader's own recording.
+        /// The reader's block number in the broadcast, and in its own recording.
         std::uint64_t block = 0;
         std::uint64_t written = 0;
         std::uint64_t firstFrame = 0;
@@ -30,17 +30,17 @@ public:
 
     Broadcast(SceneManager& manager, std::chrono::nanoseconds keyframeEvery);
 
-    /// Nothing if that keyframe is further back than the limit.
+    /// A cursor for a new reader; nothing if the last restorable keyframe is further back than the limit.
     [[nodiscard]] std::optional<Cursor> Open() const { return opening; }
     /// Why the latest keyframe cannot be restored; empty if it can.
     [[nodiscard]] const std::string& Blocker() const { return blocker; }
     /// The reader's next block, or the next piece of a large one; empty if it has had all there are.
     std::string Read(Cursor& cursor) const;
-    /// The bytes that it has still to read.
+    /// How many bytes the reader has still to read.
     [[nodiscard]] std::uint64_t Backlog(const Cursor& cursor) const;
     /// The bytes of all blocks so far, counted as in a backlog.
     [[nodiscard]] std::uint64_t Weight() const { return weight; }
-    /// No open reader needs the blocks before this one.
+    /// Discards the blocks before `block`, which no open reader may still need.
     void Forget(std::uint64_t block);
 
     /// Readers are given the end of the recording only after this, and only if the game ended well.
@@ -53,7 +53,7 @@ private:
     struct Kept {
         BlockKind kind;
         std::string payload;
-        /// Of all blocks before it.
+        /// The total weight of all earlier blocks.
         std::uint64_t weightBefore;
     };
 

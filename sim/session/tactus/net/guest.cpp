@@ -286,18 +286,18 @@ private:
     detail::OutputLedger ledger{options.window};
     detail::Replica replica{game};
     Verdict noVerdict;
-    /// These two are set with the seat.
+    /// `fps` and `clock` are set when the seat is granted.
     Rate fps;
     std::optional<detail::LeadClock> clock;
     std::optional<detail::Prediction> prediction;
     /// Half of what the server allows, which leaves room for pings. An event is paid for once it is acknowledged.
     detail::Allowance allowance{limits::clientBytesPerSecond / 2};
-    /// Each with the size of its message.
+    /// Unsent events, each with the size of its message.
     std::deque<std::pair<Event, std::size_t>> outbox;
     /// The size of each event that is on its way, and what they count for together in an allowance.
     std::deque<std::size_t> unacknowledged;
     std::size_t unacknowledgedCost = 0;
-    /// So many of those, from the first, went without a stamp.
+    /// How many unacknowledged events, from the oldest, were sent without a stamp.
     std::size_t unstamped = 0;
     struct Emitted {
         std::string name, value;

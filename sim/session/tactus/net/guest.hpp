@@ -20,17 +20,17 @@ struct GuestOptions {
     std::string name{};
     /// From the GuestSeat of an earlier connection to the same room, to be that player again.
     std::string secret{};
-    /// It takes no seat, and predicts nothing.
+    /// A watcher takes no seat, and predicts nothing.
     bool watches = false;
     bool predicts = true;
     /// The player's events take effect this much later, and that much less is predicted. At most 1 s.
     std::chrono::nanoseconds delay{};
     /// The picture waits when it is this far past what is confirmed. At most 5 s.
     std::chrono::nanoseconds window = 500ms;
-    /// What the scene emits from the instant of joining on. It may call Send and Leave.
+    /// Called with what the scene emits from the instant of joining on. It may call Send and Leave.
     std::function<void(const SceneOutput& output)> onOutput{};
-    /// Why it does not predict, once for each cause, and that it differs from the server. The line is safe for a
-    /// terminal. It must not call the guest.
+    /// Told why prediction is off (once for each cause), and when the guest differs from the server. The line is safe
+    /// for a terminal. The callback must not call the guest.
     std::function<void(const std::string& line)> log{};
 };
 
@@ -39,7 +39,7 @@ struct GuestSeat {
     int player = 0;
     /// Whoever shows this to the room gets the seat.
     std::string secret;
-    /// Where the room's timeline was.
+    /// The room's instant when the guest joined.
     std::chrono::nanoseconds joinedAt{};
 };
 
@@ -48,9 +48,9 @@ struct GuestStats {
     /// How far the predicted instant is ahead of the room's.
     std::chrono::nanoseconds lead{};
     std::uint64_t sentEvents = 0;
-    /// Those that the room did not apply at the instant that they were stamped with.
+    /// Events that the room did not apply at the instant that they were stamped with.
     std::uint64_t lateEvents = 0;
-    /// Those that Send has taken, and that wait.
+    /// Events that Send has accepted but not yet sent.
     std::uint64_t unsentEvents = 0;
     std::uint64_t rollbacks = 0;
     std::uint64_t framesRunAgain = 0;
@@ -72,7 +72,7 @@ public:
     Guest& operator=(const Guest&) = delete;
     ~Guest();
 
-    /// Call Advance after these two. What came before the connection ended is still played.
+    /// Call Advance after received bytes or a disconnection. What came before the connection ended is still played.
     void Receive(std::string_view bytes);
     void Disconnect(std::string why);
 
@@ -92,9 +92,9 @@ public:
     [[nodiscard]] const SceneManager* Shown() const;
     /// The room's simulation, as far as it has been heard of; null at first.
     [[nodiscard]] const SceneManager* Confirmed() const;
-    /// Whether that has had the room's hash in every frame.
+    /// Whether the confirmed simulation has matched the room's hash in every frame.
     [[nodiscard]] const Verdict& GetVerdict() const;
-    /// Nothing until the room has let it in.
+    /// Nothing until the room has admitted this guest.
     [[nodiscard]] const std::optional<GuestSeat>& Seat() const;
     /// Nothing unless the game is waiting for players.
     [[nodiscard]] std::optional<Lobby> Waiting() const;

@@ -30,9 +30,9 @@ public:
     /// The stream has come this far. An event that it should have brought is late, and is put off to the next instant.
     void Confirm(Time now);
 
-    /// Those after `start`, up to and at `end`.
+    /// The events after `start`, up to and including `end`.
     [[nodiscard]] std::vector<Event> Between(Time start, Time end) const;
-    /// How many the server has not applied at their stamp.
+    /// How many events the server did not apply at their stamped instant.
     [[nodiscard]] std::uint64_t Late() const { return late; }
 
 private:
@@ -41,17 +41,17 @@ private:
         Time stamp;
     };
 
-    /// Moves the unacknowledged ones that are before the instant to it.
+    /// Postpones to `instant` every unacknowledged event that is earlier.
     void PutOffTo(Time instant);
 
     std::deque<Sent> sent;
-    /// So many, from the first, have their instant.
+    /// How many events, from the oldest, the server has given an instant.
     std::size_t acknowledged = 0;
     std::uint64_t late = 0;
 };
 
 /// A guest's predicted simulation: a copy of the confirmed one that runs on ahead, on the server's frame grid, with the
-/// guest's own events and no others. It keeps what each frame assumed, to hold against the stream.
+/// guest's own events and no others. It keeps what each frame assumed, to compare with the stream.
 class Forecast final : public FrameSource {
 public:
     using Time = std::chrono::nanoseconds;
@@ -65,11 +65,11 @@ public:
 
     Forecast(const Game& game, const RecordingHeader& header, Rate fps, const OwnEvents& own);
 
-    /// Starts again from that simulation. Throws as Save and Restore do.
+    /// Starts again from the confirmed simulation. Throws as Save and Restore do.
     void Restore(const SceneManager& confirmed);
-    /// Runs the frames that end by then, unless one quits or throws.
+    /// Runs the frames that end by `instant`, unless one quits or throws.
     void RunTo(Time instant);
-    /// Holds the oldest frame against the one that the stream has brought, which ended at `end`, and forgets it.
+    /// Compares the oldest predicted frame with the confirmed one, which ended at `end`, and then discards it.
     Match Compare(const Replica::Frame& confirmed, Time end);
 
     [[nodiscard]] bool HasStopped() const { return manager.HasQuit() || manager.HasFailed(); }
@@ -97,15 +97,15 @@ private:
     int runsSinceHash = 0;
 };
 
-/// Matches what a prediction emits, however often it is run again, with what the confirmed simulation does: by name,
-/// value and count, within a window of time. So each output is told of once, and settled once.
+/// Matches predicted outputs with confirmed ones by name, value and count, within a window of time. However often a
+/// frame is predicted again, each output is reported once, and confirmed or cancelled once.
 class OutputLedger {
 public:
     using Time = std::chrono::nanoseconds;
 
     explicit OutputLedger(Time window) : window(window) {}
 
-    /// A late guest catches up on frames that it was not there for, and is told of nothing in those.
+    /// Outputs before this instant are not reported: a late guest only catches up on those frames.
     void SetJoinedAt(Time instant) { joinedAt = instant; }
     void Predict(const std::string& name, const std::string& value, Time at);
     void Confirm(const std::string& name, const std::string& value, Time at);
@@ -115,7 +115,7 @@ public:
     void Expire(Time confirmed);
     void CancelAll();
 
-    /// The oldest that has not been told.
+    /// The oldest output that has not yet been reported.
     std::optional<SceneOutput> TakeNews();
 
 private:
@@ -123,11 +123,11 @@ private:
     /// The outputs of one name and value that were predicted and are not settled.
     struct Open {
         std::deque<Time> instants;
-        /// So many, from the first, are in the present prediction.
+        /// How many of the outputs, from the first, the current prediction has emitted.
         std::size_t foreseen = 0;
     };
 
-    /// Among those from number `first` on.
+    /// Considers only the outputs from index `first` on.
     void CancelBefore(const Kind& kind, Open& open, std::size_t first, Time instant);
 
     [[nodiscard]] bool IsHeard(Time at) const { return joinedAt == Time{} || at > joinedAt; }
@@ -143,21 +143,20 @@ class Prediction {
 public:
     using Time = std::chrono::nanoseconds;
 
-    /// All that it is given must outlive it.
+    /// Every argument passed by reference must outlive the Prediction.
     Prediction(const Replica& replica, Rate fps, const GuestOptions& options, OutputLedger& ledger);
 
     /// Returns the event as it is to be sent, for a player who acts at that instant of the LeadClock.
     const Event& Stamp(Event event, Time instant);
-    /// Throws FormatError if it makes no source.
+    /// Throws FormatError for an acknowledgement that is not valid.
     void Acknowledge(Time at);
     /// Call after each frame of the replica that has the server's hash.
     void Confirm();
-    /// The LeadClock has reached the instant. It works only once in each frame, and returns where the next one ends.
+    /// Predicts up to the LeadClock's `instant`, at most once in each frame. Returns where the next frame ends.
     Time RunTo(Time instant);
 
     /// Null while the confirmed simulation is the one to show.
     [[nodiscard]] const SceneManager* Shown() const;
-    /// Adds what it has counted.
     void Report(GuestStats& stats) const;
 
 private:

@@ -17,8 +17,8 @@
 
 namespace tactus {
 
-/// The way from a Room to one guest, or from a Guest to its room: any reliable, ordered stream of bytes. None of these
-/// may call the room or the guest.
+/// A Room's connection to one guest, or a Guest's to its room: any reliable, ordered stream of bytes. Its methods must
+/// not call the room or the guest.
 class Link {
 public:
     virtual ~Link() = default;
@@ -50,7 +50,7 @@ struct Address {
 
     /// True if the host, as it is written, can only be this machine.
     [[nodiscard]] bool IsLoopback() const;
-    /// As ParseAddress reads it.
+    /// In the form that ParseAddress reads.
     [[nodiscard]] std::string ToText() const;
 };
 
@@ -60,7 +60,7 @@ Address ParseAddress(std::string_view text);
 /// The one line of `text`. Throws InputError, which names `source` and shows nothing of the text.
 std::string ParseToken(std::string_view text, const std::string& source);
 
-/// In a time that does not depend on where, or whether, they differ.
+/// Compares in constant time, so that timing does not reveal where the tokens differ.
 bool IsSameToken(std::string_view given, std::string_view wanted);
 
 // What a server and a client say to each other. docs/servers.md gives the bytes.
@@ -72,8 +72,8 @@ inline constexpr std::chrono::milliseconds timeoutCheckEvery{100};
 
 namespace limits {
 inline constexpr std::size_t watchers = 512;
-/// Players, watchers and those that have sent no hello. It leaves room for some of the last, and is less than the 1024
-/// files that a process can usually open.
+/// The most connections to a room: players, watchers and clients yet to send a hello. It leaves room for some of the
+/// last, and is less than the 1024 files that a process can usually open.
 inline constexpr std::size_t roomClients = 896;
 /// How far ahead of the server an event may be stamped.
 inline constexpr std::chrono::seconds stampAhead{1};
@@ -93,7 +93,7 @@ struct Hello {
 BOOST_DESCRIBE_STRUCT(Hello, (), (token, game, gameVersion, name, secret, watches))
 
 struct Welcome {
-    /// 0 for one who watches.
+    /// 0 for a watcher.
     std::uint8_t player = 0;
     std::string secret{};
     /// Where the server's timeline is.
@@ -142,7 +142,7 @@ struct Goodbye {
     std::string reason{};
 };
 
-/// The place of each is its kind on the wire.
+/// A message's index in this variant is its kind on the wire.
 using NetMessage =
     std::variant<Hello, Event, Ping, Welcome, Lobby, StreamPart, Goodbye, Pong, Acknowledgement, Mismatch>;
 
@@ -157,7 +157,7 @@ public:
 
     void Push(std::string_view bytes);
     std::optional<NetMessage> Next();
-    /// Of the last message given out.
+    /// The size of the last message returned.
     [[nodiscard]] std::size_t LastBytes() const { return lastBytes; }
 
 private:
@@ -174,14 +174,14 @@ private:
 /// A token bucket for messages: so many bytes a second, of which two seconds' worth can be saved up.
 class Allowance {
 public:
-    /// What a message counts for beside its bytes.
+    /// The bytes charged for each message on top of its size.
     static constexpr std::size_t overhead = 64;
 
     explicit Allowance(std::size_t bytesPerSecond) : bytesPerSecond(bytesPerSecond) {}
 
     /// False, and nothing is spent, if there is not enough.
     bool Spend(std::size_t bytes, std::chrono::nanoseconds now);
-    /// From when it holds a second's worth again.
+    /// When the bucket will hold a second's worth again.
     [[nodiscard]] std::chrono::nanoseconds HalfFullAt() const {
         return std::max(fullAt, std::chrono::nanoseconds::min() + std::chrono::seconds{1}) - std::chrono::seconds{1};
     }

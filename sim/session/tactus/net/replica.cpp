@@ -57,7 +57,7 @@ constexpr double mostHurry = 0.1;
 constexpr double leastMargin = 4e6;
 /// A small error would be gone in this long.
 constexpr double settling = 250e6;
-/// An error that would take over 5 s to make up comes of a stopped server or clock, and is not made up but skipped.
+/// An error that would take over 5 s to correct means a stopped server or clock, so the clock jumps instead.
 constexpr double hopelessError = 500e6;
 /// Pings that arrive closer together than this were held up together.
 constexpr double bunched = 5e6;
@@ -94,12 +94,12 @@ void LeadClock::NoteRoundTrip(Time length) { KeepLatest(roundTrips, AsReal(lengt
 
 void LeadClock::NoteArrival(Time sent, Time arrived) {
     const bool wasSet = IsSet();
-    // Of those that a stall has held up, only the last says how long the way is.
+    // Of the pings that a stall has held up, only the last measures the real latency.
     if (wasSet && AsReal(arrived - lastArrived) < bunched * speed) transits.pop_back();
     lastArrived = arrived;
     KeepLatest(transits, AsReal(arrived) - AsReal(sent) * speed);
 
-    // The slowest of them, unless that is far outside the rest.
+    // Use the slowest transit, unless it is an outlier.
     const Quartiles spread{transits};
     const double slow = std::min(spread.most, spread.upper + (spread.upper - spread.lower));
     usualTransit = spread.median;

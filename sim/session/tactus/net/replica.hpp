@@ -14,7 +14,6 @@ namespace tactus::detail {
 /// waits for its instant, so a snapshot of it has none either.
 class Replica {
 public:
-    /// What a frame of the stream held.
     struct Frame {
         std::vector<Event> events;
         std::uint32_t hash = 0;
@@ -62,7 +61,7 @@ public:
     /// A message sent at the reading `sent` reached the server at that instant of its timeline.
     void NoteArrival(Time sent, Time arrived);
 
-    /// Nothing until one has been noted.
+    /// Nothing until an arrival has been noted.
     [[nodiscard]] std::optional<Time> RoundTrip() const;
     /// False until an arrival has been noted; only then may the rest be called.
     [[nodiscard]] bool IsSet() const { return !transits.empty(); }
@@ -74,7 +73,7 @@ public:
     [[nodiscard]] Time Lead() const;
 
 private:
-    /// How much faster than the server it runs, as a share.
+    /// How much faster than the server this clock runs, as a fraction.
     [[nodiscard]] double Hurry() const;
 
     double speed;
@@ -82,7 +81,7 @@ private:
     std::deque<double> roundTrips;
     Time lastArrived{};
     Time lastReading{};
-    /// These four are in nanoseconds: an instant of the timeline, less a reading times the speed.
+    /// `transits` and the next three values are offsets in nanoseconds: timeline instant - wall reading * speed.
     std::deque<double> transits;
     double usualTransit = 0;
     double wanted = 0;

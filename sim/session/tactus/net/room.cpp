@@ -139,7 +139,7 @@ Room::Id Room::Connect(std::shared_ptr<Link> link, const std::string& address, T
     if (finished) {
         Dismiss(lastId, "the game is over");
     } else if (clients.size() > limits::roomClients) {
-        // The oldest that has not said hello, so that idle connections cannot keep players out.
+        // Drop the oldest client that has not said hello, so that idle connections cannot keep players out.
         const auto idle = std::ranges::find_if(clients, [](const auto& entry) { return !entry.second.cursor; });
         Dismiss(idle->first, fmt::format("the server has its limit of {} connections", limits::roomClients));
     }
@@ -202,7 +202,7 @@ void Room::TakeEvent(Client& client, Event event) {
     client.link->Send(Encode(Acknowledgement{schedule.Add(std::move(event), stamp)}));
 }
 
-// The token comes first: one who lacks it learns nothing of the game.
+// The token is checked first, so that a client without it learns nothing of the game.
 void Room::ExpectFit(const Hello& hello) const {
     if (!options.token.empty() && !IsSameToken(hello.token, options.token)) {
         throw Error(hello.token.empty() ? "this server needs a token: give --token-file" : "the token is wrong");
@@ -281,7 +281,7 @@ void Room::Feed(Event event, Time now) {
     schedule.Add(std::move(event), std::min(frames.Due(now), manager.Now() + limits::frameLength));
 }
 
-// The simulation hears only of those who are there at the start, so nothing piles up while it waits.
+// Only players present at the start are announced to the simulation, so no events pile up in the lobby.
 void Room::Enter(int player, const std::string& name) {
     if (started) {
         schedule.Add(Event::Join(name).From(player));

@@ -30,14 +30,13 @@ public:
 
     /// The player whose secret this is, whether or not the seat is taken.
     [[nodiscard]] std::optional<int> OwnerOf(const std::string& secret) const;
-    /// A seat for a newcomer: one that has no owner, or else the one that has been open to others for longest.
+    /// A seat for a newcomer: an unowned seat, or else the one whose reservation ended longest ago.
     [[nodiscard]] std::optional<int> FindFree(Time now) const;
 
-    /// Gives what its last player left of their allowance, so that connecting again buys no more.
+    /// Returns the allowance that the seat's last player left, so that reconnecting does not refill it.
     Allowance Take(int player, std::string secret);
-    /// Only its owner can have it until `keptUntil`, and until the allowance is enough for a newcomer.
+    /// Reserves the seat for its owner until `keptUntil`, and until its allowance is enough for a newcomer.
     void Leave(int player, Time keptUntil, const Allowance& left);
-    /// As if nobody had ever had it.
     void Clear(int player) { At(player) = {}; }
     [[nodiscard]] std::size_t Taken() const;
 
@@ -61,7 +60,7 @@ public:
     static bool Concerns(const Event& event);
     void Take(const Event& event);
 
-    /// The events that lead to it.
+    /// The events that recreate the held state.
     std::vector<Event> events;
 };
 
@@ -102,14 +101,14 @@ struct RoomOptions {
     std::chrono::nanoseconds keyframeEvery = 10s;
     /// Its spin is not used, and its speed cannot be flatOut.
     Pacing pacing{};
-    /// Who came, left or was dropped, in a line that is safe for a terminal. It must not call the room.
+    /// Told who joined, left or was dropped. The line is safe for a terminal. The callback must not call the room.
     std::function<void(const std::string& line)> log{};
     /// After each frame has been sent.
     std::function<void(const FrameResult& frame)> onFrame{};
 };
 
 struct RoomCounts {
-    /// Those there now.
+    /// The clients connected now.
     std::size_t connected = 0;
     std::size_t players = 0;
     /// Since the room was made.
@@ -139,7 +138,7 @@ public:
     void Drained(Id id);
     void Disconnect(Id id);
 
-    /// Seats a player who needs no Guest, being at the server, and returns their number. Throws if there is no seat.
+    /// Seats the hosting player, who needs no Guest, and returns their number. Throws if there is no seat.
     int AddLocalPlayer(const std::string& name);
     /// An event from the server's own side, for the player that it names, at the instant that matches `now`.
     void Feed(Event event, Time now);
@@ -159,13 +158,13 @@ private:
     struct Client {
         std::shared_ptr<Link> link;
         std::string address;
-        /// Until it is admitted, when it connected.
+        /// Until the client is admitted, the time at which it connected.
         Time lastHeard;
         detail::MessageReader reader{detail::limits::clientMessageBytes};
         detail::Allowance allowance{detail::limits::clientBytesPerSecond};
         /// Set once it is admitted.
         std::optional<detail::Broadcast::Cursor> cursor{};
-        /// The least that it has been behind: what it had to catch up on is not held against it.
+        /// The client's smallest backlog so far, so that catching up after joining does not count as falling behind.
         std::uint64_t leastBacklog = 0;
         int player = 0;
         std::string name{};
@@ -177,7 +176,7 @@ private:
     /// A seat is kept for a player who has lost the connection, and not for one who has left or misbehaved.
     enum class Seat : std::uint8_t { Kept, GivenUp };
 
-    /// These throw Error to have the client dismissed.
+    /// The message handlers throw Error to have the client disconnected.
     void Handle(Client& client, detail::NetMessage message);
     void TakeEvent(Client& client, Event event);
     void ExpectFit(const detail::Hello& hello) const;
@@ -208,12 +207,12 @@ private:
         std::string name;
         detail::HeldInput input{};
     };
-    /// Those who wait for the start, by player.
+    /// The players who are waiting for the game to start, by number.
     std::map<int, Waiter> lobby;
     Id lastId = 0;
     /// The weight of the broadcast after the last frame.
     std::uint64_t published = 0;
-    /// The last reading that any call was given.
+    /// The latest `now` that any call was given.
     Time latest{};
     Time nextTimeoutCheck = Time::min();
     bool started = false;

@@ -5,8 +5,8 @@
 
 namespace tactus {
 
-/// What a node has given to Emit, as a player's side hears of it. Only a guest that predicts has any but confirmed
-/// ones: it hears of each once as Predicted, and then once as Confirmed or Cancelled.
+/// A value that a node has passed to Emit, as reported to a player. A guest that predicts gets each output once as
+/// Predicted, and then once as Confirmed or Cancelled. Everyone else gets only Confirmed outputs.
 struct SceneOutput {
     enum class Status : std::uint8_t { Predicted, Confirmed, Cancelled };
 

@@ -23,8 +23,8 @@ public:
     virtual FrameResult RunNext(std::chrono::nanoseconds due) = 0;
 };
 
-/// The loop that runs frames, whoever asks for them, and the place where a live event gets its instant. It knows
-/// nothing of the wall clock: PacedLoop and Host tell it how far ahead that is.
+/// Runs frames, and stamps live events with their instant. It knows nothing of the wall clock: PacedLoop and Host tell
+/// it how far ahead that is.
 class FrameLoop {
 public:
     using Time = std::chrono::nanoseconds;

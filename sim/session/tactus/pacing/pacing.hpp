@@ -37,11 +37,10 @@ struct RunResult {
 
 namespace detail {
 
-/// These throw InputError.
+/// The Validate functions throw InputError.
 void ValidateSpeed(double speed);
 void Validate(const Pacing& pacing);
 
-/// How a new run begins.
 struct Launch {
     /// Throws InputError if the settings give a rate to a clock that the scene does not have.
     void LoadInto(SceneManager& manager) const;

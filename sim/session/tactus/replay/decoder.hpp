@@ -87,15 +87,15 @@ public:
     void Push(std::string_view bytes) { blocks.Push(bytes); }
     /// Nothing until more bytes come. The first record is the header, and the second a keyframe.
     std::optional<Record> Next();
-    /// These two say that no more bytes will come, once Next has given nothing. The first gives true if Next then has
-    /// frames that a keyframe was holding back. The second throws unless the recording was whole.
+    /// At the end of the bytes, once Next has given nothing, call ReleaseFrames: true means that Next now has frames
+    /// which an unfinished keyframe held back. ExpectEnd then throws unless the recording was whole.
     bool ReleaseFrames() { return joiner.DropKeyframe(); }
     void ExpectEnd() const;
 
-    /// Both as of the last record given out.
+    /// The frame count and the instant are as of the last record returned.
     [[nodiscard]] std::uint64_t Frames() const { return frames; }
     [[nodiscard]] std::chrono::nanoseconds Now() const { return now; }
-    /// Of the last record given out, if that was a keyframe.
+    /// The position of the last record returned, if that was a keyframe.
     [[nodiscard]] Bookmark KeyframePlace() const { return {joiner.Offset(), joiner.Index(), frames, now}; }
     /// The bytes that come next are those from that keyframe on.
     void Resume(const Bookmark& place);
@@ -132,7 +132,7 @@ public:
     std::optional<Record> Next();
     [[nodiscard]] const RecordingDecoder& Decoder() const { return decoder; }
 
-    /// The two below need it.
+    /// Survey and Resume need a stream that can seek.
     [[nodiscard]] bool CanSeek() const { return origin != std::istream::pos_type{-1}; }
     /// Reads the whole recording, and keeps its own place.
     RecordingIndex Survey();

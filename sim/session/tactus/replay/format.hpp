@@ -56,7 +56,7 @@ struct Keyframe {
     /// How many frames came before it.
     std::uint64_t frame = 0;
     std::chrono::nanoseconds now{};
-    /// Why it is for comparison only; empty if it can be restored.
+    /// Why the keyframe cannot be restored, only compared; empty if it can be restored.
     std::string blocker;
     std::string compressed;
 
@@ -81,10 +81,10 @@ std::string Compress(std::string_view bytes);
 /// Throws FormatError; for a size that is missing or past the limit, before anything is allocated.
 std::string Decompress(std::string_view bytes);
 
-/// Makes such a frame a slice at a time, faster and a little larger. It keeps its memory from one frame to the next.
+/// Makes a Zstandard frame a slice at a time: faster than Compress, and a little larger. It reuses its buffers.
 class SliceCompressor {
 public:
-    /// For so many bytes in all. Throws as Compress does.
+    /// `size` is the total of the slices to come. Throws as Compress does.
     void Begin(std::size_t size);
     /// Appends the frame's next bytes to `compressed`.
     void Add(std::string_view slice, std::string& compressed);
@@ -96,7 +96,7 @@ private:
 
 using BuildFacts = std::map<std::string, std::string>;
 
-/// Stands among the facts of a recording that RecorderOptions::isLive was set for.
+/// Added to the header's build facts when RecorderOptions::isLive is set.
 inline const BuildFacts::value_type liveFact{"input", "live"};
 
 /// How this program was built, for a recording's header.
@@ -177,7 +177,7 @@ public:
     [[nodiscard]] std::uint64_t Count() const { return index; }
     /// The bytes that come next are those of that block, at that offset.
     void Resume(std::uint64_t blockOffset, std::uint64_t blockIndex);
-    /// Of the format; 0 until the prelude has come.
+    /// The format's version; 0 until the prelude has come.
     [[nodiscard]] std::uint32_t Version() const { return version; }
 
 private:

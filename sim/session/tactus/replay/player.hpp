@@ -31,14 +31,13 @@ public:
 
     /// Runs one frame; false if there was none left.
     bool Step();
-    /// Runs all that are left.
+    /// Runs all remaining frames.
     const Verdict& Run();
 
-    /// Goes, either way, to the last frame that ends at or before the instant, by way of the nearest keyframe that can
-    /// be restored. Returns why it had to replay from further back, if it did. Observers see nothing of it, and
-    /// references into the simulation are not good after it, but for services that the host has put there. Going back
-    /// throws if the stream cannot. `goesOn` is asked after each frame; if it says no, the seek stops there, and a
-    /// later Seek carries on from there.
+    /// Goes forward or back to the last frame that ends at or before the instant, from the nearest restorable keyframe.
+    /// Returns why it had to replay from further back, if it did. Observers see nothing of a seek. It invalidates
+    /// references into the simulation, except to services that the program supplied. Going back throws if the stream
+    /// cannot seek. `goesOn` is called after each frame; false stops the seek there, and a later Seek carries on.
     std::string Seek(Duration instant, const std::function<bool()>& goesOn = {});
 
     struct Span {

@@ -8,7 +8,6 @@ using detail::BlockKind;
 
 namespace {
 
-/// Turns blocks into the bytes of a file.
 struct BlockEncoder {
     void operator()(const detail::RecordingHeader& header) {
         sink(detail::MakePrelude(detail::recordingVersion));
@@ -168,7 +167,7 @@ private:
     TypedSink sink;
     RecorderOptions options;
     detail::EntryWriter entries;
-    /// Kept only while the state is large, for its memory.
+    /// Kept between keyframes to reuse its buffers, but only while the state is large.
     std::unique_ptr<detail::KeyframeSlicer> slicer;
     std::chrono::nanoseconds frameStart = manager.Now();
     std::chrono::nanoseconds flushedAt{};

@@ -16,7 +16,7 @@ class Broadcast;
 }
 
 struct RecorderOptions {
-    /// Of timeline; 0 for every frame.
+    /// In timeline time; 0 for every frame.
     std::chrono::nanoseconds keyframeEvery = 10s;
     /// Brings every keyframe this much earlier, so that many recorders need not all write one at once.
     std::chrono::nanoseconds keyframeOffset{};
@@ -46,7 +46,7 @@ public:
     /// Writes the last keyframe and the end, and stops recording. A failure of the simulation does this too.
     void Finish();
 
-    /// Why the first keyframe that cannot be restored cannot be; empty if all can. Seeking past one is slow.
+    /// Why the first unrestorable keyframe cannot be restored; empty if there is none. Seeking past one is slow.
     [[nodiscard]] const std::string& Blocker() const;
 
 private:

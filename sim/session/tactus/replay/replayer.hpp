@@ -15,8 +15,6 @@
 
 namespace tactus::detail {
 
-// What each record of a recording does to a simulation, whoever has read it.
-
 /// A simulation with the settings and the edition of a recording, and no scene yet.
 inline SceneManager ManagerFor(const Game& game, const RecordingHeader& header) {
     const EditionScope scope{header.edition};

@@ -28,7 +28,7 @@ std::vector<std::string> FeedScript(SceneManager& manager, std::string_view text
 
 namespace detail {
 
-/// Those of one instant keep their order.
+/// Events of the same instant keep their order.
 void SortByInstant(std::vector<Event>& events);
 
 /// What stands after the time in a script: `p2 press ctrl+up`.
@@ -40,7 +40,7 @@ public:
     explicit ScriptWriter(std::ostream& out);
 
     void Write(const Event& event);
-    /// A press is kept back until then, in case it is half of a tap.
+    /// Writes any press that was held back in case it was the first half of a tap.
     void Finish();
 
 private:

@@ -10,7 +10,7 @@ namespace tactus::detail {
 
 /// The events that the fields after a line's time stand for. Throws InputError, without a place.
 std::vector<Event> ReadAction(std::vector<Field> fields, const DecimalMarks& marks = {});
-/// The same for one line that has no time, with spaces between its fields.
+/// The events of one line that has no time, with spaces between its fields.
 std::vector<Event> ReadAction(std::string_view line);
 
 }  // namespace tactus::detail

@@ -12,8 +12,6 @@
 
 namespace tactus::detail {
 
-// State as the cells of a CSV file.
-
 /// A run may go on to other scenes, so a column may name a field of any. Gives a simulation at the start of the first
 /// other scene that has the field; nothing if `manager` has it, or if no scene has.
 std::optional<SceneManager> StartSceneWith(const SceneManager& manager, FieldPath& path, bool mayComeLater);

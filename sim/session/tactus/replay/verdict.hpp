@@ -35,7 +35,7 @@ struct Verdict {
     /// Causes and hints, a sentence each.
     std::vector<std::string> notes{};
 
-    /// All of it for a person to read, safe to show on a terminal.
+    /// The whole verdict for a person to read, safe to show on a terminal.
     [[nodiscard]] std::string ToText() const;
 };
 

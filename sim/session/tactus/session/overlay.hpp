@@ -30,7 +30,7 @@ void DrawPanel(Canvas& canvas, std::string_view title, const std::vector<PanelRo
 /// Draws every clock: its rate, scale and ticks, and why it is paused. With `notes` above them, a line each.
 void DrawClocks(Canvas& canvas, const SceneManager& manager, const std::vector<std::string>& notes);
 
-/// True for F3, which no scene sees; a press of it turns `showsClocks` over.
+/// True for F3, which no scene sees; a press of it toggles `showsClocks`.
 bool TakeClocksKey(const Event& event, bool& showsClocks);
 
 /// Tells a player of a network game who they are, and whom the game waits for.

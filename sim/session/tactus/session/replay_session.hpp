@@ -32,7 +32,7 @@ public:
     /// The names of the keys that are held, or were pressed a moment ago.
     [[nodiscard]] std::vector<std::string> KeysDown();
 
-    /// These two go by where the bar was last drawn.
+    /// Mouse positions are tested against where the timeline bar was last drawn.
     [[nodiscard]] bool IsOnBar(Point point) const { return showsBar && bar.Contains(point); }
     [[nodiscard]] std::optional<std::chrono::nanoseconds> InstantAt(int column) const;
 
@@ -66,7 +66,7 @@ private:
 /// have only watched, at its end.
 class ReplaySession final : public Session {
 public:
-    /// It takes the player's output handler.
+    /// Replaces the player's output handler.
     ReplaySession(Player& player, double speed);
     ~ReplaySession() override { player.OnOutput({}); }
 
@@ -87,7 +87,7 @@ public:
     void SetSpeed(double speed, Time now);
     /// Runs one frame, and pauses.
     void StepOn();
-    /// As Player::Seek, and the view shows what that has to say.
+    /// As Player::Seek; the view shows any note that it returns.
     void Seek(Time instant, const std::function<bool()>& goesOn = {});
     [[nodiscard]] ReplayView& View() { return view; }
 

@@ -29,7 +29,6 @@ public:
     /// Does the next piece of work that is due, such as one frame. Returns how long after `now` there will be more;
     /// nothing if only another call can bring that about.
     virtual std::optional<Time> Advance(Time now) = 0;
-    /// What the player has done.
     virtual void Take(const Event& event, Time now) = 0;
     virtual void SetSuspended(bool /*away*/, Time /*now*/) {}
     /// The player leaves. Go on calling Advance until it is over.
@@ -78,8 +77,8 @@ private:
     bool hasLeft = false;
 };
 
-/// A room's simulation, as a player at the server sees it: with no delay, and nothing to predict. Whoever runs the room
-/// tells it what has happened.
+/// A room's simulation as the hosting player sees it: with no delay, and nothing to predict. The code that runs the
+/// room tells the session what has happened.
 class HostedSession final : public Session {
 public:
     /// Takes a seat. `stop` must end the game, and lead to End.
@@ -116,9 +115,9 @@ std::string DescribeSeat(const Guest& guest);
 
 struct JoinedOptions {
     GuestOptions guest;
-    /// Each is sent once the picture has gone that far past where the game was when this client joined.
+    /// Input events, whose times count from joining. Each is sent when the shown simulation reaches its time.
     std::shared_ptr<const EventList> script = std::make_shared<EventList>();
-    /// It leaves once the game has gone this far past there.
+    /// The client leaves after this much of the timeline, counted from joining.
     std::chrono::nanoseconds stay = limits::timelineEnd;
     /// Called when the guest has acted on all that it has received. Until then nothing more need be read.
     std::function<void()> readOn = [] {};
@@ -152,7 +151,7 @@ public:
     [[nodiscard]] const SceneManager& Manager() override { return *guest.Shown(); }
 
 private:
-    /// The picture is another whenever one of these is.
+    /// The picture needs redrawing whenever one of these values changes.
     using Look = std::tuple<const SceneManager*, Time, std::uint64_t, std::optional<Lobby>, bool>;
 
     GuestOptions WithHooks(GuestOptions given);

@@ -140,7 +140,7 @@ private:
             excluded.insert(last->key);
     }
 
-    /// In another second of the wall clock, since `time(nullptr)` is the usual way to let it in.
+    /// Replays in a later second of the wall clock, to catch a game that uses `time(nullptr)`.
     void ReplayLater() {
         std::this_thread::sleep_until(std::chrono::floor<std::chrono::seconds>(firstMadeAt) + 1020ms);
         Keep(ExamineReplay(game, plan, firstRecording, child), firstRecording);

@@ -13,7 +13,7 @@ struct CheckOptions {
     /// Each start with random input adds its number, from 0, to the seed.
     Settings settings{};
     Rate fps = Hz(60);
-    /// Of each run.
+    /// The length of each run.
     std::chrono::nanoseconds length = 20s;
     int runs = 3;
     /// In place of random input, for one run. Each event needs its instant, as ParseScript gives it.
@@ -64,7 +64,7 @@ struct CheckReport {
     /// Each test that could not be run, or only in part, and why.
     std::vector<std::string> notRun;
     int runs = 0;
-    /// In all.
+    /// The total over all runs.
     std::chrono::nanoseconds simulated{};
 };
 

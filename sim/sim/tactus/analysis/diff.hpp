@@ -11,13 +11,13 @@ namespace tactus::detail {
 struct RecordingDiff {
     enum class Kind : std::uint8_t {
         Same,
-        /// Only in how they were started.
+        /// The recordings differ only in how they were started.
         Settings,
         Input,
         State,
         /// One goes on after the other has ended.
         Length,
-        /// The same as far as one that is damaged goes.
+        /// One recording is damaged, and they agree up to the damage.
         Damaged,
     };
 

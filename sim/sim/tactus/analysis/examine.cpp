@@ -248,8 +248,8 @@ private:
         return changes;
     }
 
-    /// What an Awake piles up may never reach the state. Each round has four times the restores of the last, so a pile
-    /// grows about four times as much in it, which the heap's own small changes do not.
+    /// Detects an Awake that leaks memory outside the declared state. Each round has four times the restores of the
+    /// last, so a leak grows about four times as much, which the heap's own noise does not.
     bool GrowsWithEachRestore(SceneManager& manager) const {
         const Snapshot snapshot = manager.Save();
         std::size_t before = 0;

@@ -10,7 +10,7 @@ BOOST_DESCRIBE_STRUCT(Finding, (), (kind, scene, tick, what, advice))
 
 namespace detail {
 
-/// One at the scene and tick that the simulation has reached.
+/// A finding at the scene and tick that the simulation has reached.
 Finding FindingAt(const SceneManager& manager, Finding::Kind kind, std::string what, std::string advice);
 /// A line for each of the first few fields in which two simulations differ.
 std::string NameDifferences(const SceneManager& one, const SceneManager& other, std::string_view inOne,

@@ -6,9 +6,9 @@ namespace tactus::detail {
 
 struct Shrunk {
     Scenario scenario;
-    /// Of that scenario, with its recording.
+    /// The run of the shrunk scenario, with its recording.
     Trial trial;
-    /// It fails only if it is drawn.
+    /// The scenario fails only if it is drawn.
     bool needsRender = false;
     /// The --fps whose frames it has; nothing if it fails only with the uneven frames that were recorded.
     std::optional<Rate> fps;

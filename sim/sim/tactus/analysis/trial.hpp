@@ -13,7 +13,7 @@ namespace tactus::detail {
 struct RunFailure {
     /// With the scene and the tick.
     std::string message;
-    /// The same for two that are the same fault, whenever they happen.
+    /// Equal for two failures with the same cause, whenever they happen.
     std::string signature;
     std::string scene;
     std::uint64_t tick = 0;
@@ -22,7 +22,6 @@ struct RunFailure {
 BOOST_DESCRIBE_STRUCT(RunFailure, (), (message, signature, scene, tick, isCrash))
 
 RunFailure FailureOf(const SimulationError& error);
-/// For a child that died.
 RunFailure FailureOf(const ChildResult& child, const Scenario& scenario);
 
 /// Called before each frame. It may add events in that frame.
@@ -35,7 +34,7 @@ void RunFrames(SceneManager& manager, const Scenario& scenario, ChildLink& link,
 
 struct TrialOptions {
     bool records = false;
-    /// After every frame.
+    /// Whether to draw after every frame.
     bool renders = false;
     ChildOptions child{};
     GenerateInput generateInput{};
@@ -43,7 +42,7 @@ struct TrialOptions {
 
 struct Trial {
     std::optional<RunFailure> failure;
-    /// With the one that failed.
+    /// How many frames ran, including the one that failed.
     std::size_t frames = 0;
     /// Whole, even after a crash. Empty if it was not asked for, or if the first scene did not start.
     std::string recording;
@@ -70,7 +69,7 @@ private:
 
     Rng rng;
     std::set<Key> excluded;
-    /// Of the last steps that asked about any.
+    /// The keys that the scene queried in the last steps that queried any.
     std::vector<Key> asked;
     std::set<Key> held;
     Size screen{80, 24};

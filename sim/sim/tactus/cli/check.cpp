@@ -18,8 +18,6 @@
 
 namespace tactus::detail {
 
-// The --patience of `check` and `shrink`.
-
 inline Option PatienceOption() {
     return {"--patience", "TIME", "How long one call of the game may take before it counts as hung (default: 30s)"};
 }
@@ -129,7 +127,7 @@ Status ShrinkFile(Invocation& invocation) {
     invocation.ClaimOutput(scriptPath, "--script");
     if (!arguments.Has("--script") && std::filesystem::exists(NativePath(scriptPath)) && !HoldsRecordingOrSnapshot(out))
         throw InputError(fmt::format("the script would overwrite {}; name its file with --script", Quote(scriptPath)));
-    // Said now, and not after the work.
+    // Fail now on a path that cannot be written, not after the work.
     for (const std::string& path : {out, scriptPath}) ExpectWritable(path);
 
     const Scenario scenario = Scenario::Read(file);

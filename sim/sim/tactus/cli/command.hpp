@@ -86,7 +86,7 @@ struct Command {
     /// Every command also takes --json and --help.
     Options options;
     Status (*run)(Invocation&) = nullptr;
-    /// If so, it also takes --threads.
+    /// A command that runs scenes also takes --threads.
     bool runsScenes = true;
 };
 
@@ -125,10 +125,9 @@ inline std::vector<Command> AllCommands() {
     };
 }
 
-/// The exit status for an exception.
 Status StatusOf(const std::exception_ptr& exception);
 
-/// Where a command's words go.
+/// A command's output streams.
 struct Console {
     std::ostream& out;
     std::ostream& err;
@@ -157,7 +156,7 @@ public:
         return [this](const std::string& warning) { Warn(warning); };
     }
 
-    /// These two note the file as an input, and throw InputError if it is an output too.
+    /// The functions that read a file note it as an input, and throw InputError if it is an output too.
     std::string ReadFile(const std::string& path);
     std::ifstream OpenFile(const std::string& path);
     /// Throws InputError if the file that `option` names is an input or another output, or if text would replace a
@@ -165,17 +164,16 @@ public:
     std::optional<std::string> ClaimOutput(const std::string& option, Output kind = Output::Text);
     void ClaimOutput(const std::string& path, const std::string& purpose, Output kind = Output::Text);
 
-    /// The same for all files of the folder, there or not, whose names `isOutput` accepts.
+    /// As ClaimOutput, for every file of the folder, existing or not, whose name `isOutput` accepts.
     void ClaimOutputsIn(const std::filesystem::path& folder, const std::string& purpose,
                         const std::function<bool(const std::string& name)>& isOutput) const;
 
-    /// Gives the game a pool of so many threads.
     void UseThreads(std::size_t threads) { game.UseWorkers(&pool.emplace(threads)); }
 
     Game game;
     const std::string program;
     const Console console;
-    /// The program's own; null for the terminal.
+    /// The program's own front end; null for the terminal.
     FrontEnd* frontEnd = nullptr;
     Arguments arguments;
     bool json = false;

@@ -22,8 +22,8 @@ public:
     EventLoop& operator=(const EventLoop&) = delete;
     ~EventLoop() { invocation.signal = watchdog.Signal(); }
 
-    /// The game runs on other threads, so that this loop answers a signal does not show that they will. `describeStuck`
-    /// names what they are doing, and may be called on any thread.
+    /// Call when the game runs on other threads, which may be stuck even though this loop answers a signal.
+    /// `describeStuck` names what they are doing, and may be called on any thread.
     void WaitForThreads(std::function<std::string()> describeStuck);
 
     [[nodiscard]] boost::asio::any_io_executor Executor() { return context.get_executor(); }

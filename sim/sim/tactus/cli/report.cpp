@@ -65,7 +65,7 @@ void ReportState(Invocation& invocation, const SceneManager& manager, const std:
     std::string lines =
         fmt::format("scene {} {}at {}, hash {}\nticks {}\n", Quote(scene), manager.HasQuit() ? "quit " : "",
                     FormatDuration(manager.Now()), hash, ToText(ticks));
-    // The screen says it better.
+    // With --screen, the picture replaces the list of fields.
     for (std::size_t item = 0; item < state.items.size() && !invocation.arguments.Has("--screen"); ++item) {
         AppendField(lines, state.names[item], state.items[item]);
     }

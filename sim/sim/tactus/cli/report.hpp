@@ -8,8 +8,6 @@
 
 namespace tactus::detail {
 
-// Results that several commands give, as text and as JSON.
-
 /// The scene, the time, the ticks, the hash and the scene's fields.
 void ReportState(Invocation& invocation, const SceneManager& manager, const std::vector<std::string>& paths = {});
 /// --all, which ReportState heeds.

@@ -16,8 +16,6 @@
 
 namespace tactus::detail {
 
-// What the commands that start a scene share.
-
 /// SCENE, --seed, --set, --asset, --rate and --fps.
 Options LaunchOptions(bool sceneIsRequired);
 
@@ -38,8 +36,6 @@ std::shared_ptr<const EventList> ReadInputs(Invocation& invocation);
 /// --record and --keyframe-every.
 Options RecordOptions();
 RecorderOptions ReadRecorderOptions(const Invocation& invocation, bool isLive = false);
-
-// The files behind Game::AddSaveFile.
 
 /// Where a save is kept when --save does not name its file.
 enum class SaveHome { Nowhere, DataFolder };
@@ -106,7 +102,7 @@ public:
     /// Does nothing without a path.
     void Record(const std::optional<std::string>& path, const RecorderOptions& options);
     void FinishRecording();
-    /// Of parameters that nothing read, undeclared state, and keyframes that cannot be restored.
+    /// Warns of parameters that nothing read, undeclared state, and keyframes that cannot be restored.
     void Warn();
 
     Invocation& invocation;

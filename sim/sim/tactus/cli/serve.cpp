@@ -160,7 +160,7 @@ JoinedOptions ReadJoinOptions(Invocation& invocation) {
     return options;
 }
 
-/// A player's SeatFile. One who has named none, and cannot have the usual one, still plays and is warned.
+/// A player's SeatFile. If none was named and the default cannot be used, the player is warned and still plays.
 class KeptSeat {
 public:
     KeptSeat(Invocation& invocation, const Address& address, const GuestOptions& options,
@@ -173,7 +173,7 @@ public:
                 UserFolder(invocation.game.Name(), std::getenv("XDG_STATE_HOME"), std::getenv("HOME"), ".local/state");
             if (!folder)
                 throw InputError("neither XDG_STATE_HOME nor HOME says where to keep its secret; give --seat-file");
-            // A secret that was got over TLS is never shown without it.
+            // A secret received over TLS is never sent over a plain connection.
             file.emplace(*folder / "seats", (WantsTls(invocation.arguments) ? "tls " : "") + address.ToText(),
                          options.name);
         });
@@ -226,7 +226,7 @@ Status JoinServer(Invocation& invocation) {
     ChannelMaker makeChannel = ReadClientChannel(invocation, address);
     if (!invocation.arguments.Has("--headless")) Display::Expect(invocation, "join", "give --headless");
 
-    // These wait until the terminal is given back.
+    // Warnings wait until the terminal is restored.
     std::vector<std::string> warnings;
     KeptSeat seat{invocation, address, options.guest, warnings};
     Outputs outputs{invocation};

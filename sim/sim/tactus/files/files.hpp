@@ -20,7 +20,7 @@ inline std::filesystem::path NativePath(std::string_view name) {
 #endif
 }
 
-// All of these throw InputError, with the path and the system's reason.
+// The file functions below throw InputError, with the path and the system's reason.
 
 std::ifstream OpenToRead(const std::string& path);
 /// Refuses a file past the limit on size.
@@ -56,7 +56,7 @@ public:
     void Sync();
     /// Some bytes that were given to Write are not in the file.
     [[nodiscard]] bool HasFailed() const { return failed; }
-    /// A fork has copied it into this process. It then writes nothing, since the file is the parent's.
+    /// True in a forked child, where nothing is written because the file is the parent's.
     [[nodiscard]] bool IsParents() const { return fork.IsInChild(); }
 
 private:

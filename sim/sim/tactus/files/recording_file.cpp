@@ -29,7 +29,7 @@ bool IsWholeRecording(const std::filesystem::path& path) {
 }  // namespace
 
 bool HoldsRecordingOrSnapshot(const std::string& path) {
-    // Both kinds of magic begin so.
+    // Recordings and snapshots share the first four bytes of their magic.
     constexpr std::string_view start = recordingMagic.substr(0, 4);
     std::error_code ignored;
     return std::filesystem::is_regular_file(NativePath(path), ignored) &&
@@ -130,7 +130,7 @@ TraceFile::TraceFile(SceneManager& manager, const std::string& path, const std::
     tracer.emplace(
         manager,
         [this](std::string_view text) {
-            // It stays set if the write throws.
+            // `failed` stays set if the write throws.
             failed = true;
             file ? file->Write(text) : replacement->Write(text);
             failed = false;

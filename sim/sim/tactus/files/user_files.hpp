@@ -12,7 +12,7 @@
 namespace tactus::detail {
 
 /// A game's folder under an XDG base directory, given that variable and HOME, which may be null, and the base's usual
-/// place under HOME. Nothing if neither says.
+/// place under HOME. Nothing if neither variable gives a path.
 std::optional<std::filesystem::path> UserFolder(std::string game, const char* base, const char* home,
                                                 const char* underHome);
 
@@ -80,7 +80,7 @@ public:
 
 private:
     std::filesystem::path path;
-    /// Open only for one of the folder's.
+    /// Open only when the file was chosen from a folder, not named by the user.
     std::optional<OutputFile> file;
     std::string secret;
 };

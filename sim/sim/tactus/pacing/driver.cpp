@@ -47,7 +47,7 @@ private:
 
 }  // namespace
 
-/// Handlers on their way refer to this weakly, and hold it while they run.
+/// Pending handlers hold a weak pointer to the state, and lock it while they run.
 struct Driver::State : std::enable_shared_from_this<State> {
     void Stop() {
         ++epoch;

@@ -10,8 +10,8 @@
 
 namespace tactus::detail {
 
-/// Drives anything that is told the time and says how long to wait: a paced loop, a host, a session or a room. Its
-/// function may call it, or destroy it. Exceptions leave the executor's `run`.
+/// Drives anything that is told the time and says how long to wait: a paced loop, a Host, a session or a room. The
+/// `advance` function may call the driver, or destroy it. Exceptions propagate from the executor's `run`.
 class Driver {
 public:
     using Time = std::chrono::nanoseconds;

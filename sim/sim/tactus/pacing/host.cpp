@@ -14,7 +14,7 @@ using detail::UInt128;
 using std::chrono::nanoseconds;
 
 /// Spreads the simulations over the slots of a frame, so that they do not all run at one moment. Each slot gets one
-/// turn in each frame of the host's own timeline, and a turn of every slot is a round. A round that begins late makes
+/// turn in each frame of the Host's own timeline, and a turn of every slot is a round. A round that begins late makes
 /// up for several frames at once; how many is decided as it begins, so that all simulations fare alike.
 class Host::Wheel : public std::enable_shared_from_this<Wheel> {
 public:
@@ -26,8 +26,7 @@ public:
 
         bool ended = false;
         bool paused = false;
-        /// It was added or resumed after its slot's last turn, so it does not make up for the frames that a round is
-        /// late.
+        /// Added or resumed since its slot's last turn, so the run does not make up for a late round.
         bool fresh = true;
         detail::FrameGrid grid;
         detail::FrameLoop frames{grid};
@@ -105,11 +104,11 @@ private:
         /// A run that has ended stays here until the slot's next turn is over.
         std::vector<std::shared_ptr<Entry>> entries;
         std::size_t live = 0;
-        /// The instant of the host's timeline at which the slot's last turn was due.
+        /// The instant of the Host's timeline at which the slot's last turn was due.
         nanoseconds reached{};
     };
 
-    /// The instant of the host's timeline at which `slot` is due to have run this many frames.
+    /// The instant of the Host's timeline at which `slot` is due to have run this many frames.
     [[nodiscard]] nanoseconds InstantOf(std::uint64_t frames, std::size_t slot = 0) const {
         return detail::EndOfFrames(pacing.fps, UInt128{frames} * slots.size() + slot, slots.size());
     }

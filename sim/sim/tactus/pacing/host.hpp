@@ -22,11 +22,11 @@ struct HostPacing {
     std::size_t slots = 16;
 };
 
-/// What is one hosted simulation's own.
+/// The hooks and limits of one simulation in a Host.
 struct HostedRun {
     /// Called after each of its frames.
     std::function<void(const FrameResult&)> onFrame{};
-    /// Called once, through the executor, however the run ends. It alone hears of an exception.
+    /// Called once, through the executor, however the run ends. Exceptions are reported only here.
     std::function<void(const RunResult&)> onEnd{};
     /// The run ends at this instant of its timeline, at `limits.lastTick`, or when the simulation quits.
     std::chrono::nanoseconds until = detail::limits::timelineEnd;
@@ -43,12 +43,12 @@ struct HostLoad {
     std::chrono::nanoseconds dropped{};
 };
 
-/// Ticks many simulations on the caller's executor, from one timer. It starts no thread and handles no signal; for
-/// more cores, give each thread a host. Call it from that executor only; its hooks may call it, or destroy it.
-/// Destroying it ends the runs without calling their handlers.
+/// Ticks many simulations on the caller's executor, from one timer. It starts no thread and handles no signal; for more
+/// cores, give each thread a Host. Call it from that executor only; its hooks may call it, or destroy it. Destroying it
+/// ends the runs without calling their handlers.
 class Host {
 public:
-    /// Never given twice by one host. A call with that of a run that has ended does nothing.
+    /// A Host never reuses an id. A call with the id of a run that has ended does nothing.
     using Id = std::uint64_t;
 
     /// Without `time` it follows the steady clock. Throws InputError if the pacing is not valid.
@@ -65,7 +65,7 @@ public:
     [[nodiscard]] bool Has(Id id) const;
     [[nodiscard]] std::size_t Count() const;
 
-    /// Stops that whole timeline, which no scene can tell. Not counted.
+    /// Stops the run's whole timeline, which no scene can detect. Pauses do not nest.
     void Pause(Id id);
     void Resume(Id id);
     [[nodiscard]] bool IsPaused(Id id) const;

@@ -27,11 +27,11 @@ public:
 
     /// Called after every frame: the place to draw.
     void OnFrame(std::function<void(const FrameResult&)> hook);
-    /// The handler is called once, through the executor, however the run ends. It alone hears of an exception.
+    /// The handler is called once, through the executor, however the run ends. Exceptions are reported only to it.
     void Start(std::function<void(const RunResult&)> handler);
     void Cancel();
 
-    /// Stops the whole timeline, which no scene can tell. Not counted.
+    /// Stops the whole timeline, which no scene can detect. Pauses do not nest.
     void Pause();
     void Resume();
     [[nodiscard]] bool IsPaused() const;

@@ -31,8 +31,7 @@ struct RunPosition {
 
 /// What the work can leave for the parent before it ends.
 struct ChildLink {
-    /// Runs one call of the game, which gets the whole of the parent's patience. If the child dies in it, `what` is
-    /// named.
+    /// Runs one call of the game, with a fresh timeout. If the child dies in the call, the report names `what`.
     template <class Call>
     void Do(std::string_view what, Call call) const {
         position.doing[what.copy(position.doing.data(), position.doing.size() - 1)] = '\0';
@@ -57,7 +56,7 @@ struct ChildOptions {
 struct ChildResult {
     /// What the work returned, if it did.
     std::string answer;
-    /// Or else how the child ended: "crashed with SIGSEGV".
+    /// How the child ended if the work did not return: "crashed with SIGSEGV".
     std::string death;
     /// What a failed assertion or an uncaught exception printed as it died; empty if there was neither.
     std::string finalMessage;

@@ -61,8 +61,6 @@ private:
     unsigned generation = Generation();
 };
 
-// What this program and its shared libraries are made of.
-
 /// Differs between two builds whose code differs. Nothing on a system where the code cannot be read.
 std::optional<std::uint64_t> DigestOfProgram();
 

@@ -28,7 +28,7 @@ public:
         for (std::thread& thread : threads) thread.join();
     }
 
-    /// False, with nothing run, if it is busy.
+    /// False, with nothing run, if the pool is busy.
     bool TryRun(std::size_t helpers, std::size_t jobs, Job givenJob, void* givenContext) {
         if (busy.exchange(true, std::memory_order_acquire)) return false;
         try {
@@ -61,7 +61,7 @@ private:
         }
     }
 
-    /// False if there were none.
+    /// False if there were no jobs.
     bool RunJobs() {
         bool ranAny = false;
         for (std::size_t left = unclaimed.load(); left > 0;) {
@@ -74,7 +74,7 @@ private:
         return ranAny;
     }
 
-    /// It stays awake a little after its last job, since waking a thread takes longer than a short loop.
+    /// A helper stays awake a little after its last job, since waking a thread takes longer than a short loop.
     void Help() {
         using Clock = std::chrono::steady_clock;
         constexpr std::chrono::microseconds patience{200};

@@ -54,13 +54,13 @@ void Listener::Serve(Room& served, std::function<void(const std::string&)> logLi
     CheckTimeouts();
 }
 
-// After a burst of connections, or an error such as too many open files, it waits for the next patrol.
+// After a burst of connections, or an error such as too many open files, accepting waits for the next timeout check.
 void Listener::Accept() {
     if (accepting || !acceptor.is_open() || acceptedSinceCheck >= limits::connectionsPerSecond * timeoutCheckEvery / 1s)
         return;
     constexpr std::size_t mostClosing = 96;
     if (connections.size() >= limits::roomClients + mostClosing) {
-        // To wait for those that linger would let idle connections keep a player out.
+        // Waiting for closing connections to finish would let idle ones keep a player out.
         const auto oldest =
             std::ranges::find_if(connections, [](const auto& entry) { return entry.second->IsClosing(); });
         if (oldest == connections.end()) return;

@@ -32,7 +32,7 @@ public:
     [[nodiscard]] Address Where() const;
     /// `logLine` is told of clients whose channel cannot be opened.
     void Serve(Room& served, std::function<void(const std::string&)> logLine);
-    /// Finishes the room, and calls back once every client has its stream or has had its time.
+    /// Finishes the room, and calls back once every client has received its stream or timed out.
     void Finish(const std::string& fault, std::function<void()> whenDone);
 
 private:
@@ -45,7 +45,7 @@ private:
     ChannelMaker makeChannel;
     Room* room = nullptr;
     std::function<void(const std::string&)> log;
-    /// Also those that the room has let go of and that are still closing.
+    /// Includes connections that the room has dropped and that are still closing.
     std::map<Room::Id, std::shared_ptr<Connection>> connections;
     bool accepting = false;
     std::size_t acceptedSinceCheck = 0;
@@ -53,7 +53,6 @@ private:
     std::chrono::nanoseconds deadline{};
 };
 
-/// How long after their time frames were done.
 struct FrameLateness {
     void Add(std::chrono::nanoseconds late, std::chrono::nanoseconds lost);
     [[nodiscard]] std::chrono::nanoseconds Mean() const;
@@ -80,7 +79,7 @@ public:
         std::function<void(const FrameResult&)> onFrame;
         /// The game is over, and the guests have not been told yet. If this throws, they are told that it failed.
         std::function<void()> gameOver;
-        /// Every guest has had its stream, or its time.
+        /// Called once every guest has received its stream or timed out.
         std::function<void()> done;
     };
 
@@ -92,7 +91,7 @@ public:
     void Start(Hooks given);
     void Stop();
 
-    /// These are for after Start. The error is what stopped the game, if anything did.
+    /// Call the accessors below only after Start. The error is what stopped the game, if anything did.
     [[nodiscard]] const std::exception_ptr& GetError() const { return error; }
     [[nodiscard]] Room& GetRoom() { return *room; }
     [[nodiscard]] const FrameLateness& Lateness() const { return overall; }

@@ -18,7 +18,7 @@ namespace tactus::detail {
 
 struct SweepIdentity {
     std::uint64_t runs = 0;
-    /// Of everything that decides what the rows hold.
+    /// A digest of everything that decides what the rows hold.
     std::uint32_t digest = 0;
 
     bool operator==(const SweepIdentity&) const = default;
@@ -68,7 +68,7 @@ public:
     std::optional<SweepRow> Next();
 
     [[nodiscard]] const std::string& Source() const { return source; }
-    /// About the last row given out.
+    /// An error about the last row returned.
     [[nodiscard]] InputError Fault(const std::string& cause) const { return {source, lineNumber, cause}; }
     /// Where the header or the last row given out ends, with its line ending.
     [[nodiscard]] std::uint64_t WholeBytes() const { return wholeBytes; }
@@ -118,10 +118,10 @@ private:
     [[nodiscard]] std::vector<std::pair<std::string, std::uint64_t>> Bars() const;
 
     std::uint64_t count = 0;
-    /// It stops once it has more than mostBars values.
+    /// Counting stops once there are more than mostBars distinct values.
     std::map<std::string, std::uint64_t> tally;
 
-    /// Of the cells that are finite numbers.
+    /// How many cells are finite numbers.
     std::uint64_t numbers = 0;
     double least = 0, most = 0, mean = 0, squares = 0;
     /// Bins are 2^exponent wide, so that two merge exactly when the range grows.
@@ -138,7 +138,7 @@ public:
 
     [[nodiscard]] std::uint64_t Rows() const { return rows; }
     [[nodiscard]] std::uint64_t Failures() const { return failures; }
-    /// Those that no good run had.
+    /// The fields for which no successful run had a value.
     [[nodiscard]] std::vector<std::string> EmptyFields() const;
     [[nodiscard]] std::string ToText() const;
     void AddTo(Value& result) const;

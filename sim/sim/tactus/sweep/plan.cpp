@@ -32,7 +32,7 @@ std::string FormatRangeTerm(std::int64_t term) {
     return text;
 }
 
-/// Text such as ../map is not one.
+/// Text such as ../map is not a range.
 bool LooksLikeRange(std::string_view text) {
     return text.find("..") != std::string_view::npos &&
            text.find_first_not_of("0123456789.:- ") == std::string_view::npos;

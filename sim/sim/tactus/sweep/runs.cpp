@@ -81,14 +81,14 @@ SweepRuns::SweepRuns(const Game& game, SweepSpec spec, const std::atomic<bool>& 
         add(events->At(index));
     }
     add(plan.seeds, plan.axes, fields);
-    // Only when they are used, so that a file from an earlier release can be carried on.
+    // Digested only when used, so that a file from an earlier release can still be resumed.
     if (!variedClocks.empty() || failsOnNan) add(variedClocks, failsOnNan);
     identity = {plan.Runs(), static_cast<std::uint32_t>(Digest(facts.Bytes(), digest))};
 
     ExpectAxesRead();
 }
 
-// Most parameters are read in Start. One that is not gets some whole runs, spread over the plan, to be read in.
+// Most parameters are read in Start. For any other, a few whole runs across the plan show whether it is ever read.
 void SweepRuns::ExpectAxesRead() const {
     constexpr std::uint64_t mostTrials = 16;
     const std::uint64_t trials = std::min(mostTrials, plan.Runs());
@@ -102,7 +102,7 @@ void SweepRuns::ExpectAxesRead() const {
             });
             const auto others = SimulationOf(manager).settings.AskedInPlaceOf(key);
             if (others) asked.insert(others->begin(), others->end());
-            // A run that fails may not have come to it.
+            // A run that fails may have stopped before reading the parameter.
             return !others || manager.HasFailed();
         };
         std::uint64_t trial = 0;

@@ -15,7 +15,6 @@
 
 namespace tactus::detail {
 
-/// What a sweep is to run.
 struct SweepSpec {
     Launch launch;
     RunLength length;
@@ -53,7 +52,7 @@ public:
     [[nodiscard]] std::chrono::nanoseconds TraceInterval() const { return traceEvery; }
     /// Where the run's trace goes; nothing if none is wanted.
     [[nodiscard]] std::optional<std::filesystem::path> TraceOf(std::uint64_t run) const;
-    /// "run 7 (seed 3)", for each that a thread is in.
+    /// "run 7 (seed 3)", for each run in progress.
     [[nodiscard]] std::string DescribeUnfinished() const;
 
 private:

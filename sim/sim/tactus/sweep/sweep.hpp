@@ -32,7 +32,7 @@ void RunInOrder(const SweepJobs& jobs, std::atomic<bool>& stop);
 struct EarlierRows {
     /// How much of the file is to be kept, which leaves out a row that was only partly written.
     std::uint64_t bytes = 0;
-    /// Of the rows' lines, each seeded with the digest before it.
+    /// A digest of the rows' lines, each seeded with the digest before it.
     std::uint64_t digest = 0;
 };
 
@@ -75,7 +75,7 @@ public:
     /// Returns when every row is written, or soon after `stop` is set. `warn` may be called on any thread.
     void Run(std::size_t threads, const Warn& warn);
 
-    /// These four may be called on any thread.
+    /// Rows and the next three accessors may be called on any thread.
     [[nodiscard]] std::uint64_t Rows() const { return output.shard.RowsOf(runs.Identity().runs); }
     [[nodiscard]] std::uint64_t Resumed() const { return resumed; }
     [[nodiscard]] std::uint64_t Written() const { return written; }

@@ -141,7 +141,7 @@ std::vector<Event> ConsoleInput::Take(const ConsoleKey& record) {
 
     for (unsigned stroke = 0; stroke < (record.isDown ? std::max(record.repeats, 1U) : 1); ++stroke) {
         if (key != Key::None) {
-            // HeldKeys makes a press of the first.
+            // HeldKeys turns the first repeat into a press.
             keys.Report(record.isDown ? Event::Repeat(key, modifiers) : Event::Release(key, modifiers), events);
         } else if (character != 0 && record.scanCode == 0) {
             // An input method gives only what it has composed, and keeps the keys to itself.

@@ -9,17 +9,17 @@ namespace tactus::detail {
 /// at a time.
 class ConsoleGuard {
 public:
-    /// `finalMessage` go to stderr if the program ends while this exists. Throws InputError if there is no console.
+    /// `finalMessage` goes to stderr if the program ends while this exists. Throws InputError if there is no console.
     explicit ConsoleGuard(std::string finalMessage);
     ConsoleGuard(const ConsoleGuard&) = delete;
     ConsoleGuard& operator=(const ConsoleGuard&) = delete;
     ~ConsoleGuard();
 
-    /// These two are HANDLEs.
+    /// The console's input and output, as Windows HANDLEs.
     [[nodiscard]] void* Input() const;
     [[nodiscard]] void* Buffer() const;
 
-    /// What a crash does, for a program that is about to end some other way. Safe on any thread, and with no guard.
+    /// Restores the console before the program is ended by force. Safe on any thread, and with no guard.
     static void PutBackForGood();
 };
 

@@ -18,7 +18,7 @@ struct Sequence {
     enum class Kind : std::uint8_t {
         /// `text` is one character of UTF-8, which may be a control character.
         Character,
-        /// The same, after an ESC.
+        /// `text` is one character that followed an ESC.
         AltCharacter,
         /// `text` is what followed ESC [, with the final byte.
         Control,
@@ -45,7 +45,7 @@ public:
 
     void Feed(std::string_view bytes, std::vector<Sequence>& sequences);
 
-    /// How long to wait for more of what has begun; nothing if nothing has.
+    /// How long to wait for the rest of an unfinished sequence; nothing if there is none.
     [[nodiscard]] std::optional<std::chrono::nanoseconds> Patience() const;
     /// No more came: a lone ESC is then the Escape key.
     void GiveUp(std::vector<Sequence>& sequences);
@@ -53,7 +53,7 @@ public:
 private:
     enum class State : std::uint8_t { Ground, Utf8, Escape, Control, Shifted, OldMouse, String, StringEscape, Paste };
 
-    // Those that return false have ended what was under way, and left the byte to be read again.
+    // A Take function returns false if it ended the current sequence and left the byte to be read again.
     bool Take(char byte);
     void TakeFirst(char byte, Sequence::Kind kind);
     bool TakeUtf8(char byte);
@@ -81,7 +81,7 @@ struct TerminalReport {
     /// The key that has the letter which was struck, where the layout puts that letter in another place than a US one
     /// does.
     std::optional<Key> letter{};
-    /// They came in a form that the kitty protocol follows with a release.
+    /// The keys came in a form that the kitty protocol follows with a release.
     bool mayBeReleased = false;
     /// Text, the mouse or the focus.
     std::optional<Event> other{};

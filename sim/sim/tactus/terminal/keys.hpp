@@ -29,7 +29,7 @@ public:
 
     /// A press, repeat or release from a terminal that reports all three. A release of Key::None is of the mouse.
     void Report(Event event, std::vector<Event>& events);
-    /// A press from one that reports only those, and sends the same for a repeat.
+    /// A press from a terminal that reports no releases, and sends a repeat as another press.
     void Strike(const Event& press, Nanoseconds now, std::vector<Event>& events);
 
     [[nodiscard]] std::optional<Nanoseconds> Deadline() const;

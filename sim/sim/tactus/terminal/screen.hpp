@@ -82,7 +82,7 @@ public:
 
     /// The next Flush paints the newest frame whole.
     void Repaint();
-    /// The same, where the terminal was given away with a frame half sent.
+    /// As Repaint, for when the terminal was given away with a frame half sent.
     void Restart();
 
 private:

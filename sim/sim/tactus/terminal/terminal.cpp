@@ -151,7 +151,7 @@ private:
         return {std::min<int>(window.ws_col, limits::coordinate), std::min<int>(window.ws_row, limits::coordinate)};
     }
 
-    /// Even at the same size: the window may have shrunk and grown again, and lost what it showed.
+    /// Repaints even at the same size: the window may have shrunk and grown again, and lost what it showed.
     void OnResize() {
         screen.Repaint();
         const Size measured = Measure();

@@ -124,7 +124,7 @@ struct SavedTerminal {
 
     std::vector<std::pair<int, struct sigaction>> replacedActions;
     stack_t replacedStack{};
-    /// A handler cannot run on a stack that has overflowed.
+    /// A separate stack for signal handlers, which cannot run on one that has overflowed.
     std::vector<char> signalStack = std::vector<char>(std::size_t{256} << 10);
 };
 

@@ -12,7 +12,7 @@ bool IsInBackground(int device);
 /// There can be one at a time.
 class TerminalGuard {
 public:
-    /// `finalMessage` go to stderr if the program ends while this exists. Throws InputError if there is no terminal.
+    /// `finalMessage` goes to stderr if the program ends while this exists. Throws InputError if there is no terminal.
     explicit TerminalGuard(std::string finalMessage);
     TerminalGuard(const TerminalGuard&) = delete;
     TerminalGuard& operator=(const TerminalGuard&) = delete;
@@ -24,10 +24,9 @@ public:
 
     /// Puts the terminal back for a while.
     void GiveBack();
-    /// What a fatal signal does, for a program that is about to end some other way. Safe on any thread, and with no
-    /// guard.
+    /// Restores the terminal before the program is ended by force. Safe on any thread, and with no guard.
     static void PutBackForGood();
-    /// False while another job has it.
+    /// False while another job has the terminal.
     bool TakeAgain();
 };
 

@@ -156,7 +156,7 @@ private:
     ConsoleGuard guard;
     ConsoleReader reader{guard.Input()};
     ConsoleInput input;
-    /// One of these two draws.
+    /// Only one of the two writers is in use: escape sequences, or console cells.
     std::optional<ScreenWriter> sequences;
     std::optional<ConsoleCells> cells;
     Canvas canvas{0, 0};
