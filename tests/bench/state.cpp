@@ -51,7 +51,7 @@ void CompareRollback(Table& table, int count) {
 
 /// Its fields fill it to the end.
 struct Gapless : tactus::GameObject {
-    tactus::Vector4d velocity{1, 2, 3, 4};
+    Eigen::Vector4d velocity{1, 2, 3, 4};
     TACTUS_STATE(Gapless, GameObject, velocity)
 };
 

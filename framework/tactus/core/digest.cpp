@@ -35,16 +35,16 @@ void DigestStream::Add(std::string_view bytes) {
         if (made == nullptr) throw std::bad_alloc{};
         state.reset(made, XXH3_freeState);
     }
-    if (size == 0) XXH3_64bits_reset(state.get());
+    if (size == 0) XXH3_64bits_reset(static_cast<XXH3_state_t*>(state.get()));
     size += bytes.size();
-    XXH3_64bits_update(state.get(), bytes.data(), bytes.size());
+    XXH3_64bits_update(static_cast<XXH3_state_t*>(state.get()), bytes.data(), bytes.size());
     ReleaseWideRegisters();
 }
 
 std::uint64_t DigestStream::Finish(std::string_view last) {
     if (size == 0) return Digest(last);
     Add(last);
-    return XXH3_64bits_digest(state.get());
+    return XXH3_64bits_digest(static_cast<XXH3_state_t*>(state.get()));
 }
 
 }  // namespace tactus::detail

@@ -4,8 +4,6 @@
 #include <memory>
 #include <string_view>
 
-struct XXH3_state_s;
-
 namespace tactus::detail {
 
 /// 64-bit XXH3. It is part of the file format.
@@ -22,7 +20,7 @@ public:
 
 private:
     /// Made on first use.
-    std::shared_ptr<XXH3_state_s> state;
+    std::shared_ptr<void> state;
     std::size_t size = 0;
 };
 

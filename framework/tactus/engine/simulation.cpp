@@ -115,7 +115,7 @@ void Simulation::ChangeNodesForProgram(const std::function<void()>& work) {
     const auto asCallback = [&] {
         calls.SetDeferredWork(true);
         calls.Enter(Activity::Change);
-        calls.NameCallback("a call from the host");
+        calls.NameCallback("a call from the program");
         work();
     };
     if (calls.Doing() == Activity::Idle) return RunForProgram(asCallback);

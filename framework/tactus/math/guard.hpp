@@ -95,6 +95,16 @@ void ExpectPortableArithmetic(const char* compilerFault);
     X(clog, COMPLEX, "Log and Atan2")    \
     X(csin, COMPLEX, "")                 \
     X(ccos, COMPLEX, "")                 \
+    X(ctan, COMPLEX, "")                 \
+    X(csinh, COMPLEX, "")                \
+    X(ccosh, COMPLEX, "")                \
+    X(ctanh, COMPLEX, "")                \
+    X(casin, COMPLEX, "")                \
+    X(cacos, COMPLEX, "")                \
+    X(catan, COMPLEX, "")                \
+    X(casinh, COMPLEX, "")               \
+    X(cacosh, COMPLEX, "")               \
+    X(catanh, COMPLEX, "")               \
     X(csqrt, COMPLEX, "")                \
     X(cpow, COMPLEX_BINARY, "")
 

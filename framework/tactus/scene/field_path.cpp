@@ -81,7 +81,7 @@ struct FieldPath::Route {
             const Type& own = Types()[id];
             // From here on only a value can tell, as with the key of a map.
             if (own.kind == TypeKind::Map || own.kind == TypeKind::Variant || own.kind == TypeKind::Matrix ||
-                (HasMembers(own) && rest.starts_with(wildcard) && !steps.empty()))
+                (HasMembers(own) && rest.starts_with(wildcard)))
                 return;
             const std::optional<PathStep> step = ParseStep(own, rest);
             if (!step) {

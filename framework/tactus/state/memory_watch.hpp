@@ -74,7 +74,12 @@ public:
             });
         }
         if constexpr (!MayHideMembers<Field>()) {
-            Cover(std::addressof(field), sizeof field, alignof(Field), name);
+            Cover(static_cast<const void*>(std::addressof(field)), sizeof field, alignof(Field), name);
+        } else if constexpr (requires { field.first, field.second; } && !Described<Field>) {
+            const std::size_t first = spans.size();
+            AddField(field.first, name + ".first");
+            AddField(field.second, name + ".second");
+            CoverPadding(first, field);
         } else if constexpr (Described<Field>) {
             const std::size_t first = spans.size();
             Codec<Field>::ForEachMember(
@@ -89,7 +94,8 @@ public:
 
     template <class... Members>
     void AddScratch(const char* names, const Members&... members) {
-        (Cover(std::addressof(members), sizeof(Members), alignof(Members), TakeName(names)), ...);
+        (Cover(static_cast<const void*>(std::addressof(members)), sizeof(Members), alignof(Members), TakeName(names)),
+         ...);
     }
 
     void Cover(const void* start, std::size_t length, std::size_t alignment, std::string name);
@@ -114,6 +120,11 @@ private:
     static constexpr bool MayHideMembers() {
         if constexpr (Described<Field>) {
             return !std::is_empty_v<Field> && sizeof(Field) != Codec<Field>::size;
+        } else if constexpr (requires {
+                                 requires std::same_as<
+                                     Field, std::pair<typename Field::first_type, typename Field::second_type>>;
+                             }) {
+            return MayHideMembers<typename Field::first_type>() || MayHideMembers<typename Field::second_type>();
         } else if constexpr (std::is_array_v<Field>) {
             return MayHideMembers<std::remove_extent_t<Field>>();
         } else if constexpr (requires { std::tuple_size<Field>::value, typename Field::value_type{}; }) {

@@ -33,9 +33,20 @@ struct Crate : GameObject {
     TACTUS_SCRATCH(spare)
 };
 
+struct Foe {
+    double x = 0, health = 0;
+};
+BOOST_DESCRIBE_STRUCT(Foe, (), (x))
+
+struct Duel : GameObject {
+    std::pair<Foe, int> foe;
+    TACTUS_STATE(Duel, GameObject, foe)
+};
+
 struct WatchRig : ProbeRig {
     WatchRig() {
         game.AddObject<Crate>("crate");
+        game.AddObject<Duel>("duel");
         game.AddService<Bank>("bank");
         game.AddSaveFile("save");
         manager = SceneManager{game};
@@ -63,6 +74,14 @@ BOOST_AUTO_TEST_CASE(only_a_change_after_awake_to_a_member_that_is_not_scratch_b
         R"(class tactus::test::watch::Crate that is not declared has changed; it lies between "weight" and "spare")");
     crate->hidden = 0;
     BOOST_CHECK_NO_THROW(static_cast<void>(manager.Save()));
+}
+
+BOOST_AUTO_TEST_CASE(a_struct_in_a_pair_is_watched_member_by_member) {
+    Handle<Duel> duel = Top().Spawn<Duel>();
+    duel->foe = {{1, 0}, 2};
+    BOOST_CHECK_NO_THROW(static_cast<void>(manager.Save()));
+    duel->foe.first.health = 1;
+    CHECK_REFUSED(static_cast<void>(manager.Save()), "foe.first.x");
 }
 
 BOOST_AUTO_TEST_CASE(a_restore_makes_anew_only_the_objects_that_have_changed) {

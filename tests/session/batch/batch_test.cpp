@@ -262,8 +262,8 @@ BOOST_AUTO_TEST_CASE(an_objects_last_step_counts_and_a_new_object_earns_nothing_
         options = {.scene = "harbour", .observe = {"steps"}, .controls = {"push"}};
         (isScore ? options.score : options.reward) = isScore ? "objects.ship[0].points" : "objects.ship[0].reward";
         Batch batch = Make();
-        std::vector<double> rewards;
-        for (int step = 0; step < 6; ++step) rewards.push_back((Step(batch), batch.Rewards()[0]));
+        std::vector<double> rewards(6);
+        for (double& reward : rewards) reward = (Step(batch), batch.Rewards()[0]);
         BOOST_TEST(rewards == (std::vector<double>{1, 1, -100, 0, 1, 1}), boost::test_tools::per_element());
     }
 }

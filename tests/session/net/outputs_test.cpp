@@ -103,7 +103,7 @@ BOOST_AUTO_TEST_CASE(any_guest_hears_each_output_from_its_joining_once_and_none_
         network.Run(1ms * random.Int(100, 7000));
         Peer& late =
             network.Join({1ms * random.Int(0, 400), 1ms * random.Int(0, 30)}, {.predicts = random.Chance(0.8)});
-        late.route.bytesPerSecond = random.Chance(0.5) ? 4000 : 0;
+        if (random.Chance(0.5)) late.route.bytesPerSecond = 4000;
         for (int round = 0; round < 20; ++round) {
             if (random.Chance(0.15)) late.route.stalledUntil = network.now + 1ms * random.Int(0, 1500);
             if (random.Chance(0.1)) late.frozenUntil = network.now + 1ms * random.Int(0, 1500);
@@ -114,10 +114,8 @@ BOOST_AUTO_TEST_CASE(any_guest_hears_each_output_from_its_joining_once_and_none_
         rig.ExpectAllAgree();
 
         std::vector<std::uint64_t> expected, confirmed, heard;
-        for (auto tick = static_cast<std::uint64_t>(late.guest->Seat()->joinedAt / 20ms) + 1; tick <= rig.Top().Tick();
-             ++tick) {
-            if (tick % 3 == 0) expected.push_back(tick);
-        }
+        const auto joined = static_cast<std::uint64_t>(late.guest->Seat()->joinedAt / 20ms);
+        for (std::uint64_t tick = joined / 3 * 3 + 3; tick <= rig.Top().Tick(); tick += 3) expected.push_back(tick);
         for (const SceneOutput& output : late.outputs) {
             const std::uint64_t tick = std::stoull(output.value);
             if (output.status == SceneOutput::Status::Confirmed) confirmed.push_back(tick);

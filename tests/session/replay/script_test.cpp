@@ -207,6 +207,12 @@ BOOST_AUTO_TEST_CASE(AHeaderWithOtherWordsIsNamedAsAHeader) {
                         "If it is a header, the columns must be time, action");
 }
 
+BOOST_AUTO_TEST_CASE(a_no_break_space_is_a_space_outside_quotes) {
+    const std::vector<Event> events = ParseScript("1s\u00a0type\u00a0\"a\u00a0b\"").events;
+    BOOST_TEST_REQUIRE(events.size() == 1U);
+    BOOST_TEST(events[0].text == "a\u00a0b");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace tactus::test

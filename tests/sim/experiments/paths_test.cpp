@@ -134,6 +134,7 @@ BOOST_AUTO_TEST_CASE(reading_a_path_touches_only_what_it_names) {
     BOOST_TEST(board.dials[1]->gauge.beside.reads + board.gauges[1].beside.reads == 0);
 
     BOOST_TEST(read({"gauges[2].beside", "gauges[*].wanted", "Twice()"}) == "0;[0, 10, 20];20;");
+    BOOST_TEST(read({"objects[2][*]"}).starts_with("[2, {position: "));
     BOOST_TEST(read({"objects[2].gauge.beside", "objects[2].id", "objects.dial[*].id"}) == "5;2;[1, 2];");
 }
 

@@ -272,6 +272,21 @@ BOOST_AUTO_TEST_CASE(a_varied_parameter_that_nothing_reads_is_refused_before_the
     BOOST_TEST(Do("sweep adder --ticks 1 --vary finish=5,6 -o a.csv").Is(0, "2 runs"));
 }
 
+BOOST_AUTO_TEST_CASE(a_set_parameter_that_nothing_reads_is_refused_too) {
+    BOOST_TEST(Do("sweep adder --ticks 2 --set finsh=1 -o a.csv")
+                   .Is(2, R"(--set: nothing reads the unknown parameter "finsh")"));
+}
+
+BOOST_AUTO_TEST_CASE(a_trace_replaces_neither_another_sweeps_traces_nor_any_other_file) {
+    Prepare("sweep adder --ticks 2 --seeds 1..3 --trace-dir traces -o a.csv");
+    BOOST_TEST(Do("sweep adder --ticks 2 --trace-dir traces -o b.csv").Is(2, "is a trace of another sweep"));
+    BOOST_TEST((std::filesystem::exists("traces/run-3.csv") && !std::filesystem::exists("b.csv")));
+
+    Save("notes.txt", "mine");
+    BOOST_TEST(Do("run adder --ticks 2 --trace notes.txt").Is(2, "is not a trace"));
+    BOOST_TEST(Load("notes.txt") == "mine");
+}
+
 BOOST_AUTO_TEST_CASE(every_row_that_another_program_made_is_checked) {
     const std::string sweep = "sweep adder --ticks 2 --vary gain=1,2,3 -o a.csv";
     BOOST_TEST_REQUIRE(Do(AdderGame(0, 100), sweep).Is(0));

@@ -127,7 +127,7 @@ public:
 
     /// Make it after the first LoadScene. The manager must outlive it, and is recorded meanwhile. `entropy` gives the
     /// bits of the seats' secrets, which nobody must be able to guess. Throws InputError for options out of range.
-    Room(SceneManager& manager, std::function<std::uint32_t()> entropy, RoomOptions options = {});
+    Room(SceneManager& manager, std::function<std::uint32_t()> entropy, RoomOptions given = {});
     Room(const Room&) = delete;
     Room& operator=(const Room&) = delete;
 

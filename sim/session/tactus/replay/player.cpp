@@ -53,18 +53,18 @@ const Verdict& Player::Run() {
     return GetVerdict();
 }
 
-std::string Player::Seek(Duration wanted, const std::function<bool()>& goesOn) {
+std::string Player::Seek(Duration instant, const std::function<bool()>& goesOn) {
     detail::Simulation& simulation = SimulationOf(Manager());
     simulation.calls.ExpectOutside("Seek");
     if (simulation.calls.GetGate().recorders > 0) throw Error("a replay that is being recorded cannot seek");
-    if (wanted.Nanoseconds() < Now() && !reader.CanSeek())
+    if (instant.Nanoseconds() < Now() && !reader.CanSeek())
         throw InputError("this recording comes from a stream that cannot go back; save it to a file first");
-    const Time instant = std::min(wanted.Nanoseconds(), until);
+    const Time goal = std::min(instant.Nanoseconds(), until);
     std::string why;
     simulation.observers.Without([&] {
-        why = GoBefore(instant);
-        RunTo(instant, goesOn);
-        if (IsInDoubt()) why = FallBack(instant, goesOn);
+        why = GoBefore(goal);
+        RunTo(goal, goesOn);
+        if (IsInDoubt()) why = FallBack(goal, goesOn);
     });
     return why;
 }

@@ -3,6 +3,7 @@
 #include <span>
 #include <utility>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 #include <tactus/core/duration.hpp>
@@ -177,7 +178,11 @@ void ForEachEventLine(std::string_view text, std::size_t firstLine, const std::s
             if (const auto headerUnit = ReadScriptHeader(line.text)) {
                 unit = *headerUnit;
             } else if (!IsScriptComment(line.text)) {
-                visit(SplitScriptLine(line.text), unit);
+                // A no-break space, as text pasted from a page has, is a space unless it stands in quotes.
+                const std::size_t quote = std::min(line.text.find('"'), line.text.size());
+                std::string plain{line.text.substr(0, quote)};
+                boost::algorithm::replace_all(plain, "\xC2\xA0", " ");
+                visit(SplitScriptLine(plain.append(line.text.substr(quote))), unit);
             } else if (const std::size_t mark = line.text.find('#'); mark != std::string_view::npos) {
                 detail::RefuseSpreadsheetError(line.text.substr(mark));
             }

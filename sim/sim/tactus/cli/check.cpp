@@ -142,7 +142,7 @@ Status ShrinkFile(Invocation& invocation) {
 
     const std::string script = ScriptOf(invocation, shrunk, scriptPath);
     RecordingOutput{out, invocation.Warner()}.Write(shrunk.trial.recording);
-    ReplaceFile(scriptPath, script);
+    WriteWhole(scriptPath, script);
     if (shrunk.needsRender)
         invocation.Warn("it fails only when it is drawn, so replay it on a terminal or with --screen");
     if (scenario.header.startsFromKeyframe) {

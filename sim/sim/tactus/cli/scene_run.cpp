@@ -173,6 +173,8 @@ TraceOption::TraceOption(Invocation& invocation, bool hasViewer)
     : invocation(invocation),
       path(invocation.ClaimOutput("--trace")),
       interval(invocation.arguments.Time("--trace-every").value_or(0ns)) {
+    if (std::error_code ignored; path && is_regular_file(NativePath(*path), ignored) && !IsTrace(NativePath(*path)))
+        throw InputError("--trace would overwrite " + Quote(*path) + ", which is not a trace; name another file");
     for (const std::string option : {"--fields", "--trace-every"}) {
         if (hasViewer && option == "--fields") continue;
         if (!path && invocation.arguments.Has(option)) throw InputError(option + " needs --trace FILE.csv");

@@ -117,7 +117,7 @@ Status RunSweep(Invocation& invocation) {
     if (!runs.TraceFolder().empty()) {
         invocation.ClaimOutputsIn(runs.TraceFolder(), "--trace-dir",
                                   [](const std::string& name) { return RunOfFile(name, ".csv").has_value(); });
-        ExpectOnlyTraces(runs);
+        ExpectOnlyTraces(runs, output);
     }
     ExpectRoomForThreads(static_cast<std::size_t>(std::min<std::uint64_t>(threads, runs.Identity().runs)) + 2);
 

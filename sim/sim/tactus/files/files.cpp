@@ -229,7 +229,7 @@ void ReplacementFile::Commit() {
     SyncFolder(target.parent_path());
 }
 
-void ReplaceFile(const std::string& path, std::string_view bytes, Readers readers) {
+void WriteWhole(const std::string& path, std::string_view bytes, Readers readers) {
     ReplacementFile file{path, readers};
     file.Write(bytes);
     file.Commit();

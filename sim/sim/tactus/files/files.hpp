@@ -107,6 +107,6 @@ private:
     std::optional<OutputFile> file;
 };
 
-void ReplaceFile(const std::string& path, std::string_view bytes, Readers readers = Readers::Usual);
+void WriteWhole(const std::string& path, std::string_view bytes, Readers readers = Readers::Usual);
 
 }  // namespace tactus::detail

@@ -36,6 +36,11 @@ bool HoldsRecordingOrSnapshot(const std::string& path) {
            BytesAt(NativePath(path), 0, start.size()) == start;
 }
 
+bool IsTrace(const std::filesystem::path& path) {
+    const std::string start = BytesAt(path, 0, std::string_view{"time_s,"}.size());
+    return start.empty() || start == "time_s," || start == "time_s\n";
+}
+
 bool HoldsRepeatableRecording(const std::filesystem::path& path) {
     if (!IsWholeRecording(path)) return false;
     try {

@@ -19,6 +19,9 @@ namespace detail {
 /// True if the path is a plain file that begins as a recording or a snapshot does.
 bool HoldsRecordingOrSnapshot(const std::string& path);
 
+/// True if the file begins as a trace does, or is empty, as a run that was interrupted at once may leave it.
+bool IsTrace(const std::filesystem::path& path);
+
 /// True if the path holds a whole recording that a command can make again: one of today's format that is not live.
 bool HoldsRepeatableRecording(const std::filesystem::path& path);
 

@@ -111,7 +111,7 @@ std::optional<std::string> WriteSavedGame(SavePath& save, std::string_view bytes
     if (const std::string found = fs::is_regular_file(target, error) ? ReadWhole(path) : "";
         !found.empty() && found != save.known && found != bytes) {
         const std::string copy = FreeNameBeside(target, "old").string();
-        ReplaceFile(copy, found, Readers::OwnerOnly);
+        WriteWhole(copy, found, Readers::OwnerOnly);
         save.known = found;
         warning =
             fmt::format("another game has saved to {} meanwhile, and its save is kept as {}", Quote(path), Quote(copy));
@@ -199,7 +199,7 @@ SeatFile::~SeatFile() {
 
 void SeatFile::Keep(const std::string& given) {
     const bool isNew = std::exchange(secret, given) != given;
-    if (!file) return isNew ? ReplaceFile(path.string(), secret + '\n', Readers::OwnerOnly) : void();
+    if (!file) return isNew ? WriteWhole(path.string(), secret + '\n', Readers::OwnerOnly) : void();
     file->CutTo(0);
     file->Write(secret);
     file->Flush();

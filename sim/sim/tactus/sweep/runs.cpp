@@ -92,8 +92,8 @@ SweepRuns::SweepRuns(const Game& game, SweepSpec spec, const std::atomic<bool>& 
 void SweepRuns::ExpectAxesRead() const {
     constexpr std::uint64_t mostTrials = 16;
     const std::uint64_t trials = std::min(mostTrials, plan.Runs());
-    for (std::size_t axis = 0; axis < plan.axes.size() - variedClocks.size(); ++axis) {
-        const std::string& key = plan.axes[axis].key;
+    for (const Settings first = SettingsOf(1); const auto& entry : first.params) {
+        const std::string& key = entry.first;
         std::set<std::string> asked;
         const auto isReadIn = [&](std::uint64_t run) {
             SceneManager manager{game, SettingsOf(run)};
@@ -109,7 +109,8 @@ void SweepRuns::ExpectAxesRead() const {
         while (trial < trials && !isReadIn(1 + trial * (plan.Runs() - 1) / std::max<std::uint64_t>(trials - 1, 1)))
             ++trial;
         if (trial < trials) continue;
-        throw InputError("--vary: nothing reads the " +
+        throw InputError((launch.settings.params.contains(key) ? "--set" : "--vary") +
+                         std::string{": nothing reads the "} +
                          (asked.empty() ? "parameter " + Excerpt(key)
                                         : UnknownName("parameter", key, {asked.begin(), asked.end()})) +
                          ". If only some runs need it, read it in Start");

@@ -180,15 +180,6 @@ EarlierRows ReadEarlierRows(const std::string& path, const SweepRuns& runs, Shar
 
 namespace {
 
-/// A run that was interrupted at once may have left its trace empty.
-bool IsTrace(const std::filesystem::path& path) {
-    constexpr std::string_view firstColumn = "time_s";
-    std::ifstream stream{path, std::ios::binary};
-    std::string start(firstColumn.size() + 1, '\0');
-    start.resize(static_cast<std::size_t>(stream.read(start.data(), std::ssize(start)).gcount()));
-    return start.empty() || start == "time_s," || start == "time_s\n";
-}
-
 /// Calls `visit` with the run and the path of each plain file in the folder that has a run's name.
 void ForEachRunFile(const std::filesystem::path& folder, std::string_view extension,
                     const std::function<void(std::uint64_t, const std::filesystem::path&)>& visit) {
@@ -212,13 +203,20 @@ std::optional<std::uint64_t> RunOfFile(std::string_view name, std::string_view e
     return ParseInteger<std::uint64_t>(name.substr(4, name.size() - 4 - extension.size()));
 }
 
-void ExpectOnlyTraces(const SweepRuns& runs) {
+void ExpectOnlyTraces(const SweepRuns& runs, const SweepOutput& output) {
     std::error_code ignored;
+    const bool isNew = !output.restarts && !exists(NativePath(output.path), ignored);
     if (exists(runs.TraceFolder(), ignored) && !is_directory(runs.TraceFolder(), ignored))
         throw InputError(fmt::format("cannot make the folder {}: it is a file", Quote(runs.TraceFolder().string())));
     ForEachRunFile(runs.TraceFolder(), ".csv", [&](std::uint64_t run, const std::filesystem::path& path) {
         if (run <= runs.Identity().runs && !IsTrace(path))
             throw InputError(fmt::format("--trace-dir would overwrite {}, which is not a trace", Quote(path.string())));
+        if (isNew && IsTrace(path) &&
+            (run > runs.Identity().runs || (run - 1) % output.shard.count == output.shard.index - 1)) {
+            throw InputError(
+                fmt::format("{} is a trace of another sweep; name another folder, or give --restart to replace it",
+                            Quote(path.string())));
+        }
     });
 }
 

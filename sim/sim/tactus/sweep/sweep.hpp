@@ -60,8 +60,8 @@ struct SweepOutput {
 /// 7 for "run-7.csv" and ".csv"; nothing for a name that no sweep gives to a file of that kind.
 std::optional<std::uint64_t> RunOfFile(std::string_view name, std::string_view extension);
 
-/// Throws InputError if the sweep would replace a file of its trace folder that is not a trace.
-void ExpectOnlyTraces(const SweepRuns& runs);
+/// Throws InputError if the sweep would replace a file of its trace folder that is no trace, or is another sweep's.
+void ExpectOnlyTraces(const SweepRuns& runs, const SweepOutput& output);
 
 /// Runs one shard of a sweep into its file.
 class Sweep {
