@@ -10,11 +10,13 @@ tactus_add_folders(tactus_scenes
     menu
     orbits
     shooter
+    vault
     village
 )
 tactus_embed_text(tactus_scenes
     orbits/bodies.csv
     shooter/stage.csv
+    vault/level.txt
     village/map.txt
 )
 tactus_strict_warnings(tactus_scenes)

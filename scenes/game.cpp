@@ -8,6 +8,7 @@ tactus::Game MakeGame() {
     AddLander(game);
     AddVillage(game);
     AddShooter(game);
+    AddVault(game);
     AddLab(game);
     AddCamera(game);
     AddOrbits(game);

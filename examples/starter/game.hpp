@@ -17,6 +17,8 @@ private:
     void FixedUpdate() override {
         using tactus::Key;
         if (Input().Pressed(Key::Q)) Quit();
+        Always(misses <= 3, "the game ends at three misses");
+        Sometimes(score >= 5, "five stars are caught");
         if (misses == 3) {
             if (Input().Pressed(Key::Space)) LoadScene<Catch>();
             return;
@@ -48,5 +50,6 @@ private:
 inline tactus::Game MakeGame() {
     tactus::Game game{"catch"};
     game.AddScene<Catch>("catch");
+    game.AddGoal("five stars are caught");
     return game;
 }

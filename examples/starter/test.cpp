@@ -2,6 +2,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include <tactus/analysis/check.hpp>
+#include <tactus/analysis/explore.hpp>
 #include <tactus/files/recording_file.hpp>
 #include <tactus/replay/script.hpp>
 
@@ -34,5 +35,10 @@ BOOST_AUTO_TEST_CASE(a_scripted_game_replays_from_its_file) {
 
 BOOST_AUTO_TEST_CASE(the_game_is_deterministic_and_survives_random_input) {
     const CheckReport report = Check(MakeGame(), "catch", {.length = 10s, .runs = 1});
+    BOOST_TEST(report.Passed(), report);
+}
+
+BOOST_AUTO_TEST_CASE(the_goal_can_be_reached_and_no_rule_is_broken_on_the_way) {
+    const ExploreReport report = Explore(MakeGame(), "catch", {.stopsAtGoals = true});
     BOOST_TEST(report.Passed(), report);
 }

@@ -57,6 +57,9 @@ class LanderFlight : public GameScene {
         PauseOnEscape();
         if (position.y() <= 0) {
             const bool onPad = std::fabs(position.x() - pad) <= moon::padHalfWidth;
+            const double miss = std::max(std::fabs(position.x() - pad) - moon::padHalfWidth, 0.0) / 4 +
+                                std::max(velocity.norm() - moon::safeSpeed, 0.0);
+            Sometimes(onPad && velocity.norm() < moon::safeSpeed, "a soft landing", miss);
             LoadScene("lander-result", {{"on_pad", onPad},
                                         {"landed", onPad && velocity.norm() < moon::safeSpeed},
                                         {"speed", velocity.norm()},
@@ -145,6 +148,7 @@ void AddLander(Game& game) {
     game.DescribeScene("lander", "Thrust against gravity, and land gently on the pad", "Lander");
     game.AddScene<LanderFlight>("lander-flight");
     game.AddScene<LanderResult>("lander-result");
+    game.AddGoal("a soft landing", {"lander", "lander-flight"});
 }
 
 }  // namespace scenes

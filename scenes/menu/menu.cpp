@@ -23,6 +23,7 @@ constexpr std::array menuEntries{
     MenuEntry{"camera", "Camera", "quaternions and states"},
     MenuEntry{"orbits", "Orbits", "the same bits everywhere"},
     MenuEntry{"arena", "Arena", "best with serve and join"},
+    MenuEntry{"vault", "Vault", "a game that tests itself"},
     MenuEntry{"flock", "Flock", "a large world"},
     MenuEntry{"balance-title", "Balance", "a task for an agent"},
 };

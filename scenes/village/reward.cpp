@@ -21,6 +21,10 @@ class Reward : public VillageScene {
         hero->Gain(*FindItem(loot));
         hasLevelled = hero->Level() > levelBefore;
         won = &monster == &monsters.back();
+        Sometimes(true, "a monster is beaten");
+        Sometimes(hero->Level() >= 2, "the hero gains a level");
+        Sometimes(hero->Level() >= 3, "the hero reaches level 3");
+        Sometimes(won, "the village is saved");
     }
 
     void Update() override {

@@ -47,4 +47,7 @@ void scenes::AddVillage(tactus::Game& game) {
     AddStore(game);
     AddBattle(game);
     AddReward(game);
+    for (const char* goal :
+         {"a monster is beaten", "the hero gains a level", "the hero reaches level 3", "the village is saved"})
+        game.AddGoal(goal, {"title"});
 }

@@ -2,7 +2,7 @@
 #include <support/refusal.hpp>
 
 #include <scenes/playing.hpp>
-#include <tactus/analysis/trial.hpp>
+#include <tactus/analysis/random_input.hpp>
 
 namespace tactus::test {
 namespace {
@@ -57,6 +57,23 @@ BOOST_AUTO_TEST_CASE(orbits_has_the_published_energy_and_obeys_its_keys) {
 BOOST_AUTO_TEST_CASE(the_lander_lands_by_its_script_and_not_by_itself) {
     BOOST_TEST(Playing("lander", ShippedFile("lander/landing.txt")).Until(16s)["landed"] == true);
     BOOST_TEST(Playing("lander", "0.5s tap space").Until(16s)["landed"] == false);
+}
+
+BOOST_AUTO_TEST_CASE(the_vault_is_escaped_by_its_script) {
+    BOOST_TEST(Playing("vault", ShippedFile("vault/playthrough.txt")).Until(53s)["outcome"] == "Won");
+}
+
+// At 9 tiles a second, a hero is at the end of each of these levels within a second.
+BOOST_AUTO_TEST_CASE(the_vault_s_door_needs_the_key_and_its_exit_needs_both_players) {
+    const auto outcome = [](const std::string& row, const std::string& script, int players) {
+        const Settings settings{.params = {{"players", players}},
+                                .assets = {{"vault", AsWindowsSavesIt(row + "\n########\n")}}};
+        return Playing("vault", script, settings).Until(2s)["outcome"];
+    };
+    BOOST_TEST(outcome("#@ k DX#", "0s press right", 1) == "Won");
+    BOOST_TEST(outcome("#@   DX#", "0s press right", 1) == "Playing");
+    BOOST_TEST(outcome("#@ k DX#", "0s press right", 2) == "Playing");
+    BOOST_TEST(outcome("#@ k DX#", "0s press right\n0.5s press d", 2) == "Won");
 }
 
 BOOST_AUTO_TEST_CASE(the_shooter_is_won_by_its_script_with_slowed_enemies_and_a_slow_entrance_on_the_way) {

@@ -52,6 +52,11 @@ inline constexpr std::size_t keptRecordings = 10;
 
 inline constexpr std::chrono::hours checkLength{24};
 inline constexpr double checkFrames = 10'000'000;
+inline constexpr std::size_t goals = 256;
+/// What a search keeps of states. Past this it keeps only those that show new progress, without their snapshots.
+inline constexpr std::size_t searchBytes = 512 * mebibyte;
+/// A search ends early after so many of its attempts have crashed, or have hung.
+inline constexpr std::size_t searchCrashes = 300, searchHangs = 10;
 /// How long a program may take to answer SIGINT or SIGTERM.
 inline constexpr std::chrono::seconds stopPatience{2};
 /// How long one call of the game may take under `check`, unless it is told otherwise.

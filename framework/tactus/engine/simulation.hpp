@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include <tactus/engine/calls.hpp>
 #include <tactus/engine/clocks.hpp>
 #include <tactus/engine/object_store.hpp>
@@ -111,6 +113,10 @@ public:
     ServiceStore services{game, calls, clocks, watch};
     ObjectStore objects{game, calls, clocks, nodeInput, watch};
     SceneStack scenes{game, *this, calls, clocks, input, objects, watch};
+    /// For each of the game's goals, the least distance that Sometimes has reported, or minus infinity if it was
+    /// reached. Empty unless a search is watching.
+    std::vector<double> goalDistances;
+    std::mutex goalMutex;
 
 private:
     void ChangeNodesForProgram(const std::function<void()>& work);

@@ -60,6 +60,7 @@ public:
     [[nodiscard]] std::vector<std::string> Undeclared() const;
 
     void Save(Snapshot& snapshot);
+    [[nodiscard]] static const StateImage& ImageOf(const Snapshot& snapshot) { return snapshot.Contents().image; }
     RestoreNotes Restore(const Snapshot& snapshot);
     /// For a keyframe. That has no settings and no waiting events, so the simulation keeps its own settings and drops
     /// its events.

@@ -93,6 +93,7 @@ struct FieldPath::Route {
             end = own.members[HasElements(own) ? 0 : step->item].type;
             rest.remove_prefix(step->length);
         }
+        isWhole = true;
         if (!steps.empty()) PlanNumbers();
     }
 
@@ -136,6 +137,8 @@ struct FieldPath::Route {
     TypeId end = 0;
     /// The path is the id of an object that has no field of that name.
     bool isId = false;
+    /// The steps go to the end of the path.
+    bool isWhole = false;
     bool isWrong = false;
     /// Suggestions for the part of the path that did not resolve.
     std::vector<std::string> meant;
@@ -364,6 +367,21 @@ std::string FieldPath::Explain(const SceneManager& manager, bool mayComeLater) {
 
 void FieldPath::Expect(const SceneManager& manager, bool mayComeLater) {
     if (const std::string fault = Explain(manager, mayComeLater); !fault.empty()) throw InputError(fault);
+}
+
+FieldPath::Declared FieldPath::Declaration(const SceneManager& manager) {
+    using enum Declared::Kind;
+    Explain(manager, true);
+    const Route* const route = isInScene ? ofScene.get() : ofNode.get();
+    if (route == nullptr || !route->isWhole) return {};
+    const Type* type = &route->Types()[route->end];
+    while (type->kind == TypeKind::Optional) type = &route->Types()[type->members[0].type];
+    if (type->kind == TypeKind::Bool) return {Flag};
+    if (type->kind == TypeKind::String) return {Text};
+    if (type->kind != TypeKind::Enum) return {type->members.empty() && !HasMembers(*type) ? Number : Compound};
+    Declared declared{type->members.size() > 1 ? Text : Number};
+    for (const Member& value : std::span{type->members}.subspan(1)) declared.choices.push_back(value.name);
+    return declared;
 }
 
 const Numbers* FieldPath::NumbersOf(const Stateful& node, const Route& route) {

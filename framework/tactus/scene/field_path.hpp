@@ -27,6 +27,15 @@ public:
     /// Gets each place that the path names, with an index for each "[*]". The value is null if nothing is there.
     using Visit = std::function<void(const std::string& path, Value* value)>;
 
+    /// What the declarations say of the value at a path.
+    struct Declared {
+        enum class Kind : std::uint8_t { Unknown, Flag, Number, Text, Compound };
+
+        Kind kind = Kind::Unknown;
+        /// The names of an enum's values, which count as text.
+        std::vector<std::string> choices{};
+    };
+
     /// The empty path names the whole of the current scene.
     explicit FieldPath(std::string text = {}) : text(std::move(text)) {}
 
@@ -43,6 +52,8 @@ public:
     std::string Explain(const SceneManager& manager, bool mayComeLater = false);
     /// Throws that explanation as an InputError.
     void Expect(const SceneManager& manager, bool mayComeLater = false);
+    /// For a path that Explain accepts.
+    Declared Declaration(const SceneManager& manager);
 
     /// Much faster than Read. Null if nothing is there, or if the path leads through a map or an optional, or to text
     /// or a list of lists. The result is good until the next call, or until the simulation changes.

@@ -116,6 +116,15 @@ void Game::AddMessage(std::string messageName, std::string payload) {
     messages.push_back(std::move(message));
 }
 
+void Game::AddGoal(std::string goalName, std::vector<std::string> fromScenes) {
+    if (goalName.empty() || goalName.size() > detail::limits::nameBytes)
+        throw Error(fmt::format("a goal needs a name of 1 to {} bytes", detail::limits::nameBytes));
+    if (std::ranges::count(goals, goalName, &Goal::name) > 0)
+        throw Error("the game already has the goal " + detail::Quote(goalName));
+    for (const std::string& scene : fromScenes) static_cast<void>(FindScene(scene));
+    goals.push_back({std::move(goalName), std::move(fromScenes)});
+}
+
 void Game::AddSaveFile(std::string saveName) {
     if (saveName.empty() || saveName.starts_with('.') || saveName == "warning" ||
         detail::Lower(saveName).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_.") != std::string::npos) {

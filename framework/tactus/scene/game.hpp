@@ -67,6 +67,12 @@ struct ServiceType {
 
 }  // namespace detail
 
+/// See Game::AddGoal.
+struct Goal {
+    std::string name;
+    std::vector<std::string> fromScenes;
+};
+
 /// What all simulations of one game share: its scenes, assets and rates. It must outlive them, and stay as it is while
 /// they run.
 class Game {
@@ -126,6 +132,9 @@ public:
     void AddControl(std::string controlName, double least, double most);
     /// A message that `check` may send at random.
     void AddMessage(std::string messageName, std::string payload = {});
+    /// Declares a goal that nodes report with Sometimes, and that `explore` tries to reach. In a game of several
+    /// unconnected parts, `fromScenes` lists the scenes from which a search should reach it; by default, from any.
+    void AddGoal(std::string goalName, std::vector<std::string> fromScenes = {});
     /// For Gameplay, UI or Background, which start at 60, 30 and 10 Hz.
     void SetRate(Clock clock, Rate rate);
     /// Lends threads to the parallel loops of this game's simulations, or with null takes them back. No result depends
@@ -148,6 +157,7 @@ public:
     [[nodiscard]] const std::vector<std::string>& SaveFiles() const { return saveFiles; }
     [[nodiscard]] const std::vector<detail::ControlRange>& Controls() const { return controls; }
     [[nodiscard]] const std::vector<Event>& Messages() const { return messages; }
+    [[nodiscard]] const std::vector<Goal>& Goals() const { return goals; }
     /// The game's own assets and rates.
     [[nodiscard]] const Settings& Defaults() const { return *defaults; }
 
@@ -186,6 +196,7 @@ private:
     std::vector<std::string> saveFiles;
     std::vector<detail::ControlRange> controls;
     std::vector<Event> messages;
+    std::vector<Goal> goals;
     std::shared_ptr<Settings> defaults;
     Workers* workers = nullptr;
     bool allowsLibm = false;

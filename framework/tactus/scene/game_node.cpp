@@ -132,6 +132,25 @@ void GameNode::Emit(std::string name, const TextValue& value) {
     simulation.observers.Emit(std::move(name), value.Text());
 }
 
+void GameNode::TactusBreakRule(std::string_view rule) { throw Error("a rule does not hold: " + std::string{rule}); }
+
+void GameNode::TactusNoteGoal(bool isReached, std::string_view goal, double distance) const {
+    detail::Simulation& simulation = ForReading(tactusNode);
+    const std::vector<Goal>& goals = simulation.game.Goals();
+    const auto declared = std::ranges::find(goals, goal, &Goal::name);
+    if (declared == goals.end()) {
+        std::vector<std::string> names(goals.size());
+        std::ranges::transform(goals, names.begin(), &Goal::name);
+        throw Error(detail::UnknownName("goal", goal, names) + "; declare it with Game::AddGoal");
+    }
+    if (simulation.goalDistances.empty()) return;
+    // A parallel loop may report from several threads, and the least distance is the same in any order.
+    const std::scoped_lock lock{simulation.goalMutex};
+    double& least = simulation.goalDistances[static_cast<std::size_t>(declared - goals.begin())];
+    least = std::min(least, isReached ? -std::numeric_limits<double>::infinity()
+                                      : std::max(distance, std::numeric_limits<double>::lowest()));
+}
+
 void GameNode::TactusRunLoop(const detail::Loop& loop) const {
     detail::Simulation& simulation = ForChanging(tactusNode);
     // The object table and the step's length are made on first use, which must not be on several threads at once.

@@ -179,6 +179,18 @@ public:
     /// Sends a value out to the program. `Main` shows one named "warning" as a warning.
     void Emit(std::string name, const TextValue& value);
 
+    /// States a rule of the game. If it does not hold, the simulation fails as it does for an exception.
+    static void Always(bool holds, std::string_view rule) {
+        if (!holds) [[unlikely]]
+            TactusBreakRule(rule);
+    }
+    /// Reports whether a goal of Game::AddGoal is reached now, and perhaps a `distance` that is smaller when it is
+    /// nearer. It changes no state. A goal that was not declared throws once it is reached, or a search is watching.
+    void Sometimes(bool isReached, std::string_view goal, double distance = std::numeric_limits<double>::infinity()) {
+        if (isReached || tactusNode.home == nullptr || tactusNode.home->caller->watchesGoals) [[unlikely]]
+            TactusNoteGoal(isReached, goal, distance);
+    }
+
     /// Adds an object to this node's scene. Its Awake runs now, and its Start when the running step, Update or Start
     /// ends.
     template <class Object, class... Arguments>
@@ -324,6 +336,8 @@ private:
     [[nodiscard]] const std::string& KeyOfScene(const std::type_info& type) const;
 
     [[nodiscard]] double TactusAskForDt() const;
+    [[noreturn]] static void TactusBreakRule(std::string_view rule);
+    void TactusNoteGoal(bool isReached, std::string_view goal, double distance) const;
     void TactusRunLoop(const detail::Loop& loop) const;
     [[nodiscard]] detail::ObjectPools& TactusPools() const;
     std::uint64_t SpawnObject(detail::OwnedObject object);

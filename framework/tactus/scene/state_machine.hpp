@@ -99,6 +99,10 @@ protected:
     [[nodiscard]] InputBlock BlockInput() { return Node().BlockInput(); }
     [[nodiscard]] Rng& Random() { return Node().Random(); }
     [[nodiscard]] ServiceRegistry& Services() { return Node().Services(); }
+    static void Always(bool holds, std::string_view rule) { GameNode::Always(holds, rule); }
+    void Sometimes(bool isReached, std::string_view goal, double distance = std::numeric_limits<double>::infinity()) {
+        Node().Sometimes(isReached, goal, distance);
+    }
 
     /// As the owning node's functions, but the tasks end when this state exits.
     template <class Callable>

@@ -16,6 +16,8 @@ struct TimeCaller {
     bool startingOrStopping = false;
     /// A scene that lies under another is being drawn.
     bool drawsCovered = false;
+    /// A search wants to hear of every call of Sometimes.
+    bool watchesGoals = false;
     /// The running step, so that Dt() in it needs no call. Empty outside one, and under a time service of the game's.
     Clock stepping;
     double step = 0;

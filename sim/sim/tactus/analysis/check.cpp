@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include <tactus/analysis/examine.hpp>
+#include <tactus/analysis/explorer.hpp>
 #include <tactus/analysis/trial.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/files/files.hpp>
@@ -29,12 +30,7 @@ std::optional<RunFailure> TryToStart(const Game& game, const Scenario& scenario,
             SceneManager manager = ManagerFor(game, scenario.header);
             link.Do("in Start", [&] { scenario.Open(manager); });
         } catch (const SimulationError& error) {
-            try {
-                error.rethrow_nested();
-            } catch (const InputError&) {
-                throw;
-            } catch (...) {  // NOLINT(bugprone-empty-catch): the first run reports it.
-            }
+            ThrowIfBadInput(error);
         }
         return std::string{};
     };
@@ -76,12 +72,7 @@ public:
             throw InputError(fmt::format("a run of a check can be at most {} and {} frames long; ask for more runs",
                                          FormatDuration(limits::checkLength), limits::checkFrames));
         }
-        plan.header = {.game = game.Name(),
-                       .gameVersion = game.Version(),
-                       .scene = scene,
-                       .sceneParams = {},
-                       .settings = options.settings,
-                       .build = {}};
+        plan = StartOf(game, scene, options.settings);
         plan.events = options.inputs.value_or(std::vector<Event>{});
         for (Event& event : plan.events) event.at = std::max(event.at, 1ns);
         SortByInstant(plan.events);
@@ -106,6 +97,7 @@ public:
             } while (report.Passed() && !options.inputs && ++starts < mostStarts && report.simulated < enough);
             if (hooks.onRun) hooks.onRun(report);
         }
+        if (report.Passed() && !options.inputs) SearchDeeper();
         if (report.Passed()) ReplayLater();
         return std::move(report);
     }
@@ -125,14 +117,40 @@ private:
         std::istringstream stream{trial.recording};
         const Scenario played = Scenario::Read(stream);
         report.simulated += played.End();
-        if (played.End() < plan.End()) ShunLastKey(played);
+        if (played.End() < plan.End()) ExcludeLastKey(played);
         Keep(Examine(game, played, child), trial.recording);
         if (plays > 1) return;
         firstRecording = std::move(trial.recording);
         firstMadeAt = std::chrono::system_clock::now();
     }
 
-    void ShunLastKey(const Scenario& played) {
+    /// Random play sees only the start of a game. So it searches as `explore` does, and examines the run that got
+    /// furthest.
+    void SearchDeeper() {
+        constexpr std::uint64_t stepsForEachFrame = 80;
+        // The search of a heavy game is cut short, so that a check still takes seconds.
+        const auto deadline = std::chrono::steady_clock::now() + 1500ms * options.runs;
+        const Scenario start = StartOf(game, plan.header.scene, options.settings);
+        const ExploreOptions search{
+            .settings = options.settings,
+            .fps = options.fps,
+            .steps = stepsForEachFrame * plan.frames.size() * static_cast<std::uint64_t>(options.runs),
+            .stopsAtFailure = true,
+            .mostFrames = static_cast<std::uint32_t>(3 * plan.frames.size()),
+            .patience = options.patience};
+        if (search.mostFrames < 64) return;
+        const SearchResult found = RunSearch(game, start, search, {.goesOn = [&](const SearchProgress& /*progress*/) {
+                                                 return std::chrono::steady_clock::now() < deadline;
+                                             }});
+        report.searchedSteps = found.steps;
+        ++plays;
+        const Scenario deep = Follow(start, found.failures.empty() ? found.deepest : found.failures[0], options.fps);
+        const Trial trial = RunTrial(game, deep, {.records = true, .child = child});
+        if (trial.failure) return Keep(*trial.failure, trial.recording);
+        if (!deep.frames.empty()) Keep(Examine(game, deep, child), trial.recording);
+    }
+
+    void ExcludeLastKey(const Scenario& played) {
         const auto last =
             std::ranges::find(played.events.rbegin(), played.events.rend(), Event::Kind::Press, &Event::kind);
         // Without Enter or Space, few games get past their first menu.
@@ -174,9 +192,7 @@ private:
     }
 
     [[nodiscard]] std::string FileName(const Finding& first) const {
-        std::string scene = plan.header.scene;
-        std::ranges::replace_if(
-            scene, [](unsigned char letter) { return letter < 128 && std::isalnum(letter) == 0; }, '-');
+        const std::string scene = FileStem(plan.header.scene);
         const bool isFirst = report.findings.empty();
         return fmt::format("check-{}-{}{}.tactus", scene, NameOf(first.kind), isFirst ? "" : fmt::format("-{}", plays));
     }
@@ -196,9 +212,6 @@ private:
 }  // namespace
 
 CheckReport Check(const Game& game, const std::string& scene, const CheckOptions& options, const CheckHooks& hooks) {
-    if (const std::vector<std::string> keys = game.SceneKeys(); std::ranges::count(keys, scene) == 0) {
-        throw InputError(UnknownName("scene", scene, keys));
-    }
     return Checker{game, scene, options, hooks}.Run();
 }
 
@@ -234,20 +247,16 @@ std::string CheckReport::ToText() const {
         if (!finding.recording.empty()) text += "    recorded to " + Printable(finding.recording) + '\n';
     }
     for (const std::string& test : notRun) text += "not tested: " + Printable(test) + '\n';
-    return text + fmt::format("{}: {} run{}, {:.1f}s in all{}", Passed() ? "passed" : "failed", runs,
+    return text + fmt::format("{}: {} run{}, {:.1f}s in all{}{}", Passed() ? "passed" : "failed", runs,
                               runs == 1 ? "" : "s", detail::ToSeconds(simulated),
+                              searchedSteps == 0 ? "" : fmt::format(", and a search of {} steps", searchedSteps),
                               notRun.empty() ? "" : fmt::format("; {} of the tests could not be run", notRun.size()));
 }
 
 std::ostream& operator<<(std::ostream& out, const CheckReport& report) { return out << report.ToText(); }
 
 CheckReport Check(const Game& game, const std::string& scene, const CheckOptions& options) {
-    const auto keep = [&](const std::string& name, std::string_view bytes) {
-        std::string path = (detail::NativePath(options.folder) / detail::NativePath(name)).string();
-        detail::RecordingOutput{path, [](const std::string& /*sentence*/) {}}.Write(bytes);
-        return path;
-    };
-    return detail::Check(game, scene, options, {keep});
+    return detail::Check(game, scene, options, {std::bind_front(detail::KeepRecordingIn, options.folder)});
 }
 
 }  // namespace tactus

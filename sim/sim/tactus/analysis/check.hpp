@@ -66,6 +66,8 @@ struct CheckReport {
     int runs = 0;
     /// The total over all runs.
     std::chrono::nanoseconds simulated{};
+    /// The steps of the search that follows the runs.
+    std::uint64_t searchedSteps = 0;
 };
 
 std::ostream& operator<<(std::ostream& out, const CheckReport& report);

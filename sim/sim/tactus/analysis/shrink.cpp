@@ -34,9 +34,32 @@ public:
         // A program that crashed had not yet written its last frames.
         if (!best.damage.empty()) best.ExtendTo(best.End() + 2s, fps);
         Reproduce();
+        const bool isOnGrid = Reduce(fps);
+        options.records = true;
+        Trial last = RunTrial(game, best, options);
+        if (!last.EndsAs(ending))
+            throw Error("the same inputs fail only some of the time; `check` may find what else the scene depends on");
+        return {best, std::move(last), options.renders, isOnGrid ? std::optional{fps} : std::nullopt, trials};
+    }
+
+    Scenario RunWithin(const TrialOptions& given, const Trial& wanted, std::chrono::nanoseconds fixed,
+                       const std::function<bool()>& stays) {
+        constexpr std::uint64_t mostWork = 3'000'000;
+        options = given;
+        ending = wanted;
+        fixedUntil = fixed;
+        workLeft = mostWork;
+        goesOn = stays;
+        Reduce(std::nullopt);
+        return std::move(best);
+    }
+
+private:
+    /// True if it could also move the frames to the grid of `fps`.
+    bool Reduce(std::optional<Rate> fps) {
         bool isOnGrid = false;
         for (auto before = Measure(Scenario{}); std::exchange(before, Measure(best)) != Measure(best);) {
-            isOnGrid = isOnGrid || MoveToGrid(fps);
+            isOnGrid = isOnGrid || (fps && MoveToGrid(*fps));
             RemoveRuns(true);
             RemoveRuns(false);
             RemovePairs();
@@ -46,15 +69,9 @@ public:
                 for (std::size_t index = 0; index < best.events.size(); ++index) BringForward(index, unit);
             }
         }
-        options.records = true;
-        Trial last = RunTrial(game, best, options);
-        if (!last.failure || last.failure->signature != signature) {
-            throw Error("the same inputs fail only some of the time; `check` may find what else the scene depends on");
-        }
-        return {best, std::move(last), options.renders, isOnGrid ? std::optional{fps} : std::nullopt, trials};
+        return isOnGrid;
     }
 
-private:
     static std::pair<std::size_t, std::size_t> Measure(const Scenario& scenario) {
         return {scenario.events.size(), scenario.frames.size()};
     }
@@ -68,18 +85,29 @@ private:
             // Other inputs may send the scene round a loop for ever.
             const std::chrono::nanoseconds took = std::chrono::steady_clock::now() - began;
             options.child.patience = std::min(options.child.patience, 10s + 20 * took);
-            signature = trial.failure->signature;
+            ending = trial;
             best.CutTo(trial.frames);
             return;
         }
         throw InputError("the recording neither throws nor crashes in this program, so there is nothing to shrink");
     }
 
-    /// Keeps the candidate if it fails the same way.
+    [[nodiscard]] bool IsSpent() const { return workLeft == 0 || (goesOn && !goesOn()); }
+
+    /// Keeps the candidate if it ends the same way.
     bool Try(Scenario candidate) {
+        // Starting a process costs about as much as so many frames, and a hang as many more.
+        constexpr std::uint64_t workOfTrial = 1000, workOfHang = 100'000;
+        const auto fixedEvents = [&](const Scenario& one) {
+            return std::ranges::subrange{one.events.begin(),
+                                         std::ranges::upper_bound(one.events, fixedUntil, {}, &Event::at)};
+        };
+        if (IsSpent() || !std::ranges::equal(fixedEvents(candidate), fixedEvents(best))) return false;
         ++trials;
         const Trial trial = RunTrial(game, candidate, options);
-        const bool fails = trial.failure && trial.failure->signature == signature;
+        const bool hasHung = trial.failure && trial.failure->signature.find(" hung") != std::string::npos;
+        workLeft -= std::min(workLeft, trial.frames + (hasHung ? workOfHang : workOfTrial));
+        const bool fails = trial.EndsAs(ending);
         if (fails) {
             best = std::move(candidate);
             best.CutTo(trial.frames);
@@ -109,7 +137,7 @@ private:
     /// Delta debugging: takes out halves, then quarters, and so on down to single events.
     void RemoveRuns(bool withReleases) {
         for (std::size_t length = best.events.size(); length > 0; length /= 2) {
-            for (std::size_t first = 0; first < best.events.size();) {
+            for (std::size_t first = 0; first < best.events.size() && !IsSpent();) {
                 const std::vector<std::size_t> leaders = PairPresses(best.events);
                 const auto isInRun = [&](std::size_t index) {
                     const std::size_t place = withReleases ? leaders[index] : index;
@@ -145,7 +173,7 @@ private:
             if (index >= best.events.size()) return 0;
             return (best.events[index].at - (index == 0 ? best.Start() + 1ns : best.events[index - 1].at)) / unit;
         };
-        for (std::int64_t units = room(); units > 0;) {
+        for (std::int64_t units = room(); units > 0 && !IsSpent();) {
             Scenario candidate = best;
             for (std::size_t later = index; later < best.events.size(); ++later)
                 candidate.events[later].at -= units * unit;
@@ -157,7 +185,11 @@ private:
     const std::function<void(const Scenario&)>& onProgress;
     Scenario best;
     TrialOptions options;
-    std::string signature;
+    /// How each candidate must end.
+    Trial ending;
+    std::chrono::nanoseconds fixedUntil{};
+    std::uint64_t workLeft = ~std::uint64_t{0};
+    std::function<bool()> goesOn;
     std::size_t trials = 0;
 };
 
@@ -166,6 +198,12 @@ private:
 Shrunk Shrink(const Game& game, Scenario scenario, std::chrono::nanoseconds patience,
               const std::function<void(const Scenario&)>& onProgress) {
     return Shrinker{game, std::move(scenario), patience, onProgress}.Run();
+}
+
+Scenario ShrinkWithin(const Game& game, Scenario scenario, const TrialOptions& options, const Trial& ending,
+                      std::chrono::nanoseconds fixedUntil, const std::function<bool()>& goesOn) {
+    const std::function<void(const Scenario&)> ignore = [](const Scenario& /*best*/) {};
+    return Shrinker{game, std::move(scenario), {}, ignore}.RunWithin(options, ending, fixedUntil, goesOn);
 }
 
 }  // namespace tactus::detail

@@ -20,4 +20,8 @@ struct Shrunk {
 Shrunk Shrink(const Game& game, Scenario scenario, std::chrono::nanoseconds patience,
               const std::function<void(const Scenario&)>& onProgress);
 
+/// Shrinks a scenario that ends as `ending` does, within a fixed amount of work. Events up to `fixedUntil` stay.
+Scenario ShrinkWithin(const Game& game, Scenario scenario, const TrialOptions& options, const Trial& ending,
+                      std::chrono::nanoseconds fixedUntil, const std::function<bool()>& goesOn);
+
 }  // namespace tactus::detail

@@ -23,6 +23,13 @@ BOOST_DESCRIBE_STRUCT(RunFailure, (), (message, signature, scene, tick, isCrash)
 
 RunFailure FailureOf(const SimulationError& error);
 RunFailure FailureOf(const ChildResult& child, const Scenario& scenario);
+/// Throws the InputError that caused the error, if one did.
+void ThrowIfBadInput(const SimulationError& error);
+
+/// A scene's key as part of a file's name.
+std::string FileStem(std::string key);
+/// Writes the recording of a finding, and gives its path.
+std::string KeepRecordingIn(const std::string& folder, const std::string& name, std::string_view bytes);
 
 /// Called before each frame. It may add events in that frame.
 using GenerateInput = std::function<void(SceneManager&, const PlannedFrame&, std::vector<Event>&)>;
@@ -38,42 +45,28 @@ struct TrialOptions {
     bool renders = false;
     ChildOptions child{};
     GenerateInput generateInput{};
+    /// Given the simulation before it starts. The trial ends once the function that it returns gives true after a
+    /// frame.
+    std::function<std::function<bool()>(SceneManager&)> watch{};
 };
 
 struct Trial {
+    /// True if both reached what they watched for, or both failed from one cause.
+    [[nodiscard]] bool EndsAs(const Trial& other) const {
+        return other.failure ? failure && failure->signature == other.failure->signature : isReached;
+    }
+
     std::optional<RunFailure> failure;
     /// How many frames ran, including the one that failed.
     std::size_t frames = 0;
     /// Whole, even after a crash. Empty if it was not asked for, or if the first scene did not start.
     std::string recording;
+    bool isReached = false;
+    /// At the end, unless it failed.
+    std::uint64_t hash = 0;
 };
 
 /// Runs the scenario in a child process, until it ends, quits or fails.
 Trial RunTrial(const Game& game, const Scenario& scenario, const TrialOptions& options);
-
-/// Seeded input for any scene. It favours the keys that the scene has lately asked about, which is how it gets through
-/// a sequence that blind chance would not.
-class RandomInput {
-public:
-    RandomInput(std::uint64_t seed, std::set<Key> excluded);
-
-    /// Adds the events of the frame that is about to run.
-    void GenerateInput(SceneManager& manager, const PlannedFrame& frame, std::vector<Event>& events);
-
-private:
-    void NoteAskedKeys(SceneManager& manager);
-    Key ChooseKey();
-    std::vector<Event> Act(const Game& game);
-    Event MoveControl(const ControlRange& control);
-    std::vector<Event> Strike(Key key, bool keepsHeld);
-
-    Rng rng;
-    std::set<Key> excluded;
-    /// The keys that the scene queried in the last steps that queried any.
-    std::vector<Key> asked;
-    std::set<Key> held;
-    Size screen{80, 24};
-    std::chrono::nanoseconds nextAt{};
-};
 
 }  // namespace tactus::detail

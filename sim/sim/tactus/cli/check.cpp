@@ -1,10 +1,12 @@
 #include <chrono>
+#include <csignal>
 #include <filesystem>
 #include <sstream>
 
 #include <fmt/format.h>
 
 #include <tactus/analysis/check.hpp>
+#include <tactus/analysis/explorer.hpp>
 #include <tactus/analysis/shrink.hpp>
 #include <tactus/cli/command.hpp>
 #include <tactus/cli/report.hpp>
@@ -13,6 +15,7 @@
 #include <tactus/core/text.hpp>
 #include <tactus/files/files.hpp>
 #include <tactus/files/recording_file.hpp>
+#include <tactus/process/system.hpp>
 #include <tactus/replay/replayer.hpp>
 #include <tactus/replay/script.hpp>
 
@@ -30,6 +33,24 @@ inline std::chrono::nanoseconds ReadPatience(const Arguments& arguments) {
 
 namespace {
 
+std::string ReadFolder(const Arguments& arguments) {
+    std::string folder = arguments.Text("--out").value_or("");
+    if (!folder.empty() && !std::filesystem::is_directory(NativePath(folder)))
+        throw InputError("--out: there is no folder " + folder);
+    return folder;
+}
+
+std::string KeepFinding(Invocation& invocation, const std::string& folder, const std::string& name,
+                        std::string_view bytes) {
+    std::string path = (NativePath(folder) / NativePath(name)).string();
+    // The recording that a search began from may be an earlier finding.
+    if (const auto resumed = invocation.arguments.Text("--resume"); resumed && IsSameFile(*resumed, path))
+        path.insert(path.rfind('.'), "-again");
+    invocation.ClaimOutput(path, "a finding", Output::Recording);
+    RecordingOutput{path, invocation.Warner()}.Write(bytes);
+    return path;
+}
+
 CheckOptions ReadCheckOptions(Invocation& invocation, const Launch& launch) {
     const Arguments& arguments = invocation.arguments;
     CheckOptions options{.settings = launch.settings, .fps = launch.fps};
@@ -42,10 +63,7 @@ CheckOptions ReadCheckOptions(Invocation& invocation, const Launch& launch) {
     options.patience = ReadPatience(arguments);
     options.length = arguments.Time("--for").value_or(options.length);
     options.runs = static_cast<int>(arguments.Count("--runs", 1, 1'000'000).value_or(options.runs));
-    options.folder = arguments.Text("--out").value_or("");
-    if (!options.folder.empty() && !std::filesystem::is_directory(NativePath(options.folder))) {
-        throw InputError("--out: there is no folder " + options.folder);
-    }
+    options.folder = ReadFolder(arguments);
     return options;
 }
 
@@ -63,12 +81,7 @@ Value FindingsAsValue(const CheckReport& report) {
 Status CheckScene(Invocation& invocation) {
     const Launch launch = ReadLaunch(invocation);
     const CheckOptions options = ReadCheckOptions(invocation, launch);
-    const auto keep = [&](const std::string& name, std::string_view bytes) {
-        std::string path = (NativePath(options.folder) / NativePath(name)).string();
-        invocation.ClaimOutput(path, "a finding", Output::Recording);
-        RecordingOutput{path, invocation.Warner()}.Write(bytes);
-        return path;
-    };
+    const auto keep = std::bind_front(KeepFinding, std::ref(invocation), options.folder);
     Progress progress{invocation.console};
     const auto onRun = [&](const CheckReport& soFar) {
         progress.Show([&] { return fmt::format("{} runs, {}", soFar.runs, DescribeProgress(soFar.simulated)); });
@@ -79,11 +92,161 @@ Status CheckScene(Invocation& invocation) {
     invocation.Print(report.ToText());
     invocation.result.Add("passed", report.Passed()).Add("runs", report.runs);
     invocation.result.Add("simulated_ns", report.simulated.count()).Add("findings", FindingsAsValue(report));
-    invocation.result.Add("not_run", Value::ListOf(report.notRun));
+    invocation.result.Add("searched_steps", report.searchedSteps).Add("not_run", Value::ListOf(report.notRun));
     return report.Passed() ? Status::Good : Status::Failed;
 }
 
 }  // namespace
+
+namespace {
+
+volatile std::sig_atomic_t stopSignal = 0;
+
+/// While it exists, a first SIGINT or SIGTERM only asks for the end. A Watchdog cannot serve, since its thread and its
+/// pipe would not survive the search's forks.
+class StopRequests {
+public:
+    StopRequests() {
+        stopSignal = 0;
+        for (auto& [number, before] : handlers) {
+            before = std::signal(number, [](int caught) {
+                stopSignal = caught;
+                std::signal(caught, SIG_DFL);
+            });
+            if (before == SIG_IGN) std::signal(number, SIG_IGN);
+        }
+    }
+    StopRequests(const StopRequests&) = delete;
+    StopRequests& operator=(const StopRequests&) = delete;
+    ~StopRequests() {
+        for (const auto& [number, before] : handlers) std::signal(number, before);
+    }
+
+private:
+    std::array<std::pair<int, void (*)(int)>, 2> handlers{{{SIGINT, nullptr}, {SIGTERM, nullptr}}};
+};
+
+ExploreOptions ReadExploreOptions(const Arguments& arguments, const Launch& launch) {
+    ExploreOptions options{.settings = launch.settings, .fps = launch.fps, .until = arguments.All("--until")};
+    options.steps = arguments.Count("--steps", 1, std::uint64_t{1} << 60U).value_or(options.steps);
+    options.players = static_cast<int>(arguments.Count("--players", 1, limits::players).value_or(1));
+    options.cells = arguments.List("--cells");
+    options.prefer = arguments.Text("--prefer").value_or("");
+    options.map = arguments.List("--map");
+    options.findsDeadEnds = arguments.Has("--dead-ends");
+    options.jobs = static_cast<std::size_t>(arguments.Count("--jobs", 1, limits::threads).value_or(UsableCores()));
+    if (arguments.Has("--patience")) options.patience = ReadPatience(arguments);
+    return options;
+}
+
+/// The recording of --resume, up to the last frame that ends by --at.
+Scenario ReadResumed(Invocation& invocation, const std::string& path) {
+    const Arguments& arguments = invocation.arguments;
+    for (const std::string option : {"--set", "--asset", "--rate"}) {
+        if (arguments.Has(option))
+            throw InputError(option + " cannot change the settings of a recording that is resumed");
+    }
+    std::ifstream file = invocation.OpenFile(path);
+    Scenario start = Scenario::Read(file);
+    ExpectReplayable(invocation.game, start.header);
+    if (const auto scene = arguments.Text("SCENE"); scene && *scene != start.header.scene)
+        throw InputError(
+            fmt::format("the recording begins in the scene {}, not {}", Excerpt(start.header.scene), Excerpt(*scene)));
+    const std::chrono::nanoseconds at = arguments.Time("--at").value_or(start.End());
+    if (at < start.Start() || at > start.End() + (IsClockReading(arguments, "--at") ? 10ms : 0ms)) {
+        throw InputError(fmt::format("--at {} is outside the recording, which runs from {} to {}{}", FormatDuration(at),
+                                     FormatDuration(start.Start()), FormatDuration(start.End()),
+                                     start.damage.empty() ? "" : "; " + start.damage));
+    }
+    start.CutTo(static_cast<std::size_t>(std::ranges::upper_bound(start.frames, at, {}, &PlannedFrame::end) -
+                                         start.frames.begin()));
+
+    const auto verify = [&](ChildLink& link) {
+        std::ifstream again = OpenToRead(path);
+        Player player{invocation.game, again, {.until = start.End()}};
+        while (player.NextEnd()) link.Do("", [&] { player.Step(); });
+        if (const Verdict& verdict = player.GetVerdict();
+            verdict.kind == Verdict::Kind::Differs && verdict.now <= start.End())
+            throw InputError("the recording no longer leads to that moment: it " + verdict.ToText());
+        return std::string{};
+    };
+    RunInChild(verify, {.quiet = true});
+    return start;
+}
+
+Value DiscoveriesAsValue(const std::vector<Discovery>& discoveries) {
+    Value list = Value::List();
+    for (const Discovery& found : discoveries) {
+        Value item = Value::Object();
+        item.Add("name", found.name).Add("steps", found.steps ? Value{*found.steps} : Value{});
+        list.Append(std::move(item.Add("recording", found.recording.empty() ? Value{} : Value{found.recording})));
+    }
+    return list;
+}
+
+Status ExploreScene(Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
+    const std::optional<std::string> resumed = arguments.Text("--resume");
+    if (!resumed && arguments.Has("--at")) throw InputError("--at needs --resume FILE");
+    if (!resumed && !arguments.Has("SCENE")) throw InputError("name a scene to explore, or give --resume FILE");
+    const Launch launch = ReadLaunch(invocation);
+    const ExploreOptions options = ReadExploreOptions(arguments, launch);
+    const std::string folder = ReadFolder(arguments);
+    const Scenario start =
+        resumed ? ReadResumed(invocation, *resumed) : StartOf(invocation.game, launch.scene, launch.settings);
+
+    Progress progress{invocation.console};
+    const StopRequests stopRequests;
+    const auto began = std::chrono::steady_clock::now();
+    std::string shrinking;
+    const auto goesOn = [&](const SearchProgress& done) {
+        progress.Show([&] {
+            if (!shrinking.empty()) return "shrinking the recording of " + Excerpt(shrinking);
+            const auto budget = static_cast<double>(options.steps * (options.findsDeadEnds ? 2 : 1));
+            const double left = ToSeconds(std::chrono::steady_clock::now() - began) *
+                                (budget / static_cast<double>(done.steps + 1) - 1);
+            return fmt::format("{} steps, {} states kept, {} goals reached, at most {:.0f}s left", done.steps,
+                               done.states, done.goals, std::max(left, 0.0));
+        });
+        return stopSignal == 0;
+    };
+    const ExploreReport report = Explore(invocation.game, start, options,
+                                         {std::bind_front(KeepFinding, std::ref(invocation), folder), goesOn,
+                                          [&](const std::string& name) { shrinking = name; }});
+    progress.Wipe();
+    invocation.signal = stopSignal;
+
+    invocation.Print(report.ToText());
+    Value& result = invocation.result;
+    result.Add("passed", report.Passed()).Add("steps", report.steps).Add("states", report.states);
+    result.Add("failures", DiscoveriesAsValue(report.failures)).Add("goals", DiscoveriesAsValue(report.goals));
+    result.Add("dead_ends", DiscoveriesAsValue(report.deadEnds)).Add("notes", Value::ListOf(report.notes));
+    if (!options.map.empty()) result.Add("map", report.map);
+    return report.Passed() ? Status::Good : Status::Failed;
+}
+
+}  // namespace
+
+Command ExploreCommand() {
+    return {
+        "explore", "Search a game for failures and for ways to its goals", "explore SCENE --until 'score>100'",
+        LaunchOptions(false) +
+            Options{
+                {"--steps", "N", "The budget, in frames (default: 1000000)"},
+                {"--until", "CONDITION",
+                 "A goal, such as outcome=Won or gold>=100; the search ends once it has them all", true},
+                {"--players", "N", "How many seats to play (default: 1)"},
+                {"--cells", "PATH/SIZE,...", "A hint: these fields together, so rounded, tell states apart", true},
+                {"--prefer", "PATH", "A hint: keep the state in which this is greater, or with -PATH less"},
+                {"--dead-ends", "", "Also list the places from which a goal can no longer be reached"},
+                {"--map", "X,Y", "Draw where the search has been, by two fields"},
+                {"--resume", "FILE", "Search from a moment of this recording"},
+                {"--at", "TIME", "That moment (default: its end)"},
+                {"--jobs", "N", "How many threads search; no result depends on it (default: one for each core)"},
+                {"--patience", "TIME", "How long a burst of frames may take before it counts as hung (default: 10s)"},
+                {"-o,--out", "FOLDER", "Where to leave the recordings (default: here)"}},
+        ExploreScene};
+}
 
 Command CheckCommand() {
     return {

@@ -97,6 +97,7 @@ Command VerifyCommand();
 Command InspectCommand();
 Command DiffCommand();
 Command CheckCommand();
+Command ExploreCommand();
 Command ShrinkCommand();
 Command SweepCommand();
 Command MergeCommand();
@@ -115,6 +116,7 @@ inline std::vector<Command> AllCommands() {
         InspectCommand(),
         DiffCommand(),
         CheckCommand(),
+        ExploreCommand(),
         ShrinkCommand(),
         SweepCommand(),
         MergeCommand(),

@@ -32,6 +32,8 @@ void RunPosition::Mark(const SceneManager& manager, std::uint64_t nextFrame, std
 
 #ifdef _WIN32
 
+std::shared_ptr<void> MapSharedMemory(std::size_t bytes) { return {std::calloc(bytes, 1), std::free}; }
+
 ChildResult RunInChild(const std::function<std::string(ChildLink&)>& work, const ChildOptions& /*options*/) {
     ChildResult result;
     std::atomic<std::uint64_t> calls = 0;
@@ -70,12 +72,7 @@ struct Pipes {
 
 class ChildPipes {
 public:
-    ChildPipes() {
-        void* memory = mmap(nullptr, sizeof(SharedFacts), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-        Expect(memory != MAP_FAILED);
-        facts.reset(new (memory) SharedFacts);
-        Expect(pipe(ends.data()) == 0 && pipe(errorEnds.data()) == 0);
-    }
+    ChildPipes() { Expect(pipe(ends.data()) == 0 && pipe(errorEnds.data()) == 0); }
     ChildPipes(const ChildPipes&) = delete;
     ChildPipes& operator=(const ChildPipes&) = delete;
     ~ChildPipes() {
@@ -95,10 +92,8 @@ public:
         return {ends.at(end), errorEnds.at(end)};
     }
 
-    struct Unmap {
-        void operator()(SharedFacts* memory) const { munmap(memory, sizeof(SharedFacts)); }
-    };
-    std::unique_ptr<SharedFacts, Unmap> facts;
+    const std::shared_ptr<void> memory = MapSharedMemory(sizeof(SharedFacts));
+    SharedFacts* const facts = new (memory.get()) SharedFacts;
 
 private:
     std::array<int, 2> ends{-1, -1}, errorEnds{-1, -1};
@@ -149,7 +144,7 @@ void SendAll(int pipeEnd, std::string_view bytes) {
 }
 
 /// False if patience ran out before the pipe closed. Only the end of the child's `errors` is kept.
-bool ReceiveAll(Pipes pipes, const SharedFacts& facts, std::chrono::nanoseconds patience, std::string& bytes,
+bool ReceiveAll(Pipes pipes, const SharedFacts& facts, const ChildOptions& options, std::string& bytes,
                 std::string& errors) {
     constexpr std::size_t mostErrorBytes = 4096;
     // Each wait counts for no more than was asked, so that time spent stopped by Ctrl-Z is not held against the child.
@@ -162,7 +157,8 @@ bool ReceiveAll(Pipes pipes, const SharedFacts& facts, std::chrono::nanoseconds 
         const int ready = poll(watched.data(), watched.size(), wait.count());
         if (const std::uint64_t made = facts.calls; std::exchange(calls, made) != made) waited = {};
         waited += std::min<std::chrono::nanoseconds>(wait, std::chrono::steady_clock::now() - began);
-        if (watched[0].revents == 0 && waited > patience) return false;
+        if (options.whileWaiting) options.whileWaiting();
+        if (watched[0].revents == 0 && waited > options.patience) return false;
         if (watched[1].revents != 0) {
             const ssize_t length = read(pipes.errors, chunk.data(), chunk.size());
             if (length == 0) pipes.errors = -1;
@@ -194,6 +190,12 @@ std::string DescribeDeath(int status) {
 
 }  // namespace
 
+std::shared_ptr<void> MapSharedMemory(std::size_t bytes) {
+    void* const memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    ChildPipes::Expect(memory != MAP_FAILED);
+    return {memory, [bytes](void* mapped) { munmap(mapped, bytes); }};
+}
+
 ChildResult RunInChild(const std::function<std::string(ChildLink&)>& work, const ChildOptions& options) {
     ChildPipes plumbing;
     SharedFacts& facts = *plumbing.facts;
@@ -204,7 +206,7 @@ ChildResult RunInChild(const std::function<std::string(ChildLink&)>& work, const
 
     ChildResult result;
     std::string errors;
-    const bool ended = ReceiveAll(plumbing.Keep(0), facts, options.patience, result.sent, errors);
+    const bool ended = ReceiveAll(plumbing.Keep(0), facts, options, result.sent, errors);
     if (!ended) kill(child, SIGKILL);
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) {

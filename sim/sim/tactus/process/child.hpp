@@ -4,6 +4,7 @@
 #include <atomic>
 #include <chrono>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -51,7 +52,12 @@ struct ChildOptions {
     bool quiet = false;
     /// The child is killed as hung once it has begun or ended no call for this long.
     std::chrono::nanoseconds patience = limits::checkPatience;
+    /// Called in the parent several times a second while it waits.
+    std::function<void()> whileWaiting{};
 };
+
+/// Zeroed memory that this process shares with the children that it starts from now on.
+std::shared_ptr<void> MapSharedMemory(std::size_t bytes);
 
 struct ChildResult {
     /// What the work returned, if it did.

@@ -1,0 +1,600 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include <tactus/analysis/search.hpp>
+#include <tactus/core/digest.hpp>
+#include <tactus/core/text.hpp>
+#include <tactus/engine/simulation.hpp>
+#include <tactus/replay/replayer.hpp>
+
+namespace tactus::detail {
+namespace {
+
+using Style = RandomInput::Style;
+
+constexpr std::size_t burstsInAttempt = 5, burstsInPlainRun = 32;
+/// One attempt in so many is plain random play from the start, so that the search is never much worse than that.
+constexpr std::uint64_t plainRunEvery = 64;
+constexpr std::uint32_t none = ~std::uint32_t{0};
+constexpr std::size_t mostFailures = 100, mostPlaces = 1'000'000;
+
+}  // namespace
+
+SearchProbes::SearchProbes(const SceneManager& start, const ExploreOptions& options) : goals(start, options.until) {
+    for (const std::string& text : options.cells) {
+        const std::size_t slash = std::min(text.rfind('/'), text.size());
+        const std::optional<double> size = slash < text.size() ? ParseReal(Trim(text.substr(slash + 1))) : 1;
+        if (!size || *size <= 0)
+            throw InputError(fmt::format("--cells {}: the size of a cell must be a number above 0", Excerpt(text)));
+        cells.emplace_back(NumberField{"--cells", text.substr(0, slash), start}, *size);
+    }
+    if (options.prefer.starts_with('-')) signOfPreferred = -1;
+    if (!options.prefer.empty())
+        preferred.emplace("--prefer", options.prefer.substr(signOfPreferred < 0 ? 1 : 0), start);
+    if (!options.map.empty() && options.map.size() != 2)
+        throw InputError("--map takes two fields, such as position.x,position.y");
+    for (const std::string& text : options.map) map.emplace_back("--map", text, start);
+}
+
+/// The state at the end of one burst of an attempt.
+struct Search::Stop {
+    SearchNode node;
+    /// Kept only if the archive wants the state.
+    std::optional<StateFeatures> state{};
+    std::uint64_t spot = 0;
+    KeySet asked{};
+};
+
+struct Search::Attempt {
+    enum class Kind : std::uint8_t { FromCell, Plain, Branch, FromSpot };
+    struct Approach {
+        double distance = Goals::unknown;
+        std::size_t stop = 0;
+        std::uint32_t frame = 0;
+    };
+
+    Kind kind = Kind::Plain;
+    Style style = Style::Holding;
+    std::uint32_t from = 0;
+    /// The cell or the spot that it starts from, or the goal of a branch.
+    std::uint32_t origin = none;
+    std::vector<Burst> bursts{};
+
+    // What running it has shown. Its last burst has no stop if the game failed, quit or went back to its menu.
+    std::uint64_t steps = 0;
+    std::uint32_t lastFrame = 0;
+    std::vector<Stop> stops{};
+    std::vector<Approach> approaches{};
+    std::optional<RunFailure> failure{};
+    bool hasLeft = false;
+    std::vector<std::uint32_t> visited{};
+    std::vector<FieldModel::Change> changes{};
+    std::vector<std::array<double, 2>> places{};
+    std::string blocker{};
+};
+
+/// Runs attempts on one thread, and only reads the search.
+class Search::Runner {
+public:
+    explicit Runner(const Search& search) : search(search), manager(Open()), probes(manager, search.options) {}
+
+    SearchNode Root(std::string& blocker) {
+        SearchNode root;
+        probes.goals.Collect(manager,
+                             [&](std::size_t goal, double distance) { root.goals[goal] = distance == Goals::reached; });
+        Observe(root);
+        Keep(root, blocker);
+        return root;
+    }
+
+    void Run(Attempt& attempt, const std::function<void()>& onBurst) {
+        drawn = 0;
+        attempt.approaches.resize(probes.goals.Names().size());
+        attempt.lastFrame = search.archive.Node(attempt.from).frame;
+        try {
+            GoTo(attempt, onBurst);
+            const SearchNode* last = &search.archive.Node(attempt.from);
+            attempt.stops.reserve(attempt.bursts.size());
+            if (attempt.kind != Attempt::Kind::Plain) Read();
+            for (const Burst& burst : attempt.bursts) {
+                onBurst();
+                SearchNode node{.burst = burst, .frame = last->frame + burst.frames, .goals = last->goals};
+                if (node.frame > search.options.mostFrames) return;
+                const bool hasNews = Play(attempt, *last, node);
+                if (attempt.hasLeft) return;
+                last = &AddStop(attempt, *last, std::move(node)).node;
+                // A goal that is judged once, as at a landing, has no more to tell.
+                if (attempt.kind == Attempt::Kind::Branch && !hasNews &&
+                    attempt.approaches[attempt.origin].distance < Goals::unknown)
+                    return;
+            }
+        } catch (const SimulationError& error) {
+            attempt.failure = FailureOf(error);
+        }
+    }
+
+    const Search& search;
+    SceneManager manager;
+    SearchProbes probes;
+
+private:
+    [[nodiscard]] SceneManager Open() const {
+        SceneManager made = ManagerFor(search.game, search.start.header);
+        Goals::Watch(made);
+        search.start.Open(made);
+        for (const PlannedFrame& frame : search.start.frames) RunPlannedFrame(made, search.start.events, frame);
+        return made;
+    }
+
+    void Feed(const SearchNode& before, const Burst& burst) {
+        events.clear();
+        search.AddEvents(before.burst, burst, before.frame, events);
+        for (Event& event : events) ApplyEvent(manager, std::move(event));
+    }
+
+    void RunFrame(std::uint32_t frame) { ApplyFrame(manager, search.EndOfFrame(frame) - manager.Now(), true); }
+
+    void GoTo(Attempt& attempt, const std::function<void()>& onBurst) {
+        const Archive& archive = search.archive;
+        std::vector<std::uint32_t> replayed;
+        std::uint32_t saved = attempt.from;
+        for (; saved != 0 && !archive.Node(saved).snapshot; saved = archive.Node(saved).parent)
+            replayed.push_back(saved);
+        onBurst();
+        if (archive.Node(saved).snapshot) {
+            manager.Restore(*archive.Node(saved).snapshot);
+        } else {
+            manager = Open();
+            attempt.steps += search.start.frames.size();
+        }
+        for (; !replayed.empty(); replayed.pop_back()) {
+            const SearchNode& node = archive.Node(replayed.back());
+            onBurst();
+            Feed(archive.Node(node.parent), node.burst);
+            for (std::uint32_t frame = archive.Node(node.parent).frame; frame < node.frame;) RunFrame(++frame);
+            attempt.steps += node.burst.frames;
+        }
+        Goals::Watch(manager);
+        static_cast<void>(SimulationOf(manager).input.TakeAskedKeys());
+    }
+
+    /// True if a branch has heard of its goal in this burst.
+    bool Play(Attempt& attempt, const SearchNode& before, SearchNode& node) {
+        bool hasNews = false;
+        Feed(before, node.burst);
+        while (attempt.lastFrame < node.frame && !attempt.hasLeft) {
+            ++attempt.steps;
+            RunFrame(++attempt.lastFrame);
+            probes.goals.Collect(manager, [&](std::size_t goal, double distance) {
+                hasNews = hasNews || goal == attempt.origin;
+                if (distance == Goals::reached) node.goals.set(goal);
+                if (distance < attempt.approaches[goal].distance)
+                    attempt.approaches[goal] = {distance, attempt.stops.size(), attempt.lastFrame};
+            });
+            // Beyond the game's first scene, which is usually its menu, lie its other parts.
+            attempt.hasLeft =
+                manager.HasQuit() || (manager.GetCurrentSceneKey() == menu && search.start.header.scene != menu);
+        }
+        return hasNews;
+    }
+
+    void Read() {
+        SimulationOf(manager).snapshots.Capture(image);
+        search.model.Read(image, readings);
+    }
+
+    void Observe(SearchNode& node) {
+        node.scene = Digest(manager.GetCurrentSceneKey());
+        node.sceneId = SimulationOf(manager).scenes.Scenes().front()->id;
+        for (auto& [field, size] : probes.cells) {
+            const double rounded = std::floor(field.Read(manager).value_or(0) / size) + 0.0;
+            node.hint = JoinKeys(node.hint.value_or(0), std::bit_cast<std::uint64_t>(rounded));
+        }
+        if (probes.preferred) node.preferred = probes.signOfPreferred * probes.preferred->Read(manager).value_or(0);
+        before.swap(readings);
+        Read();
+    }
+
+    void Keep(SearchNode& node, std::string& blocker) {
+        const Snapshots& snapshots = SimulationOf(manager).snapshots;
+        std::string why = snapshots.Blocker();
+        if (const std::vector<std::string> undeclared = snapshots.Undeclared(); !undeclared.empty())
+            why = undeclared[0];
+        if (why.empty()) return manager.Save(node.snapshot.emplace());
+        node.readings = readings;
+        if (blocker.empty()) blocker = std::move(why);
+    }
+
+    Stop& AddStop(Attempt& attempt, const SearchNode& last, SearchNode node) {
+        Stop& stop = attempt.stops.emplace_back(
+            Stop{.node = std::move(node), .asked = SimulationOf(manager).input.TakeAskedKeys()});
+        if (!probes.map.empty()) {
+            const std::optional<double> x = probes.map[0].Read(manager), y = probes.map[1].Read(manager);
+            if (x && y) attempt.places.push_back({*x, *y});
+        }
+        stop.node.scene = Digest(manager.GetCurrentSceneKey());
+        if (attempt.kind == Attempt::Kind::Plain) return stop;
+
+        Observe(stop.node);
+        if (stop.node.sceneId != last.sceneId) before.clear();
+        Archive::Describe(search.model, readings, stop.node, state);
+        for (const Feature& feature : state.features)
+            stop.node.places += feature.group == Feature::Group::Place ? JoinKeys(feature.field, feature.value) : 0;
+        stop.node.isStill = stop.node.places != 0 && stop.node.places == last.places;
+        bool isWanted = false;
+        if (search.graph) {
+            stop.spot = search.SpotOf(stop.node, state).first;
+            isWanted = !search.graph->Find(stop.spot);
+        } else {
+            search.model.Compare(before, readings, attempt.changes);
+            isWanted = search.archive.Wants(stop.node, state, attempt.visited);
+        }
+        if (isWanted) stop.state = state;
+        if (isWanted || attempt.kind == Attempt::Kind::Branch) Keep(stop.node, attempt.blocker);
+        // Drawing is slow, so only each new progress is drawn.
+        if (isWanted && !search.archive.KnowsProgress(state) && state.progress != std::exchange(drawn, state.progress))
+            RenderOffScreen(manager);
+        return stop;
+    }
+
+    const std::string menu = search.game.SceneKeys().front();
+    StateImage image;
+    std::vector<FieldReading> readings, before;
+    StateFeatures state;
+    std::vector<Event> events;
+    /// The progress that the running attempt drew last.
+    std::uint64_t drawn = 0;
+};
+
+Search::Search(const Game& game, const Scenario& start, const ExploreOptions& options)
+    : game(game), start(start), options(options), lastStep(options.steps) {
+    for (std::size_t job = 0; job < std::min(options.jobs, attemptsInRound); ++job)
+        runners.push_back(std::make_unique<Runner>(*this));
+    Attempt first;
+    SearchNode root = runners[0]->Root(first.blocker);
+    for (int player = 2; player <= options.players && start.frames.empty(); ++player)
+        joins.push_back(Event::Join().From(player));
+    archive.AddNode(std::move(root));
+    archive.Rebuild(model);
+
+    const std::vector<std::string>& names = runners[0]->probes.goals.Names();
+    best.resize(names.size());
+    result.goals.resize(names.size());
+    reached = archive.Node(0).goals;
+    for (std::size_t goal = 0; goal < names.size(); ++goal) {
+        if (reached[goal]) result.goals[goal] = SearchPath{names[goal]};
+    }
+    Merge(first);
+}
+
+Search::~Search() = default;
+
+bool Search::IsOver() const {
+    if (graph) return steps >= lastStep || undecided.empty();
+    const Goals& goals = runners[0]->probes.goals;
+    bool hasAll = !goals.Names().empty() && (options.stopsAtGoals || !options.until.empty()) && !options.findsDeadEnds;
+    for (std::size_t goal = options.until.empty() ? 0 : goals.FirstCondition(); goal < goals.Names().size(); ++goal)
+        hasAll = hasAll && reached[goal];
+    return steps >= lastStep || hasAll || (options.stopsAtFailure && !result.failures.empty());
+}
+
+std::chrono::nanoseconds Search::EndOfFrame(std::uint32_t frame) const {
+    return frame == 0 ? start.End() : EndOfFrames(options.fps, FramesBy(options.fps, start.End()) + frame);
+}
+
+void Search::AddEvents(const Burst& before, const Burst& burst, std::uint32_t firstFrame,
+                       std::vector<Event>& events) const {
+    const auto add = [&](Event event, std::uint32_t frame) {
+        events.emplace_back(std::move(event)).at = EndOfFrame(firstFrame + frame) + 1ns;
+    };
+    for (const Event& join : std::span{joins}.first(firstFrame == 0 ? joins.size() : 0)) add(join, 0);
+    for (const Burst::HeldKey& key : before.held) {
+        if (std::ranges::count(burst.held, key) == 0) add(Event::Release(key.key).From(key.player), 0);
+    }
+    for (const Burst::HeldKey& key : burst.held) {
+        if (std::ranges::count(before.held, key) == 0) add(Event::Press(key.key).From(key.player), 0);
+    }
+    for (const auto& [frame, event] : burst.events) {
+        if (frame < burst.frames) add(event, frame);
+    }
+}
+
+SearchPath Search::PathTo(std::string name, std::uint32_t node, std::span<const Burst> more) const {
+    SearchPath path{std::move(name), steps};
+    const Burst* before = &archive.Node(0).burst;
+    const auto add = [&](const Burst& burst) {
+        AddEvents(*std::exchange(before, &burst), burst, path.frames, path.events);
+        path.frames += burst.frames;
+    };
+    for (const std::uint32_t step : archive.PathTo(node)) add(archive.Node(step).burst);
+    std::ranges::for_each(more, add);
+    return path;
+}
+
+RandomInput Search::InputFor(std::uint32_t node, Rng& random) const {
+    std::set<Key> excluded = exitKeys;
+    // A pause menu can end any scene, and would so hide every dead end.
+    if (graph) excluded.insert(Key::Escape);
+    RandomInput input{random.Next(), std::move(excluded), options.players};
+    if (const auto asked = askedKeys.find(archive.Node(node).scene); asked != askedKeys.end())
+        input.NoteAskedKeys(asked->second);
+    return input;
+}
+
+Style Search::ChooseStyle(Rng& random) const {
+    const double shareOfTapping =
+        std::clamp(yields[1] * yields[1] / (yields[0] * yields[0] + yields[1] * yields[1] + 1e-9), 0.15, 0.85);
+    if (model.IsDiscrete() && random.Chance(0.85)) return Style::Stepping;
+    return random.Chance(shareOfTapping) ? Style::Tapping : Style::Holding;
+}
+
+Search::Attempt Search::Plan(std::size_t index) const {
+    const std::uint64_t number = rounds * attemptsInRound + index;
+    Rng random{JoinKeys(options.settings.seed, number)};
+    Attempt attempt;
+    attempt.style = ChooseStyle(random);
+
+    std::vector<std::uint32_t> near;
+    for (std::uint32_t goal = 0; goal < best.size(); ++goal) {
+        if (!reached[goal] && best[goal].distance < Goals::unknown) near.push_back(goal);
+    }
+    std::size_t bursts = burstsInAttempt;
+    if (graph) {
+        const auto pick = [&] { return undecided[random.Int<std::size_t>(0, undecided.size() - 1)]; };
+        const std::uint32_t one = pick(), other = pick();
+        attempt.kind = Attempt::Kind::FromSpot;
+        attempt.origin = graph->spots[one].tries <= graph->spots[other].tries ? one : other;
+        attempt.from = graph->spots[attempt.origin].node;
+    } else if (number % plainRunEvery == plainRunEvery - 1) {
+        attempt.style = Style::Frantic;
+        bursts = burstsInPlainRun;
+    } else if (!near.empty() && index % 3 == 0) {
+        attempt.kind = Attempt::Kind::Branch;
+        attempt.origin = near[random.Int<std::size_t>(0, near.size() - 1)];
+        RandomInput input = InputFor(archive.Node(best[attempt.origin].node).parent, random);
+        PlanBranch(attempt, best[attempt.origin], input, random);
+        return attempt;
+    } else {
+        const Archive::Choice choice = archive.Choose(random);
+        attempt.kind = Attempt::Kind::FromCell;
+        attempt.from = choice.node;
+        attempt.origin = choice.cell;
+    }
+    RandomInput input = InputFor(attempt.from, random);
+    while (attempt.bursts.size() < bursts) {
+        const Burst& last = attempt.bursts.empty() ? archive.Node(attempt.from).burst : attempt.bursts.back();
+        attempt.bursts.push_back(input.NextBurst(game, attempt.style, last.held));
+    }
+    return attempt;
+}
+
+// It changes the best attempt at one point. Mostly the rest of that attempt's input follows, and then random input.
+void Search::PlanBranch(Attempt& attempt, const Best& nearest, RandomInput& input, Rng& random) const {
+    constexpr std::size_t furthestBack = 64;
+    const std::vector<std::uint32_t> whole = archive.PathTo(nearest.node);
+    const std::uint64_t scene = archive.Node(archive.Node(nearest.node).parent).sceneId;
+    std::size_t first = whole.size() - 1;
+    while (first > 0 && whole.size() - first < furthestBack &&
+           archive.Node(archive.Node(whole[first - 1]).parent).sceneId == scene)
+        --first;
+    const double back = random.Real();
+    const std::span rest =
+        std::span{whole}.last(1 + static_cast<std::size_t>(back * back * static_cast<double>(whole.size() - first)));
+    attempt.from = archive.Node(rest[0]).parent;
+
+    const auto addRandom = [&](std::size_t count) {
+        for (; count > 0; --count) {
+            const Burst& last = attempt.bursts.empty() ? archive.Node(attempt.from).burst : attempt.bursts.back();
+            attempt.bursts.push_back(
+                input.NextBurst(game, random.Chance(0.8) ? Style::Holding : attempt.style, last.held));
+        }
+    };
+    const int change = random.Int(0, 9);
+    if (change < 5) addRandom(1);
+    // The first of the old bursts is dropped, kept after a new one, or given another length.
+    for (const std::uint32_t node : rest.subspan(change < 2 || change == 5 ? 1 : 0)) {
+        if (change != 9) attempt.bursts.push_back(archive.Node(node).burst);
+    }
+    if (change >= 6 && change < 9) attempt.bursts[0].frames = static_cast<std::uint32_t>(random.Int(1, 40));
+    addRandom(burstsInAttempt + (change == 9 ? rest.size() : 0) + rest.size() / 2);
+}
+
+void Search::NoteCrash(std::size_t attempt, const std::string& cause) { crashes[attempt] = cause; }
+
+void Search::RunRound(Workers* threads, const std::function<void(std::size_t)>& onBurst) {
+    archive.Weigh();
+    std::vector<Attempt> attempts(attemptsInRound);
+    std::atomic<std::size_t> next = 0;
+    std::vector<std::exception_ptr> errors(runners.size());
+    auto work = [&](std::size_t job) noexcept {
+        try {
+            for (std::size_t index = 0; (index = next++) < attempts.size();) {
+                attempts[index] = Plan(index);
+                if (!crashes.contains(index)) runners[job]->Run(attempts[index], [&] { onBurst(index); });
+            }
+        } catch (...) {
+            errors[job] = std::current_exception();
+        }
+    };
+    if (threads == nullptr) {
+        work(0);
+    } else {
+        threads->Run(
+            runners.size(),
+            [](void* erased, std::size_t job) noexcept { (*static_cast<decltype(work)*>(erased))(job); }, &work);
+    }
+    for (const std::exception_ptr& error : errors) {
+        if (error) std::rethrow_exception(error);
+    }
+
+    bool hasLostFact = false;
+    for (std::size_t index = 0; index < attempts.size() && !IsOver(); ++index) {
+        Attempt& attempt = attempts[index];
+        if (const auto crash = crashes.find(index); crash != crashes.end()) {
+            attempt.failure = {crash->second, crash->second + std::to_string(archive.Node(attempt.from).scene), "", 0,
+                               true};
+        }
+        Merge(attempt);
+        hasLostFact = model.Learn(attempt.changes, attempt.stops.size()) || hasLostFact;
+    }
+    crashes.clear();
+    ++rounds;
+    if (hasLostFact) archive.Rebuild(model);
+    if (!graph && options.findsDeadEnds && IsOver()) BeginDeadEnds();
+    if (graph) undecided = graph->Undecided(reached);
+}
+
+void Search::NoteKeys(const Attempt& attempt) {
+    for (const Stop& stop : attempt.stops) askedKeys[stop.node.scene] |= stop.asked;
+    // Frantic input presses too many keys to tell which of them ended the game.
+    if (attempt.kind != Attempt::Kind::FromCell || attempt.style != Style::Holding) return;
+    for (std::size_t index = 0; index < attempt.stops.size() + (attempt.hasLeft ? 1 : 0); ++index) {
+        for (const Burst::HeldKey& held : attempt.bursts[index].held) {
+            auto& [presses, exits] = pressesAndExits[held.key];
+            ++presses;
+            if (index == attempt.stops.size()) ++exits;
+            if (exits >= 3 && 3 * exits > 2 * presses && held.key != Key::Enter && held.key != Key::Space)
+                exitKeys.insert(held.key);
+        }
+    }
+}
+
+void Search::Merge(Attempt& attempt) {
+    // An attempt that fails at once must use up some of the budget too.
+    steps += std::max<std::uint64_t>(attempt.steps, attempt.bursts.empty() ? 0 : 1);
+    NoteKeys(attempt);
+    if (result.places.size() < mostPlaces)
+        result.places.insert(result.places.end(), attempt.places.begin(), attempt.places.end());
+    if (!attempt.blocker.empty() && result.notes.empty())
+        result.notes.push_back("the search had to replay from further back, because no snapshot can be taken while " +
+                               attempt.blocker);
+    if (attempt.failure && result.failures.size() < mostFailures && causes.insert(attempt.failure->signature).second)
+        result.failures.push_back(PathTo(attempt.failure->message, attempt.from, attempt.bursts));
+
+    std::size_t needed = 0;
+    std::vector<std::size_t> improved;
+    for (std::size_t goal = 0; goal < attempt.approaches.size(); ++goal) {
+        const auto [distance, stop, frame] = attempt.approaches[goal];
+        if (distance == Goals::reached && !reached[goal] && !graph) {
+            reached.set(goal);
+            result.goals[goal] = PathTo(runners[0]->probes.goals.Names()[goal], attempt.from, attempt.bursts);
+            result.goals[goal]->frames = frame;
+        } else if (!reached[goal] && distance < best[goal].distance && stop < attempt.stops.size() &&
+                   attempt.kind != Attempt::Kind::Plain) {
+            improved.push_back(goal);
+            needed = std::max(needed, stop + 1);
+        }
+    }
+    for (std::size_t stop = 0; stop < attempt.stops.size(); ++stop) {
+        if (attempt.stops[stop].state) needed = std::max(needed, stop + 1);
+    }
+
+    std::vector<std::uint32_t> nodes;
+    bool foundNew = false;
+    for (Stop& stop : std::span{attempt.stops}.first(needed)) {
+        stop.node.parent = nodes.empty() ? attempt.from : nodes.back();
+        nodes.push_back(archive.AddNode(std::move(stop.node)));
+        if (stop.state && graph) AddSpot(nodes.back(), *stop.state);
+        if (stop.state && !graph) foundNew = archive.Offer(nodes.back(), *stop.state) || foundNew;
+    }
+    for (const std::size_t goal : improved) {
+        best[goal] = {attempt.approaches[goal].distance, nodes[attempt.approaches[goal].stop]};
+        for (const std::uint32_t node : nodes) archive.Hold(node);
+    }
+    for (const std::uint32_t node : nodes) archive.Release(node);
+
+    if (graph) return MergeReach(attempt);
+    const bool isFromCell = attempt.kind == Attempt::Kind::FromCell;
+    // The state from which the process died counts as well tried, since each crash costs much time.
+    for (int count = attempt.failure && attempt.failure->isCrash ? 20 : 0; count > 0 && isFromCell; --count)
+        archive.NoteAttempt(attempt.origin, false, {});
+    archive.NoteAttempt(isFromCell ? attempt.origin : none, foundNew, attempt.visited);
+    if (double& yield = yields[attempt.style == Style::Holding ? 0 : 1]; isFromCell)
+        yield += ((foundNew ? 1 : 0) - yield) / 128;
+}
+
+std::pair<std::uint64_t, std::uint64_t> Search::SpotOf(const SearchNode& node, const StateFeatures& state) const {
+    const auto known = mainPlaces.find(node.scene);
+    // The field of the layout is 0.
+    const auto feature =
+        std::ranges::find(state.features, known != mainPlaces.end() ? known->second.value_or(0) : 0, &Feature::field);
+    const std::uint64_t place = JoinKeys(node.scene, feature != state.features.end() ? feature->value : 0);
+    return {JoinKeys(state.progress, place), place};
+}
+
+void Search::AddSpot(std::uint32_t node, const StateFeatures& state) {
+    const auto [key, place] = SpotOf(archive.Node(node), state);
+    if (graph->Find(key)) return;
+    archive.Hold(node);
+    graph->Add(key, {node, place, archive.Node(node).goals});
+}
+
+void Search::BeginDeadEnds() {
+    graph.emplace();
+    lastStep = steps + options.steps;
+    for (const auto& [scene, keys] : askedKeys) mainPlaces[scene] = archive.MainPlace(scene);
+    std::vector<FieldReading> readings;
+    StateFeatures state;
+    std::map<std::uint32_t, std::uint32_t> spotOfNode;
+    for (const std::uint32_t index : archive.Kept()) {
+        const SearchNode& node = archive.Node(index);
+        if (node.snapshot) model.Read(Snapshots::ImageOf(*node.snapshot), readings);
+        Archive::Describe(model, node.snapshot ? readings : node.readings, node, state);
+        // The pause menu and the like are not where the player is stuck.
+        if (node.scene != archive.Node(0).scene && node.sceneId == archive.Node(0).sceneId) continue;
+        AddSpot(index, state);
+        const std::uint32_t spot = spotOfNode[index] = *graph->Find(SpotOf(node, state).first);
+        // The moves that led here are known already.
+        std::uint32_t ancestor = node.parent;
+        while (ancestor != 0 && !spotOfNode.contains(ancestor)) ancestor = archive.Node(ancestor).parent;
+        graph->Link(spotOfNode[ancestor], spot);
+    }
+}
+
+void Search::MergeReach(const Attempt& attempt) {
+    std::uint32_t spot = attempt.origin;
+    ++graph->spots[spot].tries;
+    GoalSet goals;
+    for (std::size_t goal = 0; goal < attempt.approaches.size(); ++goal)
+        goals[goal] = attempt.approaches[goal].distance == Goals::reached;
+    bool hasEnded = attempt.hasLeft || attempt.failure;
+    for (const Stop& stop : attempt.stops) {
+        hasEnded = hasEnded || stop.node.sceneId != archive.Node(attempt.from).sceneId;
+        if (stop.node.sceneId != archive.Node(attempt.from).sceneId) break;
+        const std::uint32_t next = *graph->Find(stop.spot);
+        graph->Link(std::exchange(spot, next), next);
+    }
+    graph->NoteReach(attempt.origin, goals);
+    // Once the scene has ended, the player is not stuck in it.
+    if (hasEnded) graph->NoteReach(spot, ~GoalSet{});
+}
+
+SearchResult Search::Result() const {
+    SearchResult whole = result;
+    whole.steps = steps;
+    whole.states = archive.States();
+    whole.deepest = PathTo("", archive.Deepest());
+    if (const auto& snapshot = archive.Node(archive.Deepest()).snapshot) whole.deepestHash = snapshot->Hash();
+    if (archive.IsFull())
+        whole.notes.push_back(fmt::format("the search used its {} MiB for states, and kept few after that",
+                                          limits::searchBytes / limits::mebibyte));
+    if (!graph) return whole;
+
+    for (const std::uint32_t spot : graph->DeadEnds(reached)) {
+        std::vector<std::string> lost;
+        for (std::size_t goal = 0; goal < best.size(); ++goal) {
+            if (reached[goal] && !graph->spots[spot].reaches[goal]) lost.push_back(Quote(result.goals[goal]->name));
+        }
+        whole.deadEnds.push_back(PathTo(Join(lost) + " can no longer be reached", graph->spots[spot].node));
+    }
+    if (reached.none()) whole.notes.emplace_back("no goal was reached, so no dead end could be sought");
+    if (!undecided.empty()) {
+        whole.notes.push_back(
+            fmt::format("{} of {} places are not yet known to be dead ends or not; more --steps would decide them",
+                        undecided.size(), graph->spots.size()));
+    }
+    return whole;
+}
+
+}  // namespace tactus::detail

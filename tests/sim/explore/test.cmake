@@ -1,0 +1,1 @@
+tactus_add_test(explore tactus::sim)
