@@ -51,7 +51,17 @@ Vector2d FeetIn(Point tile) { return {tile.x + 0.5, tile.y + 1.0}; }
 Point MiddleOf(const Vector2d& feet) { return {TileOf(feet.x()), TileOf(feet.y() - bodyHeight / 2)}; }
 
 class Vault : public GameScene {
-    void Awake() override { level = Level{Asset("vault"), AssetSource("vault")}; }
+    void Awake() override {
+        std::string_view text = firstLevel;
+        std::string source = "vault";
+        try {
+            text = Asset("vault");
+            source = AssetSource("vault");
+        } catch (const InputError&) {
+            // The first level is not an asset of the game, since with one more asset no stored sweep could be resumed.
+        }
+        level = Level{text, source};
+    }
 
     void Start() override {
         const int players = Param("players", 1);
@@ -267,7 +277,6 @@ class Vault : public GameScene {
 void scenes::AddVault(tactus::Game& game) {
     game.AddScene<vault::Vault>("vault");
     game.DescribeScene("vault", "Fetch the key, open the door and escape, alone or with a friend", "Vault");
-    game.AddAsset("vault", vault::firstLevel);
     for (const char* goal :
          {"the vault's key is found", "the vault's door is opened", "everyone escapes from the vault"})
         game.AddGoal(goal, {"vault"});

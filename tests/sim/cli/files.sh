@@ -37,10 +37,11 @@ gives 0 'kept as "notes.old-1.txt"' "$tactus" run lander --for 1s --record notes
 grep -qx notes notes.old-1.txt
 
 echo "a full disk leaves the old file"
-echo old >all.csv
+echo time_s,old >all.csv
 gives 2 'cannot write' with_room 2 "$tactus" merge shard.csv -o all.csv
 gives 2 'cannot write' with_room 2 "$tactus" run orbits --for 10s --trace all.csv
-[[ $(<all.csv) == old ]] || fail "all.csv was changed"
+[[ $(<all.csv) == time_s,old ]] || fail "all.csv was changed"
+gives 2 'not a trace' "$tactus" run orbits --for 1s --trace shard.csv
 gives 2 'cannot write' with_room 4 "$tactus" run orbits --for 100s --record match.tactus
 cmp whole match.tactus
 "$tactus" run orbits --for 1s --record match.tactus >/dev/null

@@ -1,5 +1,6 @@
 #include <sim/explore/games.hpp>
 #include <support/command_rig.hpp>
+#include <support/refusal.hpp>
 
 #include <tactus/analysis/explore.hpp>
 #include <tactus/files/recording_file.hpp>
@@ -79,10 +80,10 @@ BOOST_AUTO_TEST_CASE(each_broken_rule_is_reported_once_and_the_goal_behind_them_
 
 BOOST_AUTO_TEST_CASE(the_search_goes_on_after_a_crash_or_a_hang) {
     for (const auto& [trouble, word] : {std::pair{"crash", "crashed"}, {"hang", "hung"}}) {
-        const ExploreReport report = Search(trouble, {.steps = 4000, .jobs = 2, .folder = {}, .patience = 1s});
+        const ExploreReport report = Search(trouble, {.steps = 30'000, .jobs = 2, .folder = {}, .patience = 1s});
         BOOST_TEST_REQUIRE(report.failures.size() == 1U, report);
         BOOST_TEST(Has(report.failures[0].name, word), report);
-        BOOST_TEST(report.goals.at(0).steps.has_value(), report);
+        BOOST_TEST(report.steps > *report.failures[0].steps, report);
     }
 }
 
@@ -94,7 +95,7 @@ BOOST_AUTO_TEST_CASE(a_failure_that_does_not_replay_is_reported_as_a_lack_of_det
 }
 
 BOOST_AUTO_TEST_CASE(a_goal_that_was_not_declared_is_refused) {
-    BOOST_TEST(Has(Explore(MakeWalk(false), "walk", {.steps = 100}).ToText(), "teh end"));
+    CHECK_BAD_INPUT(Explore(MakeWalk(false), "walk", {.steps = 100}), "teh end");
 }
 
 BOOST_AUTO_TEST_CASE(a_fault_deep_in_a_maze_is_found_alike_on_any_number_of_jobs) {

@@ -125,7 +125,8 @@ BOOST_AUTO_TEST_CASE(traces_take_fields_that_come_later_and_change_no_row) {
     Prepare(sweep + "-o a.csv --trace-dir traces --trace-every 40ms");
     BOOST_TEST(Load("a.csv") == Load("plain.csv"));
     BOOST_TEST(Load("traces/run-2.csv").starts_with("time_s,total,trail[1],prize\n0,0,,\n0.04,2,2,\n0.08,,,7\n"));
-    BOOST_TEST(Do("sweep adder --ticks 5 --fields trail --trace-dir traces -o b.csv").Is(0, R"(lacks "trail[0]")"));
+    BOOST_TEST(Do("sweep adder --ticks 5 --fields trail --trace-dir traces -o b.csv").Is(2, "of another sweep"));
+    BOOST_TEST(Do("sweep adder --ticks 5 --fields trail --trace-dir others -o b.csv").Is(0, R"(lacks "trail[0]")"));
 }
 
 BOOST_AUTO_TEST_CASE(a_trace_that_is_missing_or_cannot_be_written_ends_the_sweep) {

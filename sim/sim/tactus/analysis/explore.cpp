@@ -160,7 +160,10 @@ public:
             trial.renders = true;
             first = RunTrial(game, scenario, trial);
         }
-        if (!first.failure) return NoteDoubt();
+        if (!first.failure) {
+            RefuseUndeclaredGoal(scenario);
+            return NoteDoubt();
+        }
         if (!causes.insert(first.failure->signature).second) return;
         scenario.CutTo(first.frames);
         if (first.failure->signature.find(" hung") != std::string::npos)
@@ -207,6 +210,16 @@ public:
     ExploreReport report;
 
 private:
+    /// Such a goal fails a run only while goals are watched, so no recording could show it.
+    void RefuseUndeclaredGoal(const Scenario& scenario) const {
+        TrialOptions how{.child = child};
+        how.watch = [](SceneManager& manager) -> std::function<bool()> {
+            Goals::Watch(manager);
+            return [] { return false; };
+        };
+        if (const Trial trial = RunTrial(game, scenario, how); trial.failure) throw InputError(trial.failure->message);
+    }
+
     void NoteDoubt() {
         if (std::ranges::count(report.failures, notDeterministic, &Discovery::name) == 0)
             report.failures.push_back({notDeterministic, report.steps});
