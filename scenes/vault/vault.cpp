@@ -52,15 +52,15 @@ Point MiddleOf(const Vector2d& feet) { return {TileOf(feet.x()), TileOf(feet.y()
 
 class Vault : public GameScene {
     void Awake() override {
-        std::string_view text = firstLevel;
-        std::string source = "vault";
+        // The first level is not an asset of the game, since with one more asset no stored sweep could be resumed.
+        const std::string* supplied = nullptr;
         try {
-            text = Asset("vault");
-            source = AssetSource("vault");
+            supplied = &Asset("vault");
         } catch (const InputError&) {
-            // The first level is not an asset of the game, since with one more asset no stored sweep could be resumed.
+            level = Level{firstLevel, "vault"};
+            return;
         }
-        level = Level{text, source};
+        level = Level{*supplied, AssetSource("vault")};
     }
 
     void Start() override {
@@ -243,18 +243,21 @@ class Vault : public GameScene {
     void DrawTiles(Canvas& body, Point origin) const {
         for (int y = std::max(-origin.y, 0); y < std::min(level.Height(), body.Height() - origin.y); ++y) {
             for (int x = std::max(-origin.x / 2, 0); x < level.width && 2 * x + origin.x < body.Width(); ++x) {
-                const auto draw = [&](std::string_view look, Style style) {
-                    body.Text(origin.x + 2 * x, origin.y + y, look, style);
-                };
-                const char tile = level.At(x, y);
-                if (tile == '#')
-                    draw(level.At(x, y - 1) == '#' ? "▒▒" : "▓▓",
-                         level.At(x, y - 1) == '#' ? palette::faint : palette::muted);
-                if (tile == 'D') draw(isDoorOpen ? "╎╎" : "║║", isDoorOpen ? palette::faint : palette::orange);
-                if (tile == 'k' && !hasKey) draw("o╖", Bold(palette::orange));
-                if (tile == 'c') draw("|>", checkpoint == Point{x, y} ? palette::green : palette::muted);
-                if (tile == 'X') draw("[]", Bold(palette::violet));
+                const auto [look, style] = LookOf(x, y);
+                body.Text(origin.x + 2 * x, origin.y + y, look, style);
             }
+        }
+    }
+
+    [[nodiscard]] std::pair<std::string_view, Style> LookOf(int x, int y) const {
+        switch (level.At(x, y)) {
+            case '#':
+                return level.At(x, y - 1) == '#' ? std::pair{"▒▒", palette::faint} : std::pair{"▓▓", palette::muted};
+            case 'D': return isDoorOpen ? std::pair{"╎╎", palette::faint} : std::pair{"║║", palette::orange};
+            case 'k': return {hasKey ? "" : "o╖", Bold(palette::orange)};
+            case 'c': return {"|>", checkpoint == Point{x, y} ? palette::green : palette::muted};
+            case 'X': return {"[]", Bold(palette::violet)};
+            default: return {};
         }
     }
 

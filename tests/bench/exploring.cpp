@@ -28,7 +28,7 @@ std::optional<std::uint64_t> StepsOfRandomPlay(const Game& game, const std::stri
         SceneManager manager{game, options.settings};
         manager.LoadScene(scene);
         detail::Goals::Watch(manager);
-        detail::Goals goals{manager, options.until};
+        detail::Goals goals{manager, scene, options.until};
         detail::RandomInput input{options.settings.seed << 32U | steps, {Key::Q, Key::Escape}};
         bool isReached = false;
         for (std::uint64_t frame = 1; frame <= frames && !manager.HasQuit(); ++frame, ++steps) {

@@ -60,7 +60,7 @@ BOOST_AUTO_TEST_CASE(the_lander_lands_by_its_script_and_not_by_itself) {
 }
 
 BOOST_AUTO_TEST_CASE(the_vault_is_escaped_by_its_script) {
-    BOOST_TEST(Playing("vault", ShippedFile("vault/playthrough.txt")).Until(53s)["outcome"] == "Won");
+    BOOST_TEST(Playing("vault", ShippedFile("vault/playthrough.txt")).Until(30s)["outcome"] == "Won");
 }
 
 // At 9 tiles a second, a hero is at the end of each of these levels within a second.

@@ -1,3 +1,5 @@
+#include <fstream>
+
 #include <sim/explore/games.hpp>
 #include <support/command_rig.hpp>
 #include <support/refusal.hpp>
@@ -121,6 +123,21 @@ BOOST_AUTO_TEST_CASE(conditions_seats_and_a_resumed_recording_work_from_the_comm
     std::filesystem::copy_file(inPit, "pit.tactus");
     BOOST_TEST(Do("explore --resume pit.tactus --steps 30000").Is(1, "NOT REACHED: the end"));
     BOOST_TEST(Do("explore --resume pit.tactus --at 0s --steps 30000").Is(0, "reached: the end"));
+}
+
+BOOST_AUTO_TEST_CASE(a_resumed_search_seats_new_players_and_forgets_goals_that_were_lost_again) {
+    std::string script;
+    // 20 steps to the end, and then 32 back into the pit.
+    for (int tap = 1; tap <= 52; ++tap)
+        script += std::to_string(tap * 50) + (tap <= 20 ? "ms tap right\n" : "ms tap left\n");
+    std::ofstream{"there-and-back.txt"} << script;
+    Prepare("run walk --set trouble=pit --inputs there-and-back.txt --for 3s --record back.tactus");
+    BOOST_TEST(Do("explore --resume back.tactus --steps 10000").Is(1, "NOT REACHED: the end"));
+    BOOST_TEST(Do("explore --resume back.tactus --players 2 --until areTogether").Is(0, "reached: areTogether"));
+}
+
+BOOST_AUTO_TEST_CASE(a_misspelt_parameter_is_named) {
+    BOOST_TEST(Do("explore walk --steps 30000 --set truble=pit").Is(0, "truble"));
 }
 
 BOOST_AUTO_TEST_CASE(bad_options_are_refused_before_the_search) {

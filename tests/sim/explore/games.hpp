@@ -82,7 +82,8 @@ struct Maze : Scene {
     }
     void FixedUpdate() override {
         const Point step = Axis{}.Tapped(Input());
-        char& tile = tiles[static_cast<std::size_t>((y + step.y) * width + x + step.x)];
+        const int index = (y + step.y) * width + x + step.x;
+        char& tile = tiles[static_cast<std::size_t>(index)];
         if (step == Point{} || tile == '#' || (tile == 'D' && keys == 0)) return;
         Always(tile != '!', "the last room is safe");
         keys += tile == 'k' ? 1 : tile == 'D' ? -1 : 0;

@@ -5,7 +5,9 @@
 
 #include <tactus/analysis/explorer.hpp>
 #include <tactus/analysis/shrink.hpp>
+#include <tactus/core/digest.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/files/recording_file.hpp>
 #include <tactus/process/thread_pool.hpp>
 #include <tactus/replay/replayer.hpp>
@@ -146,6 +148,11 @@ std::string DrawMap(const std::vector<std::array<double, 2>>& places, const std:
     return text;
 }
 
+/// A finding's file is named by its cause, so that a later search does not replace it with another finding.
+std::string KindWith(const char* kind, const std::string& cause) {
+    return fmt::format("{}-{:06x}", kind, Digest(cause) >> 40U);
+}
+
 /// Turns what a search has found into recordings that are known to replay.
 class Reporter {
 public:
@@ -169,8 +176,8 @@ public:
         if (first.failure->signature.find(" hung") != std::string::npos)
             trial.child.patience = std::min<std::chrono::nanoseconds>(options.patience, 200ms);
         Shorten(first.failure->message, scenario, first, trial);
-        Add(report.failures, "failure", first.failure->message + (trial.renders ? " (when it is drawn)" : ""), path,
-            scenario, first);
+        Add(report.failures, KindWith("failure", first.failure->signature),
+            first.failure->message + (trial.renders ? " (when it is drawn)" : ""), path, scenario, first);
     }
 
     void AddGoal(std::size_t goal, const SearchPath& path) {
@@ -178,9 +185,12 @@ public:
         trial.watch = [this, goal](SceneManager& manager) -> std::function<bool()> {
             Goals::Watch(manager);
             return [this, &manager, goal, goals = std::optional<Goals>{}]() mutable {
-                if (manager.Now() < start.End()) return false;
+                if (manager.Now() < start.End()) {
+                    Goals::Watch(manager);
+                    return false;
+                }
                 bool isReached = false;
-                (goals ? *goals : goals.emplace(manager, options.until))
+                (goals ? *goals : goals.emplace(manager, start.header.scene, options.until))
                     .Collect(manager, [&](std::size_t own, double distance) {
                         isReached = isReached || (own == goal && distance == Goals::reached);
                     });
@@ -192,19 +202,32 @@ public:
         if (!first.isReached) return report.goals.push_back({path.name}), NoteDoubt();
         scenario.CutTo(first.frames);
         Shorten(path.name, scenario, first, trial);
-        Add(report.goals, "goal", path.name, path, scenario, first);
+        Add(report.goals, KindWith("goal", path.name), path.name, path, scenario, first);
     }
 
     // It is not shrunk, since only another search could tell whether a shorter run ends in a dead end too.
     void AddDeadEnd(const SearchPath& path) {
         const Scenario scenario = Follow(start, path, options.fps);
         const Trial trial = RunTrial(game, scenario, {.records = true, .child = child});
-        trial.failure ? NoteDoubt() : Add(report.deadEnds, "dead-end", path.name, path, scenario, trial);
+        trial.failure ? NoteDoubt()
+                      : Add(report.deadEnds, fmt::format("dead-end-{}", report.deadEnds.size() + 1), path.name, path,
+                            scenario, trial);
     }
 
     void CheckDeepest(const SearchResult& found) {
-        const Trial trial = RunTrial(game, Follow(start, found.deepest, options.fps), {.child = child});
-        if (trial.failure || (found.deepestHash && trial.hash != *found.deepestHash)) NoteDoubt();
+        const Scenario deepest = Follow(start, found.deepest, options.fps);
+        const Trial trial = RunTrial(game, deepest, {.child = child});
+        if (trial.failure || (found.deepestHash && trial.hash != *found.deepestHash)) return NoteDoubt();
+        const auto listUnread = [&](ChildLink& link) {
+            SceneManager manager = ManagerFor(game, deepest.header);
+            deepest.Open(manager);
+            RunFrames(manager, deepest, link, [](const PlannedFrame& /*frame*/) { return true; });
+            return ToBytes(SimulationOf(manager).settings.Unread(game.SaveFiles()));
+        };
+        if (const ChildResult unread = RunInChild(listUnread, child); unread.death.empty() && start.frames.empty()) {
+            for (const std::string& sentence : FromBytes<std::vector<std::string>>(unread.answer))
+                report.notes.push_back("on the search's deepest run, " + sentence);
+        }
     }
 
     ExploreReport report;
@@ -234,7 +257,9 @@ private:
         if (!hooks.keep || !GoesOn()) return;
         if (hooks.onShrink) hooks.onShrink(name);
         how.records = false;
-        const Scenario shorter = ShrinkWithin(game, scenario, how, trial, start.End(), [&] { return GoesOn(); });
+        // The other players join in the first instant, and must stay in the game.
+        const std::chrono::nanoseconds fixedUntil = start.End() + (options.players > 1 ? 1ns : 0ns);
+        const Scenario shorter = ShrinkWithin(game, scenario, how, trial, fixedUntil, [&] { return GoesOn(); });
         how.records = true;
         how.child = child;
         Trial again = RunTrial(game, shorter, how);
@@ -248,8 +273,7 @@ private:
         Discovery found{std::move(name), path.steps, "", scenario.End(), scenario.events.size()};
         if (hooks.keep && !trial.recording.empty())
             found.recording =
-                hooks.keep(fmt::format("explore-{}-{}-{}.tactus", FileStem(start.header.scene), kind, list.size() + 1),
-                           trial.recording);
+                hooks.keep(fmt::format("explore-{}-{}.tactus", FileStem(start.header.scene), kind), trial.recording);
         list.push_back(std::move(found));
     }
 
@@ -315,7 +339,7 @@ ExploreReport Explore(const Game& game, const Scenario& start, const ExploreOpti
             return ToBytes(names);
         }
         if (manager.HasQuit()) throw InputError("the game has already quit where the search would begin");
-        names = SearchProbes{manager, options}.goals.Names();
+        names = SearchProbes{manager, start.header.scene, options}.goals.Names();
         if (options.findsDeadEnds && names->empty())
             throw InputError("--dead-ends needs a goal: give --until, or declare one with Game::AddGoal");
         return ToBytes(names);
@@ -332,6 +356,7 @@ ExploreReport Explore(const Game& game, const Scenario& start, const ExploreOpti
     report.steps = found.steps;
     report.states = found.states;
     report.notes = found.notes;
+    report.isUnfinished = found.isUnfinished;
     report.map = DrawMap(found.places, options.map);
     for (const SearchPath& failure : found.failures) reporter.AddFailure(failure);
     for (std::size_t goal = 0; goal < names->size(); ++goal) {
@@ -342,13 +367,15 @@ ExploreReport Explore(const Game& game, const Scenario& start, const ExploreOpti
     }
     for (const SearchPath& deadEnd : found.deadEnds) reporter.AddDeadEnd(deadEnd);
     reporter.CheckDeepest(found);
+    if (hooks.goesOn && !hooks.goesOn({report.steps, report.states, report.goals.size()}))
+        report.notes.emplace_back("the search was stopped early, so its recordings may not be shrunk");
     return report;
 }
 
 }  // namespace detail
 
 bool ExploreReport::Passed() const {
-    return failures.empty() && deadEnds.empty() &&
+    return failures.empty() && deadEnds.empty() && !isUnfinished &&
            std::ranges::all_of(goals, [](const Discovery& goal) { return goal.steps.has_value(); });
 }
 

@@ -20,6 +20,10 @@ std::optional<double> AsNumber(const Value& value) {
     return std::visit(convert, value.scalar);
 }
 
+std::optional<double> ParseNumberOrFlag(const std::string& text) {
+    return text == "true" ? 1 : text == "false" ? 0 : ParseReal(text);
+}
+
 /// The declared type at a path, in the first scene that has it. Throws InputError if none has.
 FieldPath::Declared DeclaredAt(FieldPath& path, const SceneManager& start, const std::string& option) {
     const std::optional<SceneManager> other = StartSceneWith(start, path, true);
@@ -48,11 +52,14 @@ std::optional<double> NumberField::Read(const SceneManager& manager) {
     return std::isfinite(number) ? std::optional{number} : std::nullopt;
 }
 
-Goals::Goals(const SceneManager& start, const std::vector<std::string>& given) {
+Goals::Goals(const SceneManager& start, const std::string& scene, const std::vector<std::string>& given) {
     const std::vector<Goal>& all = start.GetGame().Goals();
-    const std::string scene{start.GetCurrentSceneKey()};
     for (std::size_t index = 0; index < all.size(); ++index) {
-        if (!all[index].fromScenes.empty() && std::ranges::count(all[index].fromScenes, scene) == 0) continue;
+        const auto isHere = [&](const std::string& key) {
+            return key == scene || std::ranges::any_of(SimulationOf(start).scenes.Scenes(),
+                                                       [&](const auto& open) { return open->type->key == key; });
+        };
+        if (!all[index].fromScenes.empty() && std::ranges::none_of(all[index].fromScenes, isHere)) continue;
         declared.push_back(index);
         names.push_back(all[index].name);
     }
@@ -95,17 +102,17 @@ Goals::Comparison Goals::Parse(std::string_view text, const SceneManager& start)
     if (from == to && field.kind != Flag) throw refuse("that field is no flag, so give it a value, as in score>100");
 
     const std::string lower = Lower(wanted);
-    if (field.kind != Text) made.number = lower == "true" ? 1 : lower == "false" ? 0 : ParseReal(wanted);
-    if (field.kind == Text || (field.kind == Unknown && !made.number)) {
-        if (made.ifLess != made.ifGreater) throw refuse("that field holds text, which is neither less nor greater");
-        const auto choice = std::ranges::find(field.choices, lower, Lower);
-        if (!field.choices.empty() && choice == field.choices.end())
-            throw refuse(UnknownName("value", wanted, field.choices));
-        if (!field.choices.empty()) made.text = *choice;
-    } else if (!made.number) {
+    if (field.kind != Text) made.number = ParseNumberOrFlag(lower);
+    if (made.number) return made;
+    if (field.kind != Text && field.kind != Unknown) {
         throw refuse(fmt::format("that field holds {}, and {} is text",
                                  field.kind == Flag ? "true or false" : "a number", Excerpt(wanted)));
     }
+    if (made.ifLess != made.ifGreater) throw refuse("that field holds text, which is neither less nor greater");
+    if (field.choices.empty()) return made;
+    const auto choice = std::ranges::find(field.choices, lower, Lower);
+    if (choice == field.choices.end()) throw refuse(UnknownName("value", wanted, field.choices));
+    made.text = *choice;
     return made;
 }
 

@@ -25,8 +25,9 @@ private:
 /// thread needs its own copy.
 class Goals {
 public:
+    /// `scene` is the key of the scene in which the run began.
     /// A condition is such as "outcome=Won" or "hero.gold>=100,scene=shop". Throws InputError for one that is wrong.
-    Goals(const SceneManager& start, const std::vector<std::string>& conditions);
+    Goals(const SceneManager& start, const std::string& scene, const std::vector<std::string>& given);
 
     [[nodiscard]] const std::vector<std::string>& Names() const { return names; }
     /// The index of the first goal that is a condition.

@@ -29,6 +29,17 @@ double PowerOfTwoBelow(double value) {
 
 std::uint64_t KeyOf(double value) { return std::bit_cast<std::uint64_t>(value + 0.0); }
 
+/// The feature of a vector that ends with this reading. A vector in a list is seldom where the player is.
+Feature PlaceOf(const FieldReading& reading, const std::array<std::uint64_t, 3>& rounded,
+                const std::array<std::uint64_t, 3>& coarse) {
+    const auto join = [&](const auto& parts) {
+        return JoinKeys(JoinKeys(parts[0], parts[1]), reading.vectorLength == 3 ? parts[2] : 0);
+    };
+    const std::uint64_t field = JoinKeys(reading.field, reading.vectorLength);
+    if (reading.isShared) return {field, join(coarse), Feature::Group::Single};
+    return {field, join(rounded), Feature::Group::Place, join(coarse)};
+}
+
 }  // namespace
 
 /// Walks the stored bytes of nodes, which is much faster than decoding them.
@@ -161,53 +172,49 @@ void FieldModel::Read(const StateImage& image, std::vector<FieldReading>& readin
     }
 }
 
-void FieldModel::Describe(const std::vector<FieldReading>& readings, StateFeatures& state) const {
+void FieldModel::AddFeatures(const Field& field, const FieldReading& reading, std::uint64_t rounded,
+                             std::vector<Feature>& features) {
     using enum Feature::Group;
+    if (reading.kind != Kind::Name && field.IsCounter()) {
+        features.push_back({reading.field, KeyOf(std::floor(reading.value / field.size / 4)), Counter});
+        // A counter that moves all the time is a clock.
+        if (3 * (field.rises + field.falls) < 2 * field.samples && !reading.isShared)
+            features.push_back(
+                {reading.field, rounded, Record, 0, field.rises > field.falls ? reading.value : -reading.value});
+    } else if (!reading.isShared || reading.kind != Kind::Real) {
+        // The real numbers of a list's many elements add little one by one.
+        features.push_back({reading.field, rounded, Single});
+    }
+    if (reading.isShared && reading.kind != Kind::Real) features.push_back({reading.field, rounded, Record});
+}
+
+void FieldModel::Describe(const std::vector<FieldReading>& readings, StateFeatures& state) const {
     state.progress = 0;
     state.changedFacts.clear();
     state.features.clear();
     std::uint64_t layout = 0;
-    // The rounded values of the last three readings, and whether each can be part of a place.
+    // The rounded values of the last three readings, and whether each goes to and fro.
     std::array<std::uint64_t, 3> rounded{}, coarse{};
-    std::array<int, 3> roams{};
+    std::array<bool, 3> roams{};
+    const Field unknown{.isIgnored = true};
     for (const FieldReading& reading : readings) {
-        const Field* const field = Find(reading.field);
-        const bool counts = field != nullptr && !field->isIgnored;
-        const bool isCounter = counts && !field->isFact && reading.kind != Kind::Name && field->IsCounter();
-        const double size = counts && field->size > 0 ? field->size : 1;
+        const Field* const known = Find(reading.field);
+        const Field& field = known != nullptr && !known->isIgnored ? *known : unknown;
+        const bool varies = !field.isFact && field.size > 0, isReal = reading.kind == Kind::Real;
+        const double size = field.size > 0 ? field.size : 1;
         rounded = {KeyOf(std::floor(reading.value / size)), rounded[0], rounded[1]};
-        coarse = {KeyOf(std::floor(reading.value / size / (reading.kind == Kind::Real ? 2 : 1))), coarse[0], coarse[1]};
-        roams = {counts && !field->isFact && field->size > 0 ? (isCounter ? 1 : 2) : 0, roams[0], roams[1]};
+        coarse = {KeyOf(std::floor(reading.value / size / (isReal ? 2 : 1))), coarse[0], coarse[1]};
+        roams = {varies && (reading.kind == Kind::Name || !field.IsCounter()), roams[0], roams[1]};
 
-        if (counts && field->isFact) {
-            if (reading.value == field->values[0]) continue;
-            // A sum, since the order of fields that come and go must not matter.
+        // Sums, since the order of fields that come and go must not matter.
+        if (field.isFact && reading.value != field.values[0])
             state.progress += state.changedFacts.emplace_back(JoinKeys(reading.field, KeyOf(reading.value)));
-        } else if (isCounter) {
-            state.features.push_back({reading.field, KeyOf(std::floor(reading.value / size / 4)), Counter});
-            // A counter that moves all the time is a clock.
-            if (3 * (field->rises + field->falls) < 2 * field->samples && !reading.isShared) {
-                const double height = field->rises > field->falls ? reading.value : -reading.value;
-                state.features.push_back({reading.field, rounded[0], Record, 0, height});
-            }
-        } else if (roams[0] != 0) {
-            if (reading.kind != Kind::Real && !reading.isShared) layout += JoinKeys(reading.field, rounded[0]);
-            // The many elements of a list add little one by one.
-            if (!reading.isShared || reading.kind != Kind::Real)
-                state.features.push_back({reading.field, rounded[0], Single});
-        }
-        if (roams[0] != 0 && reading.isShared && reading.kind != Kind::Real)
-            state.features.push_back({reading.field, rounded[0], Record});
-        const std::size_t length = reading.vectorLength;
-        if (length == 0 || std::ranges::max(std::span{roams}.first(length)) < 2) continue;
-        const auto join = [&](const auto& parts) {
-            return JoinKeys(JoinKeys(parts[0], parts[1]), length == 3 ? parts[2] : 0);
-        };
-        if (reading.isShared) state.features.push_back({JoinKeys(reading.field, length), join(coarse), Single});
-        if (!reading.isShared)
-            state.features.push_back({JoinKeys(reading.field, length), join(rounded), Place, join(coarse)});
+        if (roams[0] && !isReal && !reading.isShared) layout += JoinKeys(reading.field, rounded[0]);
+        if (varies) AddFeatures(field, reading, rounded[0], state.features);
+        if (std::ranges::count(std::span{roams}.first(reading.vectorLength), true) > 0)
+            state.features.push_back(PlaceOf(reading, rounded, coarse));
     }
-    state.features.push_back({0, layout, Layout});
+    state.features.push_back({0, layout, Feature::Group::Layout});
 }
 
 void FieldModel::Compare(const std::vector<FieldReading>& before, const std::vector<FieldReading>& after,
@@ -226,6 +233,19 @@ void FieldModel::Compare(const std::vector<FieldReading>& before, const std::vec
                            : was != reading.value && !field->isIgnored && field->rises + field->falls < movesToLearn)) {
             changes.push_back({reading, was});
         }
+    }
+}
+
+void FieldModel::Field::NoteMove(double move, Kind kind) {
+    ++(move > 0 ? rises : falls);
+    moved += std::fabs(move);
+    if (const std::uint32_t moves = rises + falls; kind == Kind::Name) {
+        size = 1;
+    } else if (kind != Kind::Real) {
+        size = PowerOfTwoBelow(std::max(1.0, (most - least) / 128));
+    } else if (moves == 1 || moves == 8 || moves == movesToLearn) {
+        // A real number is rounded to about what it moves in one burst of input.
+        size = PowerOfTwoBelow(std::max(1.4 * moved / moves, 1e-300));
     }
 }
 
@@ -250,18 +270,7 @@ bool FieldModel::Learn(const std::vector<Change>& changes, std::size_t readings)
         field.least = std::min(field.least, value);
         field.most = std::max(field.most, value);
         if (field.isFact && std::ranges::count(field.values, value) == 0) field.values.push_back(value);
-        if (value != before) {
-            ++(value > before ? field.rises : field.falls);
-            field.moved += std::fabs(value - before);
-            // A real number is rounded to about what it moves in one burst of input.
-            if (const std::uint32_t moves = field.rises + field.falls; reading.kind == Kind::Name) {
-                field.size = 1;
-            } else if (reading.kind != Kind::Real) {
-                field.size = PowerOfTwoBelow(std::max(1.0, (field.most - field.least) / 128));
-            } else if (moves == 1 || moves == 8 || moves == movesToLearn) {
-                field.size = PowerOfTwoBelow(std::max(1.4 * field.moved / moves, 1e-300));
-            }
-        }
+        if (value != before) field.NoteMove(value - before, reading.kind);
         // What goes to and fro all the time, such as being on the ground, is no progress.
         const std::uint64_t returns = std::min(field.rises, field.falls);
         const std::uint64_t seen = field.samples < samplesToLearn ? field.samples : readingsSeen - field.firstSeen;

@@ -93,17 +93,20 @@ private:
         std::uint32_t samples = 0, rises = 0, falls = 0;
         std::uint64_t firstSeen = 0;
         /// The first few values, in the order they were seen.
-        std::vector<double> values;
+        std::vector<double> values{};
         double moved = 0, least = 0, most = 0;
         /// To what a value is rounded; 0 until the field has changed.
         double size = 0;
 
+        void NoteMove(double move, FieldReading::Kind kind);
         [[nodiscard]] bool IsCounter() const {
             return rises + falls > 16 && std::min(rises, falls) * 16 < rises + falls;
         }
     };
 
     [[nodiscard]] const Field* Find(std::uint64_t field) const;
+    static void AddFeatures(const Field& field, const FieldReading& reading, std::uint64_t rounded,
+                            std::vector<Feature>& features);
 
     boost::unordered_flat_map<std::uint64_t, Field> fields;
     std::uint64_t readingsSeen = 0;

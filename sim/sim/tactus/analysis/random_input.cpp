@@ -141,7 +141,8 @@ std::vector<Event> RandomInput::Act(const Game& game) {
     }
     const std::array others{Event::Join("Lee"),      Event::Leave(), Event::Press(Key::Right),
                             Event::Press(Key::Down), Event::Blur(),  Event::Focus()};
-    const int player = rng.Int(2, 5);
+    const int player = rng.Int(players + 1, players + 4);
+    if (player > limits::players) return {};
     return {PickOne(rng, others).From(player)};
 }
 

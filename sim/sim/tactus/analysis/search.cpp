@@ -11,7 +11,7 @@
 namespace tactus::detail {
 namespace {
 
-using Style = RandomInput::Style;
+using InputStyle = RandomInput::Style;
 
 constexpr std::size_t burstsInAttempt = 5, burstsInPlainRun = 32;
 /// One attempt in so many is plain random play from the start, so that the search is never much worse than that.
@@ -21,7 +21,8 @@ constexpr std::size_t mostFailures = 100, mostPlaces = 1'000'000;
 
 }  // namespace
 
-SearchProbes::SearchProbes(const SceneManager& start, const ExploreOptions& options) : goals(start, options.until) {
+SearchProbes::SearchProbes(const SceneManager& start, const std::string& scene, const ExploreOptions& options)
+    : goals(start, scene, options.until) {
     for (const std::string& text : options.cells) {
         const std::size_t slash = std::min(text.rfind('/'), text.size());
         const std::optional<double> size = slash < text.size() ? ParseReal(Trim(text.substr(slash + 1))) : 1;
@@ -55,7 +56,7 @@ struct Search::Attempt {
     };
 
     Kind kind = Kind::Plain;
-    Style style = Style::Holding;
+    InputStyle style = InputStyle::Holding;
     std::uint32_t from = 0;
     /// The cell or the spot that it starts from, or the goal of a branch.
     std::uint32_t origin = none;
@@ -77,7 +78,8 @@ struct Search::Attempt {
 /// Runs attempts on one thread, and only reads the search.
 class Search::Runner {
 public:
-    explicit Runner(const Search& search) : search(search), manager(Open()), probes(manager, search.options) {}
+    explicit Runner(const Search& search)
+        : search(search), manager(Open()), probes(manager, search.start.header.scene, search.options) {}
 
     SearchNode Root(std::string& blocker) {
         SearchNode root;
@@ -123,7 +125,11 @@ private:
         SceneManager made = ManagerFor(search.game, search.start.header);
         Goals::Watch(made);
         search.start.Open(made);
-        for (const PlannedFrame& frame : search.start.frames) RunPlannedFrame(made, search.start.events, frame);
+        for (const PlannedFrame& frame : search.start.frames) {
+            // A goal that was reached earlier in a resumed recording may have been lost again.
+            Goals::Watch(made);
+            RunPlannedFrame(made, search.start.events, frame);
+        }
         return made;
     }
 
@@ -155,6 +161,13 @@ private:
             for (std::uint32_t frame = archive.Node(node.parent).frame; frame < node.frame;) RunFrame(++frame);
             attempt.steps += node.burst.frames;
         }
+        // Beyond the game's first scene, which is usually its menu, lie its other parts. A run can pass through it
+        // within one frame.
+        hasEnteredMenu = false;
+        SimulationOf(manager).scenes.WatchEdges([this](const std::string& key, SceneStack::Edge edge) {
+            if (edge == SceneStack::Edge::Begins && key == menu && search.start.header.scene != menu)
+                hasEnteredMenu = true;
+        });
         Goals::Watch(manager);
         static_cast<void>(SimulationOf(manager).input.TakeAskedKeys());
     }
@@ -172,9 +185,7 @@ private:
                 if (distance < attempt.approaches[goal].distance)
                     attempt.approaches[goal] = {distance, attempt.stops.size(), attempt.lastFrame};
             });
-            // Beyond the game's first scene, which is usually its menu, lie its other parts.
-            attempt.hasLeft =
-                manager.HasQuit() || (manager.GetCurrentSceneKey() == menu && search.start.header.scene != menu);
+            attempt.hasLeft = manager.HasQuit() || hasEnteredMenu;
         }
         return hasNews;
     }
@@ -239,6 +250,7 @@ private:
     }
 
     const std::string menu = search.game.SceneKeys().front();
+    bool hasEnteredMenu = false;
     StateImage image;
     std::vector<FieldReading> readings, before;
     StateFeatures state;
@@ -253,8 +265,13 @@ Search::Search(const Game& game, const Scenario& start, const ExploreOptions& op
         runners.push_back(std::make_unique<Runner>(*this));
     Attempt first;
     SearchNode root = runners[0]->Root(first.blocker);
-    for (int player = 2; player <= options.players && start.frames.empty(); ++player)
-        joins.push_back(Event::Join().From(player));
+    for (int player = 2; player <= options.players; ++player) {
+        bool isPresent = false;
+        for (const Event& event : start.events) {
+            if (event.player == player) isPresent = event.kind != Event::Kind::Leave;
+        }
+        if (!isPresent) joins.push_back(Event::Join().From(player));
+    }
     archive.AddNode(std::move(root));
     archive.Rebuild(model);
 
@@ -322,11 +339,11 @@ RandomInput Search::InputFor(std::uint32_t node, Rng& random) const {
     return input;
 }
 
-Style Search::ChooseStyle(Rng& random) const {
+InputStyle Search::ChooseStyle(Rng& random) const {
     const double shareOfTapping =
         std::clamp(yields[1] * yields[1] / (yields[0] * yields[0] + yields[1] * yields[1] + 1e-9), 0.15, 0.85);
-    if (model.IsDiscrete() && random.Chance(0.85)) return Style::Stepping;
-    return random.Chance(shareOfTapping) ? Style::Tapping : Style::Holding;
+    if (model.IsDiscrete() && random.Chance(0.85)) return InputStyle::Stepping;
+    return random.Chance(shareOfTapping) ? InputStyle::Tapping : InputStyle::Holding;
 }
 
 Search::Attempt Search::Plan(std::size_t index) const {
@@ -347,7 +364,7 @@ Search::Attempt Search::Plan(std::size_t index) const {
         attempt.origin = graph->spots[one].tries <= graph->spots[other].tries ? one : other;
         attempt.from = graph->spots[attempt.origin].node;
     } else if (number % plainRunEvery == plainRunEvery - 1) {
-        attempt.style = Style::Frantic;
+        attempt.style = InputStyle::Frantic;
         bursts = burstsInPlainRun;
     } else if (!near.empty() && index % 3 == 0) {
         attempt.kind = Attempt::Kind::Branch;
@@ -387,7 +404,7 @@ void Search::PlanBranch(Attempt& attempt, const Best& nearest, RandomInput& inpu
         for (; count > 0; --count) {
             const Burst& last = attempt.bursts.empty() ? archive.Node(attempt.from).burst : attempt.bursts.back();
             attempt.bursts.push_back(
-                input.NextBurst(game, random.Chance(0.8) ? Style::Holding : attempt.style, last.held));
+                input.NextBurst(game, random.Chance(0.8) ? InputStyle::Holding : attempt.style, last.held));
         }
     };
     const int change = random.Int(0, 9);
@@ -448,7 +465,7 @@ void Search::RunRound(Workers* threads, const std::function<void(std::size_t)>& 
 void Search::NoteKeys(const Attempt& attempt) {
     for (const Stop& stop : attempt.stops) askedKeys[stop.node.scene] |= stop.asked;
     // Frantic input presses too many keys to tell which of them ended the game.
-    if (attempt.kind != Attempt::Kind::FromCell || attempt.style != Style::Holding) return;
+    if (attempt.kind != Attempt::Kind::FromCell || attempt.style != InputStyle::Holding) return;
     for (std::size_t index = 0; index < attempt.stops.size() + (attempt.hasLeft ? 1 : 0); ++index) {
         for (const Burst::HeldKey& held : attempt.bursts[index].held) {
             auto& [presses, exits] = pressesAndExits[held.key];
@@ -460,19 +477,7 @@ void Search::NoteKeys(const Attempt& attempt) {
     }
 }
 
-void Search::Merge(Attempt& attempt) {
-    // An attempt that fails at once must use up some of the budget too.
-    steps += std::max<std::uint64_t>(attempt.steps, attempt.bursts.empty() ? 0 : 1);
-    NoteKeys(attempt);
-    if (result.places.size() < mostPlaces)
-        result.places.insert(result.places.end(), attempt.places.begin(), attempt.places.end());
-    if (!attempt.blocker.empty() && result.notes.empty())
-        result.notes.push_back("the search had to replay from further back, because no snapshot can be taken while " +
-                               attempt.blocker);
-    if (attempt.failure && result.failures.size() < mostFailures && causes.insert(attempt.failure->signature).second)
-        result.failures.push_back(PathTo(attempt.failure->message, attempt.from, attempt.bursts));
-
-    std::size_t needed = 0;
+std::vector<std::size_t> Search::MergeGoals(const Attempt& attempt) {
     std::vector<std::size_t> improved;
     for (std::size_t goal = 0; goal < attempt.approaches.size(); ++goal) {
         const auto [distance, stop, frame] = attempt.approaches[goal];
@@ -483,9 +488,14 @@ void Search::Merge(Attempt& attempt) {
         } else if (!reached[goal] && distance < best[goal].distance && stop < attempt.stops.size() &&
                    attempt.kind != Attempt::Kind::Plain) {
             improved.push_back(goal);
-            needed = std::max(needed, stop + 1);
         }
     }
+    return improved;
+}
+
+bool Search::MergeStates(Attempt& attempt, const std::vector<std::size_t>& improved) {
+    std::size_t needed = 0;
+    for (const std::size_t goal : improved) needed = std::max(needed, attempt.approaches[goal].stop + 1);
     for (std::size_t stop = 0; stop < attempt.stops.size(); ++stop) {
         if (attempt.stops[stop].state) needed = std::max(needed, stop + 1);
     }
@@ -503,6 +513,22 @@ void Search::Merge(Attempt& attempt) {
         for (const std::uint32_t node : nodes) archive.Hold(node);
     }
     for (const std::uint32_t node : nodes) archive.Release(node);
+    return foundNew;
+}
+
+void Search::Merge(Attempt& attempt) {
+    // An attempt that fails at once must use up some of the budget too.
+    steps += std::max<std::uint64_t>(attempt.steps, attempt.bursts.empty() ? 0 : 1);
+    NoteKeys(attempt);
+    if (result.places.size() < mostPlaces)
+        result.places.insert(result.places.end(), attempt.places.begin(), attempt.places.end());
+    if (!attempt.blocker.empty() && result.notes.empty())
+        result.notes.push_back("the search had to replay from further back, because no snapshot can be taken while " +
+                               attempt.blocker);
+    if (attempt.failure && result.failures.size() < mostFailures && causes.insert(attempt.failure->signature).second)
+        result.failures.push_back(PathTo(attempt.failure->message, attempt.from, attempt.bursts));
+
+    const bool foundNew = MergeStates(attempt, MergeGoals(attempt));
 
     if (graph) return MergeReach(attempt);
     const bool isFromCell = attempt.kind == Attempt::Kind::FromCell;
@@ -510,7 +536,7 @@ void Search::Merge(Attempt& attempt) {
     for (int count = attempt.failure && attempt.failure->isCrash ? 20 : 0; count > 0 && isFromCell; --count)
         archive.NoteAttempt(attempt.origin, false, {});
     archive.NoteAttempt(isFromCell ? attempt.origin : none, foundNew, attempt.visited);
-    if (double& yield = yields[attempt.style == Style::Holding ? 0 : 1]; isFromCell)
+    if (double& yield = yields[attempt.style == InputStyle::Holding ? 0 : 1]; isFromCell)
         yield += ((foundNew ? 1 : 0) - yield) / 128;
 }
 
@@ -548,7 +574,7 @@ void Search::BeginDeadEnds() {
         // The moves that led here are known already.
         std::uint32_t ancestor = node.parent;
         while (ancestor != 0 && !spotOfNode.contains(ancestor)) ancestor = archive.Node(ancestor).parent;
-        graph->Link(spotOfNode[ancestor], spot);
+        if (archive.Node(ancestor).sceneId == node.sceneId) graph->Link(spotOfNode[ancestor], spot);
     }
 }
 
@@ -579,6 +605,8 @@ SearchResult Search::Result() const {
     if (archive.IsFull())
         whole.notes.push_back(fmt::format("the search used its {} MiB for states, and kept few after that",
                                           limits::searchBytes / limits::mebibyte));
+    whole.isUnfinished = options.findsDeadEnds && (!graph || !undecided.empty());
+    if (whole.isUnfinished && !graph) whole.notes.emplace_back("the search ended before it looked for dead ends");
     if (!graph) return whole;
 
     for (const std::uint32_t spot : graph->DeadEnds(reached)) {

@@ -9,7 +9,7 @@ namespace tactus::detail {
 /// What a search reads of a simulation besides its state. Each thread has a copy.
 struct SearchProbes {
     /// Throws InputError for options that do not fit the game.
-    SearchProbes(const SceneManager& start, const ExploreOptions& options);
+    SearchProbes(const SceneManager& start, const std::string& scene, const ExploreOptions& options);
 
     Goals goals;
     std::vector<std::pair<NumberField, double>> cells;
@@ -38,8 +38,10 @@ struct SearchResult {
     std::optional<std::uint64_t> deepestHash;
     std::vector<std::string> notes;
     std::vector<std::array<double, 2>> places;
+    bool isUnfinished = false;
 };
-BOOST_DESCRIBE_STRUCT(SearchResult, (), (steps, states, goals, failures, deadEnds, deepest, deepestHash, notes, places))
+BOOST_DESCRIBE_STRUCT(SearchResult, (),
+                      (steps, states, goals, failures, deadEnds, deepest, deepestHash, notes, places, isUnfinished))
 
 /// Returns to states that have been tried little, plays on from them at random, and keeps what is new. It goes in
 /// rounds of attempts. Each attempt is planned from the archive as the round began, and their results are merged in
@@ -79,6 +81,10 @@ private:
     void PlanBranch(Attempt& attempt, const Best& nearest, RandomInput& input, Rng& random) const;
     [[nodiscard]] RandomInput InputFor(std::uint32_t node, Rng& random) const;
     void Merge(Attempt& attempt);
+    /// Gives the goals that the attempt has come nearer to than any before it.
+    std::vector<std::size_t> MergeGoals(const Attempt& attempt);
+    /// True if a state was new.
+    bool MergeStates(Attempt& attempt, const std::vector<std::size_t>& improved);
     void NoteKeys(const Attempt& attempt);
     void BeginDeadEnds();
     /// The key of a state's spot, and its place alone.

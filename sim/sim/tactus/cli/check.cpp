@@ -109,10 +109,7 @@ public:
     StopRequests() {
         stopSignal = 0;
         for (auto& [number, before] : handlers) {
-            before = std::signal(number, [](int caught) {
-                stopSignal = caught;
-                std::signal(caught, SIG_DFL);
-            });
+            before = std::signal(number, [](int caught) { stopSignal = caught; });
             if (before == SIG_IGN) std::signal(number, SIG_IGN);
         }
     }
@@ -122,7 +119,17 @@ public:
         for (const auto& [number, before] : handlers) std::signal(number, before);
     }
 
+    /// `timeout` sends its signal twice, so a second one ends the program only after a moment.
+    bool IsAsked() {
+        if (stopSignal == 0) return false;
+        const auto now = std::chrono::steady_clock::now();
+        if (!asked) asked = now;
+        if (now - *asked > 500ms) std::signal(stopSignal, SIG_DFL);
+        return true;
+    }
+
 private:
+    std::optional<std::chrono::steady_clock::time_point> asked;
     std::array<std::pair<int, void (*)(int)>, 2> handlers{{{SIGINT, nullptr}, {SIGTERM, nullptr}}};
 };
 
@@ -188,7 +195,6 @@ Status ExploreScene(Invocation& invocation) {
     const Arguments& arguments = invocation.arguments;
     const std::optional<std::string> resumed = arguments.Text("--resume");
     if (!resumed && arguments.Has("--at")) throw InputError("--at needs --resume FILE");
-    if (!resumed && !arguments.Has("SCENE")) throw InputError("name a scene to explore, or give --resume FILE");
     const Launch launch = ReadLaunch(invocation);
     const ExploreOptions options = ReadExploreOptions(arguments, launch);
     const std::string folder = ReadFolder(arguments);
@@ -196,7 +202,7 @@ Status ExploreScene(Invocation& invocation) {
         resumed ? ReadResumed(invocation, *resumed) : StartOf(invocation.game, launch.scene, launch.settings);
 
     Progress progress{invocation.console};
-    const StopRequests stopRequests;
+    StopRequests stopRequests;
     const auto began = std::chrono::steady_clock::now();
     std::string shrinking;
     const auto goesOn = [&](const SearchProgress& done) {
@@ -208,7 +214,7 @@ Status ExploreScene(Invocation& invocation) {
             return fmt::format("{} steps, {} states kept, {} goals reached, at most {:.0f}s left", done.steps,
                                done.states, done.goals, std::max(left, 0.0));
         });
-        return stopSignal == 0;
+        return !stopRequests.IsAsked();
     };
     const ExploreReport report = Explore(invocation.game, start, options,
                                          {std::bind_front(KeepFinding, std::ref(invocation), folder), goesOn,
