@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <tactus/analysis/search.hpp>
+#include <tactus/canvas/canvas.hpp>
 #include <tactus/core/digest.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/engine/simulation.hpp>
