@@ -387,6 +387,8 @@ BOOST_AUTO_TEST_CASE(both_sides_say_when_two_programs_differ) {
     const std::string verdict = lee.guest->GetVerdict().ToText();
     BOOST_TEST(verdict.find("the two programs differ") != std::string::npos, verdict);
     BOOST_TEST(verdict.find("--keyframe-every") == std::string::npos, verdict);
+    // A guest must not outlive its game.
+    peers.back().guest.reset();
 }
 
 BOOST_AUTO_TEST_CASE(a_live_callback_is_named_at_the_start_and_when_it_keeps_a_client_out) {
