@@ -80,7 +80,7 @@ BOOST_AUTO_TEST_CASE(each_broken_rule_is_reported_once_and_the_goal_behind_them_
     BOOST_TEST(Do("replay " + report.failures[0].recording + " --headless --speed max").Is(1, "is safe"));
 }
 
-BOOST_AUTO_TEST_CASE(the_search_goes_on_after_a_crash_or_a_hang) {
+BOOST_AUTO_TEST_CASE(the_search_goes_on_after_a_crash_or_a_hang, *boost::unit_test::label("long")) {
     for (const auto& [trouble, word] : {std::pair{"crash", "crashed"}, {"hang", "hung"}}) {
         const ExploreReport report = Search(trouble, {.steps = 30'000, .jobs = 2, .folder = {}, .patience = 1s});
         BOOST_TEST_REQUIRE(report.failures.size() == 1U, report);
@@ -100,14 +100,14 @@ BOOST_AUTO_TEST_CASE(a_goal_that_was_not_declared_is_refused) {
     CHECK_BAD_INPUT(Explore(MakeWalk(false), "walk", {.steps = 100}), "teh end");
 }
 
-BOOST_AUTO_TEST_CASE(a_fault_deep_in_a_maze_is_found_alike_on_any_number_of_jobs) {
+BOOST_AUTO_TEST_CASE(a_fault_deep_in_a_maze_is_found_alike_on_any_number_of_jobs, *boost::unit_test::label("long")) {
     const ExploreReport alone = Explore(game, "maze", {.stopsAtFailure = true, .folder = {}});
     BOOST_TEST_REQUIRE(alone.failures.size() == 1U, alone);
     BOOST_TEST(Has(alone.failures[0].name, "the last room is safe"));
     BOOST_TEST(Explore(game, "maze", {.stopsAtFailure = true, .jobs = 3, .folder = {}}).ToText() == alone.ToText());
 }
 
-BOOST_AUTO_TEST_CASE(a_pit_is_a_dead_end_and_a_walk_without_one_has_none) {
+BOOST_AUTO_TEST_CASE(a_pit_is_a_dead_end_and_a_walk_without_one_has_none, *boost::unit_test::label("long")) {
     const ExploreReport report = Search("pit", {.steps = 100'000, .findsDeadEnds = true});
     BOOST_TEST_REQUIRE(report.deadEnds.size() == 1U, report);
     BOOST_TEST(Do("replay " + report.deadEnds[0].recording + " --headless --speed max --json").Is(0, "\"place\":-12"));
