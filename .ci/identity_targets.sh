@@ -1,7 +1,8 @@
 # How `identity` builds and runs its program for each target. The reference is the release build.
 
 targets_with_own_folder=(gcc-O0 gcc-O3-native clang-libc++ aarch64 windows)
-usual_targets=(no-fma wasm "${targets_with_own_folder[@]}")
+# Emscripten comes last, because it leaves its own linker on PATH.
+usual_targets=(no-fma "${targets_with_own_folder[@]}" wasm)
 # These are not pinned, so a new release of a compiler could fail them with no change here. They run only by name.
 newest_targets=(gcc-newest clang-newest)
 all_targets=("${usual_targets[@]}" "${newest_targets[@]}")
