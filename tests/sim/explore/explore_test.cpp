@@ -61,7 +61,8 @@ bool Has(const std::string& text, const std::string& words) { return text.find(w
 
 BOOST_FIXTURE_TEST_SUITE(exploring, ExploreRig)
 
-BOOST_AUTO_TEST_CASE(a_goal_is_reached_by_a_recording_that_verifies_and_has_only_the_strokes_that_it_needs) {
+BOOST_AUTO_TEST_CASE(a_goal_is_reached_by_a_recording_that_verifies_and_has_only_the_strokes_that_it_needs,
+                     *boost::unit_test::label("long")) {
     const ExploreReport report = Search("none");
     BOOST_TEST_REQUIRE(report.Passed(), report);
     const Discovery& goal = report.goals.at(0);
@@ -71,7 +72,8 @@ BOOST_AUTO_TEST_CASE(a_goal_is_reached_by_a_recording_that_verifies_and_has_only
     BOOST_TEST(goal.events <= 40U);
 }
 
-BOOST_AUTO_TEST_CASE(each_broken_rule_is_reported_once_and_the_goal_behind_them_is_not_reached) {
+BOOST_AUTO_TEST_CASE(each_broken_rule_is_reported_once_and_the_goal_behind_them_is_not_reached,
+                     *boost::unit_test::label("long")) {
     const ExploreReport report = Search("rules");
     BOOST_TEST_REQUIRE(report.failures.size() == 2U, report);
     BOOST_TEST(Has(report.ToText(), "the east is safe"));
@@ -114,7 +116,8 @@ BOOST_AUTO_TEST_CASE(a_pit_is_a_dead_end_and_a_walk_without_one_has_none, *boost
     BOOST_TEST(Search("none", {.steps = 100'000, .findsDeadEnds = true}).Passed());
 }
 
-BOOST_AUTO_TEST_CASE(conditions_seats_and_a_resumed_recording_work_from_the_command_line) {
+BOOST_AUTO_TEST_CASE(conditions_seats_and_a_resumed_recording_work_from_the_command_line,
+                     *boost::unit_test::label("long")) {
     BOOST_TEST(Do("explore walk --steps 30000 --until areTogether=true --players 2").Is(0, "reached: areTogether"));
     BOOST_TEST(Do("explore walk --steps 30000 --until place>20").Is(1, "NOT REACHED: place>20"));
     BOOST_TEST(Do("explore walk --steps 30000 --until place<-11 --set trouble=pit --json").Is(0, "\"recording\""));
@@ -125,7 +128,8 @@ BOOST_AUTO_TEST_CASE(conditions_seats_and_a_resumed_recording_work_from_the_comm
     BOOST_TEST(Do("explore --resume pit.tactus --at 0s --steps 30000").Is(0, "reached: the end"));
 }
 
-BOOST_AUTO_TEST_CASE(a_resumed_search_seats_new_players_and_forgets_goals_that_were_lost_again) {
+BOOST_AUTO_TEST_CASE(a_resumed_search_seats_new_players_and_forgets_goals_that_were_lost_again,
+                     *boost::unit_test::label("long")) {
     std::string script;
     // 20 steps to the end, and then 32 back into the pit.
     for (int tap = 1; tap <= 52; ++tap)
@@ -136,7 +140,7 @@ BOOST_AUTO_TEST_CASE(a_resumed_search_seats_new_players_and_forgets_goals_that_w
     BOOST_TEST(Do("explore --resume back.tactus --players 2 --until areTogether").Is(0, "reached: areTogether"));
 }
 
-BOOST_AUTO_TEST_CASE(a_misspelt_parameter_is_named) {
+BOOST_AUTO_TEST_CASE(a_misspelt_parameter_is_named, *boost::unit_test::label("long")) {
     BOOST_TEST(Do("explore walk --steps 30000 --set truble=pit").Is(0, "truble"));
 }
 
