@@ -27,7 +27,7 @@ struct Walk : Scene {
         }
         // A restore does not bring a static back, and a new process begins it again.
         static int calls = 0;
-        if (trouble == "static") Always(++calls < 20'000, "the count is small");
+        if (trouble == "static") Always(++calls < 2000, "the count is small");
         Sometimes(place == 20, "the end");
         Sometimes(trouble == "typo", "teh end");
     }
@@ -92,7 +92,7 @@ BOOST_AUTO_TEST_CASE(the_search_goes_on_after_a_crash_or_a_hang, *boost::unit_te
 }
 
 BOOST_AUTO_TEST_CASE(a_failure_that_does_not_replay_is_reported_as_a_lack_of_determinism) {
-    const ExploreReport report = Search("static");
+    const ExploreReport report = Search("static", {.steps = 2100});
     BOOST_TEST_REQUIRE(report.failures.size() == 1U, report);
     BOOST_TEST(Has(report.failures[0].name, "not deterministic"));
     BOOST_TEST(report.failures[0].recording.empty());
