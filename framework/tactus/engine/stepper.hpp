@@ -9,6 +9,8 @@
 namespace tactus::detail {
 
 class Simulation;
+struct SceneMembers;
+struct StackedScene;
 
 /// Runs a simulation forward: it alone decides in which order steps, events, Update and the observers come.
 class Stepper {
