@@ -14,7 +14,7 @@ constexpr std::array<std::size_t, 6> mostCellsOfGroup{8192, 16'384, 256, 2048, 6
 constexpr std::size_t mostLevels = 20'000, mostSingleFacts = 16;
 constexpr std::uint32_t framesInTimeCell = 60;
 /// Records have stalled after so many attempts in vain.
-constexpr std::uint32_t stalled = 150;
+constexpr std::uint32_t stalled = 80;
 
 std::size_t IndexOf(Group group) { return static_cast<std::size_t>(group); }
 
@@ -25,9 +25,8 @@ std::size_t BytesOfState(const SearchNode& node) {
     return overhead + 2 * (image.bytes.Bytes().size() + image.parts.size() * sizeof(Part));
 }
 
-/// In a game with many moving parts, the layout is nearly always new, and so means nothing.
 bool IsNews(const Feature& feature, const StateFeatures& state) {
-    if (feature.group == Group::Layout) return state.features.size() < 8;
+    if (feature.group == Group::Layout) return state.isLayoutPlace;
     return feature.group != Group::Single && feature.group != Group::Counter;
 }
 
@@ -84,6 +83,12 @@ void Archive::Describe(const FieldModel& model, const std::vector<FieldReading>&
     if (node.hint) state.features.push_back({2, *node.hint, Group::Hint});
 }
 
+void Archive::DescribeKept(const FieldModel& model, const SearchNode& node, StateFeatures& state) {
+    std::vector<FieldReading> readings;
+    if (node.snapshot) model.Read(Snapshots::ImageOf(*node.snapshot), readings);
+    Describe(model, node.snapshot ? readings : node.readings, node, state);
+}
+
 template <class Visit>
 void Archive::ForEachCell(const SearchNode& node, const StateFeatures& state, Visit visit) const {
     const std::span facts = std::span{state.changedFacts}.last(std::min(state.changedFacts.size(), mostSingleFacts));
@@ -106,7 +111,7 @@ void Archive::ForEachCell(const SearchNode& node, const StateFeatures& state, Vi
 bool Archive::SuitsBetter(const SearchNode& node, const Cell& cell) const {
     const SearchNode& old = nodes[cell.node];
     if (IsFull() || node.preferred != old.preferred) return !IsFull() && node.preferred > old.preferred;
-    return node.frame + 30 < old.frame * 3 / 4 || (cell.ownTries >= 6 && node.frame <= old.frame + 240);
+    return node.frame + 30 < old.frame * 3 / 4 || (cell.ownTries >= 3 && node.frame <= old.frame + 240);
 }
 
 bool Archive::HasRoom(std::uint64_t level, const Feature& feature) const {
@@ -117,14 +122,22 @@ bool Archive::HasRoom(std::uint64_t level, const Feature& feature) const {
            (row == rowOf.end() || rows[row->second].cells.size() < mostCellsOfGroup[IndexOf(feature.group)]);
 }
 
-bool Archive::Wants(const SearchNode& node, const StateFeatures& state, std::vector<std::uint32_t>& visited) const {
-    bool wants = false;
+Archive::Appraisal Archive::Appraise(const SearchNode& node, const StateFeatures& state, Trail& trail) const {
+    Appraisal appraisal;
     ForEachCell(node, state, [&](std::uint64_t level, Level::Kind /*kind*/, const Feature& feature) {
-        const auto cell = cellOf.find(JoinKeys(JoinKeys(level, feature.field), feature.value));
-        if (cell != cellOf.end()) visited.push_back(cell->second);
-        wants = wants || (cell != cellOf.end() ? SuitsBetter(node, cells[cell->second]) : HasRoom(level, feature));
+        const std::uint64_t key = JoinKeys(JoinKeys(level, feature.field), feature.value);
+        if (const auto known = cellOf.find(key); known != cellOf.end()) {
+            const Cell& cell = cells[trail.cells.emplace_back(known->second)];
+            appraisal.isWanted = appraisal.isWanted || SuitsBetter(node, cell);
+            if (IsNews(feature, state)) appraisal.visits = std::min(appraisal.visits, cell.visits + cell.tries + 1);
+        } else if (HasRoom(level, feature)) {
+            appraisal.isWanted = true;
+            if (!IsNews(feature, state) || std::ranges::count(trail.news, key) > 0) return;
+            trail.news.push_back(key);
+            appraisal.visits = 0;
+        }
     });
-    return wants;
+    return appraisal;
 }
 
 void Archive::Inherit(Cell& cell, std::uint64_t key) const {
@@ -134,9 +147,9 @@ void Archive::Inherit(Cell& cell, std::uint64_t key) const {
     cell.tries = std::max(cell.tries, old->second.second);
 }
 
-bool Archive::Offer(std::uint32_t node, const StateFeatures& state) {
+Archive::News Archive::Offer(std::uint32_t node, const StateFeatures& state) {
     constexpr std::size_t cellBytes = 64;
-    bool isNew = false;
+    News news = News::None;
     if (!KnowsProgress(state) && state.changedFacts.size() >= mostFacts) {
         mostFacts = state.changedFacts.size();
         deepest = node;
@@ -170,9 +183,10 @@ bool Archive::Offer(std::uint32_t node, const StateFeatures& state) {
         if (kind == Level::Kind::Records) levels[level->second].records.push_back(cellOf[cellKey]);
         Hold(node);
         bytes += cellBytes;
-        isNew = isNew || isNewLevel || IsNews(feature, state);
+        if (isNewLevel || IsNews(feature, state))
+            news = std::max(news, kind == Level::Kind::Progress ? News::WithItsProgress : News::Anywhere);
     });
-    return isNew;
+    return news;
 }
 
 std::vector<std::uint32_t> Archive::Kept() const {
@@ -200,12 +214,9 @@ void Archive::Rebuild(const FieldModel& model) {
     levels.clear();
     for (auto* map : {&cellOf, &rowOf, &levelOf}) map->clear();
     mostFacts = 0;
-    std::vector<FieldReading> readings;
     StateFeatures state;
     for (const std::uint32_t index : kept) {
-        const SearchNode& node = nodes[index];
-        if (node.snapshot) model.Read(Snapshots::ImageOf(*node.snapshot), readings);
-        Describe(model, node.snapshot ? readings : node.readings, node, state);
+        DescribeKept(model, nodes[index], state);
         Offer(index, state);
     }
     for (const Cell& cell : old) Release(cell.node);
@@ -227,6 +238,7 @@ void Archive::Weigh() {
     // Each kind of level gets a share, however many levels it has.
     const auto kindOf = [](const Level& level) { return static_cast<std::size_t>(level.kind); };
     const auto weightOf = [](const Level& level) { return 1 / ((3.0 + level.barren) * (3.0 + level.barren)); };
+    constexpr std::array<double, 4> shareOfKind{1, 1.5, 1, 2};
     std::array<double, 4> sums{}, greatest{};
     for (const Level& level : levels) {
         sums[kindOf(level)] += weightOf(level);
@@ -237,7 +249,8 @@ void Archive::Weigh() {
         const std::size_t kind = kindOf(level);
         const double least =
             level.kind == Level::Kind::Records && greatest[kind] > weightOf({.barren = stalled}) ? 0.3 : 0.02;
-        weights.push_back(sum += weightOf(level) / sums[kind] * (least + std::sqrt(greatest[kind])));
+        weights.push_back(sum +=
+                          shareOfKind[kind] * weightOf(level) / sums[kind] * (least + std::sqrt(greatest[kind])));
     }
 }
 
@@ -255,7 +268,7 @@ std::uint32_t Archive::ChooseRecord(const Level& level, Rng& random) const {
 
 std::uint32_t Archive::ChooseCell(const Level& level, Rng& random) const {
     if (level.kind == Level::Kind::Records) return ChooseRecord(level, random);
-    constexpr int featuresTried = 3, cellsTried = 4;
+    constexpr int featuresTried = 3, cellsTried = 8;
     int total = 0;
     for (std::size_t group = 0; group < level.rows.size(); ++group)
         total += level.rows[group].empty() ? 0 : shareOfGroup[group];
@@ -271,7 +284,7 @@ std::uint32_t Archive::ChooseCell(const Level& level, Rng& random) const {
                 PickFrom(random, std::span{row}.last(count == 0 ? std::min<std::size_t>(row.size(), 8) : row.size()));
             // Counters are always new, so they start behind.
             const std::uint32_t use = cells[cell].visits + 3 * cells[cell].tries +
-                                      (group == IndexOf(Group::Counter)  ? 8
+                                      (group == IndexOf(Group::Counter)  ? 40
                                        : group == IndexOf(Group::Single) ? 4
                                                                          : 0);
             if (use < leastUse) std::tie(best, leastUse) = std::pair{cell, use};
@@ -280,17 +293,21 @@ std::uint32_t Archive::ChooseCell(const Level& level, Rng& random) const {
     return best;
 }
 
-Archive::Choice Archive::Choose(Rng& random) const {
-    const auto level = std::ranges::lower_bound(weights, random.Real() * weights.back());
-    const std::uint32_t cell = ChooseCell(levels[static_cast<std::size_t>(level - weights.begin())], random);
-    return {cells[cell].node, cell};
+// The cell counts as tried at once, so that the attempts of one round spread out.
+Archive::Choice Archive::Choose(Rng& random) {
+    const auto weight = std::ranges::lower_bound(weights, random.Real() * weights.back());
+    const Level& level = levels[static_cast<std::size_t>(weight - weights.begin())];
+    const std::uint32_t cell = ChooseCell(level, random);
+    return {cells[cell].node, cell, cells[cell].visits + ++cells[cell].tries, level.kind == Level::Kind::Records};
 }
 
-void Archive::NoteAttempt(std::uint32_t cell, bool foundNew, const std::vector<std::uint32_t>& visited) {
-    for (const std::uint32_t one : visited) ++cells[one].visits;
-    if (cell >= cells.size()) return;
-    ++cells[cell].tries;
-    ++cells[cell].ownTries;
+void Archive::NoteVisits(const Trail& trail) {
+    for (const std::uint32_t cell : trail.cells) ++cells[cell].visits;
+}
+
+void Archive::NoteAttempt(std::uint32_t cell, bool foundNew, std::uint32_t tries) {
+    cells[cell].tries += tries - 1;
+    cells[cell].ownTries += tries;
     Level& level = levels[rows[cells[cell].row].level];
     level.barren = foundNew ? level.barren / 2 : level.barren + 1;
     if (level.barren == stalled && level.records.size() > 32 &&
@@ -303,74 +320,6 @@ std::optional<std::uint64_t> Archive::MainPlace(std::uint64_t scene) const {
     if (level == levelOf.end() || levels[level->second].rows[IndexOf(Group::Place)].empty()) return std::nullopt;
     const auto count = [&](std::uint32_t row) { return rows[row].cells.size(); };
     return rows[std::ranges::max(levels[level->second].rows[IndexOf(Group::Place)], {}, count)].field;
-}
-
-std::optional<std::uint32_t> ReachGraph::Find(std::uint64_t key) const {
-    const auto found = spotOf.find(key);
-    return found != spotOf.end() ? std::optional{found->second} : std::nullopt;
-}
-
-std::uint32_t ReachGraph::Add(std::uint64_t key, Spot spot) {
-    spots.push_back(std::move(spot));
-    return spotOf[key] = static_cast<std::uint32_t>(spots.size() - 1);
-}
-
-void ReachGraph::Link(std::uint32_t from, std::uint32_t to) {
-    if (from == to || std::ranges::count(spots[from].to, to) > 0) return;
-    spots[from].to.push_back(to);
-    spots[to].from.push_back(from);
-    NoteReach(from, spots[to].reaches);
-}
-
-void ReachGraph::NoteReach(std::uint32_t spot, const GoalSet& goals) {
-    for (std::vector<std::uint32_t> waiting{spot}; !waiting.empty();) {
-        Spot& own = spots[waiting.back()];
-        waiting.pop_back();
-        if ((goals & ~own.reaches).none()) continue;
-        own.reaches |= goals;
-        waiting.insert(waiting.end(), own.from.begin(), own.from.end());
-    }
-}
-
-std::vector<std::uint32_t> ReachGraph::Undecided(const GoalSet& wanted) const {
-    std::vector<std::uint32_t> undecided;
-    for (std::uint32_t spot = 0; spot < spots.size(); ++spot) {
-        if ((wanted & ~spots[spot].reaches).any() && spots[spot].tries < effort) undecided.push_back(spot);
-    }
-    return undecided;
-}
-
-std::vector<std::uint32_t> ReachGraph::DeadEnds(const GoalSet& wanted) const {
-    // A spot is in doubt if it leads to one that is undecided.
-    std::vector<bool> isDone(spots.size());
-    const auto flood = [&](std::vector<std::uint32_t> waiting, auto addNext) {
-        while (!waiting.empty()) {
-            const std::uint32_t spot = waiting.back();
-            waiting.pop_back();
-            if (isDone[spot] || (wanted & ~spots[spot].reaches).none()) continue;
-            isDone[spot] = true;
-            addNext(spots[spot], waiting);
-        }
-    };
-    flood(Undecided(wanted),
-          [](const Spot& spot, auto& next) { next.insert(next.end(), spot.from.begin(), spot.from.end()); });
-
-    // One pit is one dead end, whatever the player has brought into it.
-    std::multimap<std::uint64_t, std::uint32_t> byPlace;
-    for (std::uint32_t spot = 0; spot < spots.size(); ++spot) byPlace.emplace(spots[spot].place, spot);
-    std::vector<std::uint32_t> firsts;
-    for (std::uint32_t first = 0; first < spots.size(); ++first) {
-        if (isDone[first] || (wanted & ~spots[first].reaches).none()) continue;
-        std::uint32_t& deepest = firsts.emplace_back(first);
-        flood({first}, [&](const Spot& spot, auto& next) {
-            if (spot.from.size() > spots[deepest].from.size())
-                deepest = static_cast<std::uint32_t>(&spot - spots.data());
-            next.insert(next.end(), spot.from.begin(), spot.from.end());
-            next.insert(next.end(), spot.to.begin(), spot.to.end());
-            for (auto [same, end] = byPlace.equal_range(spot.place); same != end; ++same) next.push_back(same->second);
-        });
-    }
-    return firsts;
 }
 
 }  // namespace tactus::detail

@@ -40,7 +40,23 @@ class Archive {
 public:
     struct Choice {
         std::uint32_t node = 0, cell = 0;
+        /// How often the cell has been visited or tried.
+        std::uint32_t visits = 0;
+        bool isRecord = false;
     };
+    /// Where one attempt has been: the cells that exist, and the keys of those that would be news.
+    struct Trail {
+        std::vector<std::uint32_t> cells{};
+        std::vector<std::uint64_t> news{};
+    };
+    struct Appraisal {
+        /// Offer would keep the node.
+        bool isWanted = false;
+        /// How often the rarest of its places has been visited or tried; 0 if it is news.
+        std::uint32_t visits = ~std::uint32_t{0};
+    };
+    /// How new a state is. A new value of a counter, or of a single number, is no news.
+    enum class News : std::uint8_t { None, WithItsProgress, Anywhere };
 
     [[nodiscard]] const SearchNode& Node(std::uint32_t index) const { return nodes[index]; }
     [[nodiscard]] std::size_t States() const { return states; }
@@ -56,11 +72,13 @@ public:
     /// Describes the state of a node, with what the node itself knows: its scene, its goals and its time.
     static void Describe(const FieldModel& model, const std::vector<FieldReading>& readings, const SearchNode& node,
                          StateFeatures& state);
-    /// True if Offer would keep the node. Adds the cells that it is in to `visited`.
-    bool Wants(const SearchNode& node, const StateFeatures& state, std::vector<std::uint32_t>& visited) const;
+    /// The same for a node that has its snapshot or its readings.
+    static void DescribeKept(const FieldModel& model, const SearchNode& node, StateFeatures& state);
+    /// Adds the cells that the node is in to the trail.
+    Appraisal Appraise(const SearchNode& node, const StateFeatures& state, Trail& trail) const;
     [[nodiscard]] bool KnowsProgress(const StateFeatures& state) const { return levelOf.contains(state.progress); }
-    /// Keeps the node in each cell that is new, or that it suits better. True if more than a counter was new.
-    bool Offer(std::uint32_t node, const StateFeatures& state);
+    /// Keeps the node in each cell that is new, or that it suits better.
+    News Offer(std::uint32_t node, const StateFeatures& state);
     /// Makes the cells again from the states that they hold, after the model has changed.
     void Rebuild(const FieldModel& model);
 
@@ -68,8 +86,10 @@ public:
     void Weigh();
     /// Chooses a progress first, and then a state that has been tried little, so that a new part of a game gets its
     /// share.
-    [[nodiscard]] Choice Choose(Rng& random) const;
-    void NoteAttempt(std::uint32_t cell, bool foundNew, const std::vector<std::uint32_t>& visited);
+    Choice Choose(Rng& random);
+    void NoteVisits(const Trail& trail);
+    /// An attempt that counts as several `tries` keeps others from its cell for longer.
+    void NoteAttempt(std::uint32_t cell, bool foundNew, std::uint32_t tries);
 
     /// The node that has made the most progress, and among those the latest found.
     [[nodiscard]] std::uint32_t Deepest() const { return deepest; }
@@ -111,7 +131,7 @@ private:
         std::uint32_t barren = 0;
         /// By the group of their feature.
         std::array<std::vector<std::uint32_t>, 6> rows{};
-        /// Its cells, in the order in which they were found.
+        /// The cells of all its rows, in the order in which they were found, if they are records.
         std::vector<std::uint32_t> records{};
     };
 
@@ -141,36 +161,6 @@ private:
     /// When a long series of records stalls, its runs may all be doomed, so the records are set afresh.
     std::uint32_t recordRound = 0;
     std::size_t mostFacts = 0;
-};
-
-/// Which goals can be reached from each spot of a game, by the moves between spots that a search has seen.
-class ReachGraph {
-public:
-    struct Spot {
-        std::uint32_t node = 0;
-        /// The same for one place whatever the progress.
-        std::uint64_t place = 0;
-        GoalSet reaches{};
-        std::uint32_t tries = 0;
-        std::vector<std::uint32_t> from{}, to{};
-    };
-    /// A spot is given up on after so many attempts from it.
-    static constexpr std::uint32_t effort = 100;
-
-    [[nodiscard]] std::optional<std::uint32_t> Find(std::uint64_t key) const;
-    std::uint32_t Add(std::uint64_t key, Spot spot);
-    void Link(std::uint32_t from, std::uint32_t to);
-    void NoteReach(std::uint32_t spot, const GoalSet& goals);
-
-    /// The spots from which some of these goals have not been reached yet, and which have not had the whole effort.
-    [[nodiscard]] std::vector<std::uint32_t> Undecided(const GoalSet& wanted) const;
-    /// One spot of each region that cannot be left, and from which one of these goals cannot be reached.
-    [[nodiscard]] std::vector<std::uint32_t> DeadEnds(const GoalSet& wanted) const;
-
-    std::vector<Spot> spots;
-
-private:
-    boost::unordered_flat_map<std::uint64_t, std::uint32_t> spotOf;
 };
 
 }  // namespace tactus::detail

@@ -238,7 +238,7 @@ private:
 
     Canvas Picture(const SceneManager& manager) const {
         std::optional<Canvas> canvas;
-        link.Do("in Render", [&] { canvas.emplace(RenderOffScreen(manager)); });
+        link.Do("in Render", [&] { canvas.emplace(RenderEveryView(manager)); });
         return std::move(*canvas);
     }
 

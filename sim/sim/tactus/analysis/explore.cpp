@@ -54,7 +54,7 @@ public:
                 (child.death == "hung" ? limits::searchHangs : limits::searchCrashes))
                 continue;
             // The rest of this round might never end either.
-            for (std::size_t later = attempt + 1; later < Search::attemptsInRound; ++later)
+            for (std::size_t later = attempt + 1; later < Search::mostAttemptsInRound; ++later)
                 search.NoteCrash(later, child.death + child.finalMessage);
             RunUntil(round + 1, link, false);
             SearchResult result = search.Result();
@@ -215,19 +215,11 @@ public:
     }
 
     void CheckDeepest(const SearchResult& found) {
-        const Scenario deepest = Follow(start, found.deepest, options.fps);
-        const Trial trial = RunTrial(game, deepest, {.child = child});
+        const Trial trial = RunTrial(game, Follow(start, found.deepest, options.fps), {.child = child});
         if (trial.failure || (found.deepestHash && trial.hash != *found.deepestHash)) return NoteDoubt();
-        const auto listUnread = [&](ChildLink& link) {
-            SceneManager manager = ManagerFor(game, deepest.header);
-            deepest.Open(manager);
-            RunFrames(manager, deepest, link, [](const PlannedFrame& /*frame*/) { return true; });
-            return ToBytes(SimulationOf(manager).settings.Unread(game.SaveFiles()));
-        };
-        if (const ChildResult unread = RunInChild(listUnread, child); unread.death.empty() && start.frames.empty()) {
-            for (const std::string& sentence : FromBytes<std::vector<std::string>>(unread.answer))
-                report.notes.push_back("on the search's deepest run, " + sentence);
-        }
+        if (!start.frames.empty()) return;
+        for (const std::string& sentence : trial.unread)
+            report.notes.push_back("on the search's deepest run, " + sentence);
     }
 
     ExploreReport report;

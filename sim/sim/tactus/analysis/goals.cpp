@@ -38,7 +38,7 @@ NumberField::NumberField(const std::string& option, const std::string& text, con
     : path(std::string{Trim(text)}) {
     using enum FieldPath::Declared::Kind;
     const auto kind = DeclaredAt(path, start, option).kind;
-    if (kind == Text || kind == Compound || text.find("[*]") != std::string::npos)
+    if (kind == Text || kind == Compound || NamesMany(text))
         throw InputError(fmt::format("{} needs one number, and {} is not that", option, Excerpt(text)));
 }
 

@@ -40,6 +40,14 @@ Feature PlaceOf(const FieldReading& reading, const std::array<std::uint64_t, 3>&
     return {field, join(rounded), Feature::Group::Place, join(coarse)};
 }
 
+void AddToPlaces(std::uint64_t key, std::vector<Feature>& features) {
+    for (Feature& feature : features) {
+        if (feature.group != Feature::Group::Place) continue;
+        feature.value = JoinKeys(feature.value, key);
+        feature.coarse = JoinKeys(feature.coarse, key);
+    }
+}
+
 }  // namespace
 
 /// Walks the stored bytes of nodes, which is much faster than decoding them.
@@ -173,12 +181,12 @@ void FieldModel::Read(const StateImage& image, std::vector<FieldReading>& readin
 }
 
 void FieldModel::AddFeatures(const Field& field, const FieldReading& reading, std::uint64_t rounded,
-                             std::vector<Feature>& features) {
+                             std::vector<Feature>& features) const {
     using enum Feature::Group;
     if (reading.kind != Kind::Name && field.IsCounter()) {
         features.push_back({reading.field, KeyOf(std::floor(reading.value / field.size / 4)), Counter});
-        // A counter that moves all the time is a clock.
-        if (3 * (field.rises + field.falls) < 2 * field.samples && !reading.isShared)
+        // A counter that moves all the time is a clock, or on a grid the count of moves.
+        if ((hasMotion ? 3 : 16) * (field.rises + field.falls) < 2 * field.samples && !reading.isShared)
             features.push_back(
                 {reading.field, rounded, Record, 0, field.rises > field.falls ? reading.value : -reading.value});
     } else if (!reading.isShared || reading.kind != Kind::Real) {
@@ -192,7 +200,7 @@ void FieldModel::Describe(const std::vector<FieldReading>& readings, StateFeatur
     state.progress = 0;
     state.changedFacts.clear();
     state.features.clear();
-    std::uint64_t layout = 0;
+    std::uint64_t layout = 0, stance = 0, flags = 0;
     // The rounded values of the last three readings, and whether each goes to and fro.
     std::array<std::uint64_t, 3> rounded{}, coarse{};
     std::array<bool, 3> roams{};
@@ -210,10 +218,15 @@ void FieldModel::Describe(const std::vector<FieldReading>& readings, StateFeatur
         if (field.isFact && reading.value != field.values[0])
             state.progress += state.changedFacts.emplace_back(JoinKeys(reading.field, KeyOf(reading.value)));
         if (roams[0] && !isReal && !reading.isShared) layout += JoinKeys(reading.field, rounded[0]);
+        if (roams[0] && reading.kind == Kind::Name && !reading.isShared && field.most - field.least == 1)
+            stance += JoinKeys(reading.field, rounded[0]), ++flags;
         if (varies) AddFeatures(field, reading, rounded[0], state.features);
         if (std::ranges::count(std::span{roams}.first(reading.vectorLength), true) > 0)
             state.features.push_back(PlaceOf(reading, rounded, coarse));
     }
+    // A flag or two, such as being on the ground, decide what the player can do in a place.
+    if (hasMotion && flags <= 2) AddToPlaces(stance, state.features);
+    state.isLayoutPlace = IsDiscrete() || state.features.size() < 5;
     state.features.push_back({0, layout, Feature::Group::Layout});
 }
 

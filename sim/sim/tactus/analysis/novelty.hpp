@@ -62,6 +62,8 @@ struct StateFeatures {
     /// Each of those facts that is no longer as it was first seen.
     std::vector<std::uint64_t> changedFacts;
     std::vector<Feature> features;
+    /// The layout says where the player is, as in a puzzle. In a game with many moving parts it is nearly always new.
+    bool isLayoutPlace = false;
 };
 
 /// Learns from a game's play which of its fields are progress, which are counters, and how finely to round the others.
@@ -81,7 +83,9 @@ public:
                  std::vector<Change>& changes) const;
     /// True if a field has stopped counting as progress, so that states must be described again.
     bool Learn(const std::vector<Change>& changes, std::size_t readings);
-    /// True if play has been seen, and no real number has gone to and fro in it, as in a game on a grid.
+    /// True once a real number has gone to and fro.
+    [[nodiscard]] bool HasMotion() const { return hasMotion; }
+    /// True if play has been seen, and it had no motion, as in a game on a grid.
     [[nodiscard]] bool IsDiscrete() const { return readingsSeen > 0 && !hasMotion; }
 
 private:
@@ -105,8 +109,8 @@ private:
     };
 
     [[nodiscard]] const Field* Find(std::uint64_t field) const;
-    static void AddFeatures(const Field& field, const FieldReading& reading, std::uint64_t rounded,
-                            std::vector<Feature>& features);
+    void AddFeatures(const Field& field, const FieldReading& reading, std::uint64_t rounded,
+                     std::vector<Feature>& features) const;
 
     boost::unordered_flat_map<std::uint64_t, Field> fields;
     std::uint64_t readingsSeen = 0;

@@ -11,6 +11,15 @@ auto PickOne(Rng& rng, const Items& items) {
     return *std::next(items.begin(), rng.Int(0, std::ssize(items) - 1));
 }
 
+/// The keys of a scene that asks about none, since it reads the events themselves.
+constexpr std::array usualKeys{Key::Up,    Key::Down,  Key::Left,      Key::Right,
+                               Key::Enter, Key::Space, Key::Backspace, Key::Tab};
+
+/// The key that would only cancel this one. The four arrows are numbered in pairs.
+Key OppositeOf(Key key) {
+    return key >= Key::Up && key <= Key::Right ? static_cast<Key>(static_cast<unsigned>(key) ^ 1U) : Key::None;
+}
+
 }  // namespace
 
 Burst RandomInput::NextBurst(const Game& game, Style style, const std::vector<Burst::HeldKey>& heldBefore) {
@@ -21,34 +30,51 @@ Burst RandomInput::NextBurst(const Game& game, Style style, const std::vector<Bu
         }
         return burst;
     }
-    const auto chooseKey = [&] { return Burst::HeldKey{rng.Int(1, players), ChooseKey(0.93)}; };
+    if (style == Style::Holding) return NextHold(game, std::move(burst), heldBefore);
+    if (style == Style::Stepping) burst.frames = 1;
     const bool allowsEscape = rng.Chance(0.1);
-    const auto isUsable = [&](Key key) {
-        return !IsMouseButton(key) && !Avoids(key) && (key != Key::Escape || allowsEscape);
-    };
-    if (style == Style::Holding) {
-        std::ranges::copy_if(heldBefore, std::back_inserter(burst.held),
-                             [&](auto /*key*/) { return rng.Chance(0.45); });
-        for (int count = players * rng.Int(0, 5) / 2; count > 0; --count) {
-            const Burst::HeldKey key = chooseKey();
-            if (isUsable(key.key) && std::ranges::count(burst.held, key) == 0) burst.held.push_back(key);
-        }
-        AddSteadyEvent(game, burst, 0);
-        return burst;
-    }
-    if (style == Style::Stepping) burst.frames = static_cast<std::uint32_t>(rng.Int(2, 4));
-    const auto gap = static_cast<std::uint32_t>(style == Style::Stepping ? 1
-                                                : rng.Chance(0.7)        ? rng.Int(1, 2)
-                                                                         : rng.Int(3, 10));
-    Burst::HeldKey key = chooseKey();
-    for (std::uint32_t frame = 0; frame + 1 < burst.frames; frame += gap) {
-        if (rng.Chance(0.45)) key = chooseKey();
+    const auto gap = static_cast<std::uint32_t>(rng.Chance(0.7) ? rng.Int(1, 2) : rng.Int(3, 10));
+    std::optional<Burst::HeldKey> key = ChooseStroke(allowsEscape);
+    for (std::uint32_t frame = 0; frame < burst.frames; frame += gap) {
+        if (rng.Chance(0.45)) key = ChooseStroke(allowsEscape);
         AddSteadyEvent(game, burst, frame);
-        if (!isUsable(key.key)) continue;
-        burst.events.emplace_back(frame, Event::Press(key.key).From(key.player));
-        burst.events.emplace_back(frame, Event::Release(key.key).From(key.player));
+        if (!key) continue;
+        burst.events.emplace_back(frame, Event::Press(key->key).From(key->player));
+        burst.events.emplace_back(frame, Event::Release(key->key).From(key->player));
     }
     return burst;
+}
+
+Burst RandomInput::NextHold(const Game& game, Burst burst, const std::vector<Burst::HeldKey>& heldBefore) {
+    std::ranges::copy_if(heldBefore, std::back_inserter(burst.held), [&](auto /*key*/) { return rng.Chance(0.55); });
+    const bool allowsEscape = rng.Chance(0.1);
+    for (int count = players * rng.Int(0, 8) / 2; count > 0; --count) {
+        const std::optional<Burst::HeldKey> key = ChooseStroke(allowsEscape);
+        if (!key || std::ranges::count(burst.held, *key) > 0) continue;
+        std::erase(burst.held, Burst::HeldKey{key->player, OppositeOf(key->key)});
+        burst.held.push_back(*key);
+    }
+    // A key that stays down may be struck again, as for a second jump.
+    for (const Burst::HeldKey& key : heldBefore) {
+        if (std::ranges::count(burst.held, key) == 0 || !rng.Chance(0.6)) continue;
+        burst.events.emplace_back(0, Event::Release(key.key).From(key.player));
+        burst.events.emplace_back(0, Event::Press(key.key).From(key.player));
+    }
+    AddSteadyEvent(game, burst, 0);
+    return burst;
+}
+
+std::optional<Burst::HeldKey> RandomInput::ChooseStroke(bool allowsEscape) {
+    const Burst::HeldKey key{rng.Int(1, players), ChooseKey(0.93)};
+    const bool isUsable = !IsMouseButton(key.key) && !Avoids(key.key) && (key.key != Key::Escape || allowsEscape);
+    return isUsable ? std::optional{key} : std::nullopt;
+}
+
+std::vector<Key> RandomInput::KeysToTry() const {
+    std::vector<Key> keys = asked;
+    std::erase_if(keys, [&](Key key) { return IsMouseButton(key) || key == Key::Escape || excluded.contains(key); });
+    if (keys.size() <= 2) keys.insert(keys.end(), usualKeys.begin(), usualKeys.end());
+    return keys;
 }
 
 /// Now and then it moves a control, sends a message, clicks or types. A game that asks about no key gets more of these.
@@ -73,7 +99,7 @@ bool RandomInput::Avoids(Key key) { return excluded.contains(key) || (key == Key
 
 void RandomInput::GenerateInput(SceneManager& manager, const PlannedFrame& frame, std::vector<Event>& events) {
     for (nextAt = std::max(nextAt, manager.Now() + 1ns); nextAt <= frame.end;) {
-        NoteAskedKeys(SimulationOf(manager).input.TakeAskedKeys());
+        NoteAskedKeys(SimulationOf(manager).input.TakeAsked().keys);
         for (Event& event : Act(manager.GetGame())) events.emplace_back(std::move(event)).at = nextAt;
         // Mostly as fast as a frantic player, with a rest now and then.
         const int longestGap = rng.Chance(0.02) ? 2'000'000 : 120'000;
@@ -89,12 +115,9 @@ void RandomInput::NoteAskedKeys(const KeySet& keys) {
 }
 
 Key RandomInput::ChooseKey(double shareOfAsked) {
-    // Widgets read events, and ask about no key.
-    constexpr std::array usual{Key::Up,    Key::Down,  Key::Left,      Key::Right,
-                               Key::Enter, Key::Space, Key::Backspace, Key::Tab};
     // A scene that asks about only a key or two, such as the one that pauses it, is mostly steered in another way.
     if (!asked.empty() && rng.Chance(asked.size() > 2 ? shareOfAsked : 0.55)) return PickOne(rng, asked);
-    if (rng.Chance(0.7)) return PickOne(rng, usual);
+    if (rng.Chance(0.7)) return PickOne(rng, usualKeys);
     for (;;) {
         const auto key = static_cast<Key>(rng.Int(1, 255));
         if (!KeyName(key).empty()) return key;

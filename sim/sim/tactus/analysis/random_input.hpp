@@ -8,8 +8,6 @@
 
 namespace tactus::detail {
 
-using KeySet = std::bitset<256>;
-
 /// A few frames of input.
 struct Burst {
     struct HeldKey {
@@ -34,7 +32,7 @@ public:
         Holding,
         /// Many short strokes, as on a grid or in a menu.
         Tapping,
-        /// The same in bursts of a few strokes, as in a puzzle where one wrong move spoils the position.
+        /// One stroke, as in a puzzle where one wrong move spoils the position.
         Stepping,
         /// Every kind of event at a frantic pace, with resizes, and other players who come and go.
         Frantic
@@ -45,11 +43,16 @@ public:
 
     /// Does nothing if the scene has asked about no key.
     void NoteAskedKeys(const KeySet& keys);
+    /// The keys that may move the player; never none.
+    [[nodiscard]] std::vector<Key> KeysToTry() const;
     Burst NextBurst(const Game& game, Style style, const std::vector<Burst::HeldKey>& heldBefore);
     /// Adds frantic events for the frame that is about to run.
     void GenerateInput(SceneManager& manager, const PlannedFrame& frame, std::vector<Event>& events);
 
 private:
+    Burst NextHold(const Game& game, Burst burst, const std::vector<Burst::HeldKey>& heldBefore);
+    /// Nothing for a key that is to be left alone.
+    std::optional<Burst::HeldKey> ChooseStroke(bool allowsEscape);
     Key ChooseKey(double shareOfAsked);
     bool Avoids(Key key);
     void AddSteadyEvent(const Game& game, Burst& burst, std::uint32_t frame);

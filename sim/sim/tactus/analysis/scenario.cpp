@@ -86,11 +86,20 @@ FrameResult RunPlannedFrame(SceneManager& manager, const std::vector<Event>& eve
     return ApplyFrame(manager, frame.end - start, frame.isFrame);
 }
 
-Canvas RenderOffScreen(const SceneManager& manager) {
-    const Size size = SimulationOf(manager).ScreenSize();
+Canvas RenderOffScreen(const SceneManager& manager, int viewer) {
+    const Size size = SimulationOf(manager).input.ReaderFor(viewer, {}).ScreenSize();
     Canvas canvas{size.width, size.height};
+    canvas.SetViewer(viewer);
     manager.Render(canvas);
     return canvas;
+}
+
+Canvas RenderEveryView(const SceneManager& manager) {
+    RenderOffScreen(manager, 0);
+    for (const PlayerInfo& player : manager.Players()) {
+        if (player.number != 1) RenderOffScreen(manager, player.number);
+    }
+    return RenderOffScreen(manager);
 }
 
 }  // namespace tactus::detail

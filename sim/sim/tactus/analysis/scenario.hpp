@@ -60,7 +60,9 @@ struct Scenario {
 /// Feeds the events of one frame, and runs it. Nothing is left waiting, so any manager at its start can be given.
 FrameResult RunPlannedFrame(SceneManager& manager, const std::vector<Event>& events, const PlannedFrame& frame);
 
-/// Draws at the size that the simulation was last told of.
-Canvas RenderOffScreen(const SceneManager& manager);
+/// Draws one viewer's picture, at the size that the simulation was last told of for that player.
+Canvas RenderOffScreen(const SceneManager& manager, int viewer = 1);
+/// Draws the picture of a watcher and of every player who is here, and gives that of player 1.
+Canvas RenderEveryView(const SceneManager& manager);
 
 }  // namespace tactus::detail

@@ -12,12 +12,6 @@
 namespace tactus::detail {
 namespace {
 
-using InputStyle = RandomInput::Style;
-
-constexpr std::size_t burstsInAttempt = 5, burstsInPlainRun = 32;
-/// One attempt in so many is plain random play from the start, so that the search is never much worse than that.
-constexpr std::uint64_t plainRunEvery = 64;
-constexpr std::uint32_t none = ~std::uint32_t{0};
 constexpr std::size_t mostFailures = 100, mostPlaces = 1'000'000;
 
 }  // namespace
@@ -39,43 +33,6 @@ SearchProbes::SearchProbes(const SceneManager& start, const std::string& scene, 
     for (const std::string& text : options.map) map.emplace_back("--map", text, start);
 }
 
-/// The state at the end of one burst of an attempt.
-struct Search::Stop {
-    SearchNode node;
-    /// Kept only if the archive wants the state.
-    std::optional<StateFeatures> state{};
-    std::uint64_t spot = 0;
-    KeySet asked{};
-};
-
-struct Search::Attempt {
-    enum class Kind : std::uint8_t { FromCell, Plain, Branch, FromSpot };
-    struct Approach {
-        double distance = Goals::unknown;
-        std::size_t stop = 0;
-        std::uint32_t frame = 0;
-    };
-
-    Kind kind = Kind::Plain;
-    InputStyle style = InputStyle::Holding;
-    std::uint32_t from = 0;
-    /// The cell or the spot that it starts from, or the goal of a branch.
-    std::uint32_t origin = none;
-    std::vector<Burst> bursts{};
-
-    // What running it has shown. Its last burst has no stop if the game failed, quit or went back to its menu.
-    std::uint64_t steps = 0;
-    std::uint32_t lastFrame = 0;
-    std::vector<Stop> stops{};
-    std::vector<Approach> approaches{};
-    std::optional<RunFailure> failure{};
-    bool hasLeft = false;
-    std::vector<std::uint32_t> visited{};
-    std::vector<FieldModel::Change> changes{};
-    std::vector<std::array<double, 2>> places{};
-    std::string blocker{};
-};
-
 /// Runs attempts on one thread, and only reads the search.
 class Search::Runner {
 public:
@@ -83,7 +40,7 @@ public:
         : search(search), manager(Open()), probes(manager, search.start.header.scene, search.options) {}
 
     SearchNode Root(std::string& blocker) {
-        SearchNode root;
+        SearchNode root{.scene = Digest(manager.GetCurrentSceneKey())};
         probes.goals.Collect(manager,
                              [&](std::size_t goal, double distance) { root.goals[goal] = distance == Goals::reached; });
         Observe(root);
@@ -100,13 +57,16 @@ public:
             const SearchNode* last = &search.archive.Node(attempt.from);
             attempt.stops.reserve(attempt.bursts.size());
             if (attempt.kind != Attempt::Kind::Plain) Read();
-            for (const Burst& burst : attempt.bursts) {
+            for (Burst& burst : attempt.bursts) {
                 onBurst();
+                if (attempt.style == RandomInput::Style::Stepping && burst.frames == 1)
+                    burst.frames = FramesToNextStep(last->frame);
                 SearchNode node{.burst = burst, .frame = last->frame + burst.frames, .goals = last->goals};
                 if (node.frame > search.options.mostFrames) return;
                 const bool hasNews = Play(attempt, *last, node);
                 if (attempt.hasLeft) return;
                 last = &AddStop(attempt, *last, std::move(node)).node;
+                if (attempt.kind == Attempt::Kind::FromCell && attempt.boredom >= 3) return;
                 // A goal that is judged once, as at a landing, has no more to tell.
                 if (attempt.kind == Attempt::Kind::Branch && !hasNews &&
                     attempt.approaches[attempt.origin].distance < Goals::unknown)
@@ -140,6 +100,17 @@ private:
         for (Event& event : events) ApplyEvent(manager, std::move(event));
     }
 
+    /// A keystroke needs a step of the scene's clock, which may be slower than the frames.
+    [[nodiscard]] std::uint32_t FramesToNextStep(std::uint32_t frame) const {
+        constexpr std::uint32_t most = 32;
+        const ClockRecord* const clock =
+            SimulationOf(manager).GetTimeline().Find(manager.GetCurrentScene()->GetClock());
+        const Instant due = clock != nullptr && clock->RunningScale() > 0 ? clock->accumulator.Due() : 0;
+        std::uint32_t frames = 1;
+        while (frames < most && search.EndOfFrame(frame + frames).count() < due) ++frames;
+        return frames;
+    }
+
     void RunFrame(std::uint32_t frame) { ApplyFrame(manager, search.EndOfFrame(frame) - manager.Now(), true); }
 
     void GoTo(Attempt& attempt, const std::function<void()>& onBurst) {
@@ -170,7 +141,7 @@ private:
                 hasEnteredMenu = true;
         });
         Goals::Watch(manager);
-        static_cast<void>(SimulationOf(manager).input.TakeAskedKeys());
+        SimulationOf(manager).input.TakeAsked();
     }
 
     /// True if a branch has heard of its goal in this burst.
@@ -197,7 +168,6 @@ private:
     }
 
     void Observe(SearchNode& node) {
-        node.scene = Digest(manager.GetCurrentSceneKey());
         node.sceneId = SimulationOf(manager).scenes.Scenes().front()->id;
         for (auto& [field, size] : probes.cells) {
             const double rounded = std::floor(field.Read(manager).value_or(0) / size) + 0.0;
@@ -218,9 +188,9 @@ private:
         if (blocker.empty()) blocker = std::move(why);
     }
 
-    Stop& AddStop(Attempt& attempt, const SearchNode& last, SearchNode node) {
-        Stop& stop = attempt.stops.emplace_back(
-            Stop{.node = std::move(node), .asked = SimulationOf(manager).input.TakeAskedKeys()});
+    Attempt::Stop& AddStop(Attempt& attempt, const SearchNode& last, SearchNode node) {
+        Attempt::Stop& stop = attempt.stops.emplace_back(
+            Attempt::Stop{.node = std::move(node), .asked = SimulationOf(manager).input.TakeAsked().keys});
         if (!probes.map.empty()) {
             const std::optional<double> x = probes.map[0].Read(manager), y = probes.map[1].Read(manager);
             if (x && y) attempt.places.push_back({*x, *y});
@@ -236,17 +206,21 @@ private:
         stop.node.isStill = stop.node.places != 0 && stop.node.places == last.places;
         bool isWanted = false;
         if (search.graph) {
-            stop.spot = search.SpotOf(stop.node, state).first;
-            isWanted = !search.graph->Find(stop.spot);
+            stop.spot = search.graph->KeyOf(stop.node, state);
+            isWanted = !search.graph->Has(stop.spot);
         } else {
             search.model.Compare(before, readings, attempt.changes);
-            isWanted = search.archive.Wants(stop.node, state, attempt.visited);
+            const Archive::Appraisal appraisal = search.archive.Appraise(stop.node, state, attempt.trail);
+            isWanted = appraisal.isWanted;
+            // An attempt that is back on well-trodden ground, as after a fall, has little more to give.
+            const bool hasFallen = appraisal.visits > 2 * attempt.visits + 10;
+            attempt.boredom = appraisal.visits == 0 ? 0 : attempt.boredom + (hasFallen ? 3 : 1);
         }
         if (isWanted) stop.state = state;
         if (isWanted || attempt.kind == Attempt::Kind::Branch) Keep(stop.node, attempt.blocker);
         // Drawing is slow, so only each new progress is drawn.
         if (isWanted && !search.archive.KnowsProgress(state) && state.progress != std::exchange(drawn, state.progress))
-            RenderOffScreen(manager);
+            RenderEveryView(manager);
         return stop;
     }
 
@@ -262,7 +236,7 @@ private:
 
 Search::Search(const Game& game, const Scenario& start, const ExploreOptions& options)
     : game(game), start(start), options(options), lastStep(options.steps) {
-    for (std::size_t job = 0; job < std::min(options.jobs, attemptsInRound); ++job)
+    for (std::size_t job = 0; job < std::min(options.jobs, mostAttemptsInRound); ++job)
         runners.push_back(std::make_unique<Runner>(*this));
     Attempt first;
     SearchNode root = runners[0]->Root(first.blocker);
@@ -275,6 +249,7 @@ Search::Search(const Game& game, const Scenario& start, const ExploreOptions& op
     }
     archive.AddNode(std::move(root));
     archive.Rebuild(model);
+    planner.NoteFind(0, RandomInput::Style::Stepping, Archive::News::Anywhere);
 
     const std::vector<std::string>& names = runners[0]->probes.goals.Names();
     best.resize(names.size());
@@ -330,105 +305,39 @@ SearchPath Search::PathTo(std::string name, std::uint32_t node, std::span<const 
     return path;
 }
 
-RandomInput Search::InputFor(std::uint32_t node, Rng& random) const {
-    std::set<Key> excluded = exitKeys;
-    // A pause menu can end any scene, and would so hide every dead end.
-    if (graph) excluded.insert(Key::Escape);
-    RandomInput input{random.Next(), std::move(excluded), options.players};
-    if (const auto asked = askedKeys.find(archive.Node(node).scene); asked != askedKeys.end())
-        input.NoteAskedKeys(asked->second);
-    return input;
-}
-
-InputStyle Search::ChooseStyle(Rng& random) const {
-    const double shareOfTapping =
-        std::clamp(yields[1] * yields[1] / (yields[0] * yields[0] + yields[1] * yields[1] + 1e-9), 0.15, 0.85);
-    if (model.IsDiscrete() && random.Chance(0.85)) return InputStyle::Stepping;
-    return random.Chance(shareOfTapping) ? InputStyle::Tapping : InputStyle::Holding;
-}
-
-Search::Attempt Search::Plan(std::size_t index) const {
-    const std::uint64_t number = rounds * attemptsInRound + index;
-    Rng random{JoinKeys(options.settings.seed, number)};
-    Attempt attempt;
-    attempt.style = ChooseStyle(random);
-
-    std::vector<std::uint32_t> near;
-    for (std::uint32_t goal = 0; goal < best.size(); ++goal) {
-        if (!reached[goal] && best[goal].distance < Goals::unknown) near.push_back(goal);
-    }
-    std::size_t bursts = burstsInAttempt;
-    if (graph) {
-        const auto pick = [&] { return undecided[random.Int<std::size_t>(0, undecided.size() - 1)]; };
-        const std::uint32_t one = pick(), other = pick();
-        attempt.kind = Attempt::Kind::FromSpot;
-        attempt.origin = graph->spots[one].tries <= graph->spots[other].tries ? one : other;
-        attempt.from = graph->spots[attempt.origin].node;
-    } else if (number % plainRunEvery == plainRunEvery - 1) {
-        attempt.style = InputStyle::Frantic;
-        bursts = burstsInPlainRun;
-    } else if (!near.empty() && index % 3 == 0) {
-        attempt.kind = Attempt::Kind::Branch;
-        attempt.origin = near[random.Int<std::size_t>(0, near.size() - 1)];
-        RandomInput input = InputFor(archive.Node(best[attempt.origin].node).parent, random);
-        PlanBranch(attempt, best[attempt.origin], input, random);
-        return attempt;
-    } else {
-        const Archive::Choice choice = archive.Choose(random);
-        attempt.kind = Attempt::Kind::FromCell;
-        attempt.from = choice.node;
-        attempt.origin = choice.cell;
-    }
-    RandomInput input = InputFor(attempt.from, random);
-    while (attempt.bursts.size() < bursts) {
-        const Burst& last = attempt.bursts.empty() ? archive.Node(attempt.from).burst : attempt.bursts.back();
-        attempt.bursts.push_back(input.NextBurst(game, attempt.style, last.held));
-    }
-    return attempt;
-}
-
-// It changes the best attempt at one point. Mostly the rest of that attempt's input follows, and then random input.
-void Search::PlanBranch(Attempt& attempt, const Best& nearest, RandomInput& input, Rng& random) const {
-    constexpr std::size_t furthestBack = 64;
-    const std::vector<std::uint32_t> whole = archive.PathTo(nearest.node);
-    const std::uint64_t scene = archive.Node(archive.Node(nearest.node).parent).sceneId;
-    std::size_t first = whole.size() - 1;
-    while (first > 0 && whole.size() - first < furthestBack &&
-           archive.Node(archive.Node(whole[first - 1]).parent).sceneId == scene)
-        --first;
-    const double back = random.Real();
-    const std::span rest =
-        std::span{whole}.last(1 + static_cast<std::size_t>(back * back * static_cast<double>(whole.size() - first)));
-    attempt.from = archive.Node(rest[0]).parent;
-
-    const auto addRandom = [&](std::size_t count) {
-        for (; count > 0; --count) {
-            const Burst& last = attempt.bursts.empty() ? archive.Node(attempt.from).burst : attempt.bursts.back();
-            attempt.bursts.push_back(
-                input.NextBurst(game, random.Chance(0.8) ? InputStyle::Holding : attempt.style, last.held));
-        }
-    };
-    const int change = random.Int(0, 9);
-    if (change < 5) addRandom(1);
-    // The first of the old bursts is dropped, kept after a new one, or given another length.
-    for (const std::uint32_t node : rest.subspan(change < 2 || change == 5 ? 1 : 0)) {
-        if (change != 9) attempt.bursts.push_back(archive.Node(node).burst);
-    }
-    if (change >= 6 && change < 9) attempt.bursts[0].frames = static_cast<std::uint32_t>(random.Int(1, 40));
-    addRandom(burstsInAttempt + (change == 9 ? rest.size() : 0) + rest.size() / 2);
-}
-
 void Search::NoteCrash(std::size_t attempt, const std::string& cause) { crashes[attempt] = cause; }
 
-void Search::RunRound(Workers* threads, const std::function<void(std::size_t)>& onBurst) {
+// Short rounds follow up a find sooner, and long ones keep the threads busy, so they grow as the search goes on.
+std::vector<Attempt> Search::PlanRound() {
+    constexpr std::uint64_t fewest = 8, stepsForAnother = 8000;
     archive.Weigh();
-    std::vector<Attempt> attempts(attemptsInRound);
+    std::vector<Planner::Lead> leads;
+    for (std::uint32_t goal = 0; goal < best.size(); ++goal) {
+        if (!reached[goal] && best[goal].distance < Goals::unknown) leads.push_back({goal, best[goal].node});
+    }
+    std::vector<Attempt> attempts;
+    while (attempts.size() < std::clamp<std::uint64_t>(steps / stepsForAnother, fewest, mostAttemptsInRound)) {
+        if (!graph) {
+            attempts.push_back(planner.Choose(attempts.size(), leads));
+            continue;
+        }
+        Attempt& attempt = attempts.emplace_back(planner.Begin(Attempt::Kind::FromSpot));
+        const auto pick = [&] { return undecided[attempt.random.Int<std::size_t>(0, undecided.size() - 1)]; };
+        const std::uint32_t one = pick(), other = pick();
+        attempt.origin = graph->spots[one].tries <= graph->spots[other].tries ? one : other;
+        attempt.from = graph->spots[attempt.origin].node;
+    }
+    return attempts;
+}
+
+void Search::RunRound(Workers* threads, const std::function<void(std::size_t)>& onBurst) {
+    std::vector<Attempt> attempts = PlanRound();
     std::atomic<std::size_t> next = 0;
     std::vector<std::exception_ptr> errors(runners.size());
     auto work = [&](std::size_t job) noexcept {
         try {
             for (std::size_t index = 0; (index = next++) < attempts.size();) {
-                attempts[index] = Plan(index);
+                planner.AddInput(attempts[index]);
                 if (!crashes.contains(index)) runners[job]->Run(attempts[index], [&] { onBurst(index); });
             }
         } catch (...) {
@@ -459,23 +368,11 @@ void Search::RunRound(Workers* threads, const std::function<void(std::size_t)>& 
     crashes.clear();
     ++rounds;
     if (hasLostFact) archive.Rebuild(model);
-    if (!graph && options.findsDeadEnds && IsOver()) BeginDeadEnds();
-    if (graph) undecided = graph->Undecided(reached);
-}
-
-void Search::NoteKeys(const Attempt& attempt) {
-    for (const Stop& stop : attempt.stops) askedKeys[stop.node.scene] |= stop.asked;
-    // Frantic input presses too many keys to tell which of them ended the game.
-    if (attempt.kind != Attempt::Kind::FromCell || attempt.style != InputStyle::Holding) return;
-    for (std::size_t index = 0; index < attempt.stops.size() + (attempt.hasLeft ? 1 : 0); ++index) {
-        for (const Burst::HeldKey& held : attempt.bursts[index].held) {
-            auto& [presses, exits] = pressesAndExits[held.key];
-            ++presses;
-            if (index == attempt.stops.size()) ++exits;
-            if (exits >= 3 && 3 * exits > 2 * presses && held.key != Key::Enter && held.key != Key::Space)
-                exitKeys.insert(held.key);
-        }
+    if (!graph && options.findsDeadEnds && IsOver()) {
+        graph.emplace(archive, model);
+        lastStep = steps + options.steps;
     }
+    if (graph) undecided = graph->Undecided(reached);
 }
 
 std::vector<std::size_t> Search::MergeGoals(const Attempt& attempt) {
@@ -503,11 +400,12 @@ bool Search::MergeStates(Attempt& attempt, const std::vector<std::size_t>& impro
 
     std::vector<std::uint32_t> nodes;
     bool foundNew = false;
-    for (Stop& stop : std::span{attempt.stops}.first(needed)) {
+    for (Attempt::Stop& stop : std::span{attempt.stops}.first(needed)) {
         stop.node.parent = nodes.empty() ? attempt.from : nodes.back();
         nodes.push_back(archive.AddNode(std::move(stop.node)));
-        if (stop.state && graph) AddSpot(nodes.back(), *stop.state);
-        if (stop.state && !graph) foundNew = archive.Offer(nodes.back(), *stop.state) || foundNew;
+        if (stop.state && graph) graph->Add(nodes.back(), *stop.state);
+        const auto news = stop.state && !graph ? archive.Offer(nodes.back(), *stop.state) : Archive::News::None;
+        if (news != Archive::News::None) planner.NoteFind(nodes.back(), attempt.style, news), foundNew = true;
     }
     for (const std::size_t goal : improved) {
         best[goal] = {attempt.approaches[goal].distance, nodes[attempt.approaches[goal].stop]};
@@ -520,7 +418,6 @@ bool Search::MergeStates(Attempt& attempt, const std::vector<std::size_t>& impro
 void Search::Merge(Attempt& attempt) {
     // An attempt that fails at once must use up some of the budget too.
     steps += std::max<std::uint64_t>(attempt.steps, attempt.bursts.empty() ? 0 : 1);
-    NoteKeys(attempt);
     if (result.places.size() < mostPlaces)
         result.places.insert(result.places.end(), attempt.places.begin(), attempt.places.end());
     if (!attempt.blocker.empty() && result.notes.empty())
@@ -531,70 +428,12 @@ void Search::Merge(Attempt& attempt) {
 
     const bool foundNew = MergeStates(attempt, MergeGoals(attempt));
 
-    if (graph) return MergeReach(attempt);
-    const bool isFromCell = attempt.kind == Attempt::Kind::FromCell;
+    planner.Learn(attempt, foundNew);
+    if (graph) return graph->Merge(attempt);
+    archive.NoteVisits(attempt.trail);
     // The state from which the process died counts as well tried, since each crash costs much time.
-    for (int count = attempt.failure && attempt.failure->isCrash ? 20 : 0; count > 0 && isFromCell; --count)
-        archive.NoteAttempt(attempt.origin, false, {});
-    archive.NoteAttempt(isFromCell ? attempt.origin : none, foundNew, attempt.visited);
-    if (double& yield = yields[attempt.style == InputStyle::Holding ? 0 : 1]; isFromCell)
-        yield += ((foundNew ? 1 : 0) - yield) / 128;
-}
-
-std::pair<std::uint64_t, std::uint64_t> Search::SpotOf(const SearchNode& node, const StateFeatures& state) const {
-    const auto known = mainPlaces.find(node.scene);
-    // The field of the layout is 0.
-    const auto feature =
-        std::ranges::find(state.features, known != mainPlaces.end() ? known->second.value_or(0) : 0, &Feature::field);
-    const std::uint64_t place = JoinKeys(node.scene, feature != state.features.end() ? feature->value : 0);
-    return {JoinKeys(state.progress, place), place};
-}
-
-void Search::AddSpot(std::uint32_t node, const StateFeatures& state) {
-    const auto [key, place] = SpotOf(archive.Node(node), state);
-    if (graph->Find(key)) return;
-    archive.Hold(node);
-    graph->Add(key, {node, place, archive.Node(node).goals});
-}
-
-void Search::BeginDeadEnds() {
-    graph.emplace();
-    lastStep = steps + options.steps;
-    for (const auto& [scene, keys] : askedKeys) mainPlaces[scene] = archive.MainPlace(scene);
-    std::vector<FieldReading> readings;
-    StateFeatures state;
-    std::map<std::uint32_t, std::uint32_t> spotOfNode;
-    for (const std::uint32_t index : archive.Kept()) {
-        const SearchNode& node = archive.Node(index);
-        if (node.snapshot) model.Read(Snapshots::ImageOf(*node.snapshot), readings);
-        Archive::Describe(model, node.snapshot ? readings : node.readings, node, state);
-        // The pause menu and the like are not where the player is stuck.
-        if (node.scene != archive.Node(0).scene && node.sceneId == archive.Node(0).sceneId) continue;
-        AddSpot(index, state);
-        const std::uint32_t spot = spotOfNode[index] = *graph->Find(SpotOf(node, state).first);
-        // The moves that led here are known already.
-        std::uint32_t ancestor = node.parent;
-        while (ancestor != 0 && !spotOfNode.contains(ancestor)) ancestor = archive.Node(ancestor).parent;
-        if (archive.Node(ancestor).sceneId == node.sceneId) graph->Link(spotOfNode[ancestor], spot);
-    }
-}
-
-void Search::MergeReach(const Attempt& attempt) {
-    std::uint32_t spot = attempt.origin;
-    ++graph->spots[spot].tries;
-    GoalSet goals;
-    for (std::size_t goal = 0; goal < attempt.approaches.size(); ++goal)
-        goals[goal] = attempt.approaches[goal].distance == Goals::reached;
-    bool hasEnded = attempt.hasLeft || attempt.failure;
-    for (const Stop& stop : attempt.stops) {
-        hasEnded = hasEnded || stop.node.sceneId != archive.Node(attempt.from).sceneId;
-        if (stop.node.sceneId != archive.Node(attempt.from).sceneId) break;
-        const std::uint32_t next = *graph->Find(stop.spot);
-        graph->Link(std::exchange(spot, next), next);
-    }
-    graph->NoteReach(attempt.origin, goals);
-    // Once the scene has ended, the player is not stuck in it.
-    if (hasEnded) graph->NoteReach(spot, ~GoalSet{});
+    if (attempt.IsFromArchive())
+        archive.NoteAttempt(attempt.origin, foundNew, attempt.failure && attempt.failure->isCrash ? 20 : 1);
 }
 
 SearchResult Search::Result() const {

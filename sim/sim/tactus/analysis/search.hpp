@@ -1,8 +1,7 @@
 #pragma once
 
-#include <tactus/analysis/archive.hpp>
-#include <tactus/analysis/explore.hpp>
-#include <tactus/analysis/trial.hpp>
+#include <tactus/analysis/dead_ends.hpp>
+#include <tactus/analysis/planner.hpp>
 
 namespace tactus::detail {
 
@@ -48,7 +47,7 @@ BOOST_DESCRIBE_STRUCT(SearchResult, (),
 /// order, so the outcome does not depend on the threads.
 class Search {
 public:
-    static constexpr std::size_t attemptsInRound = 32;
+    static constexpr std::size_t mostAttemptsInRound = 64;
 
     /// The game, the start and the options must outlive it.
     Search(const Game& game, const Scenario& start, const ExploreOptions& options);
@@ -67,8 +66,6 @@ public:
     [[nodiscard]] SearchResult Result() const;
 
 private:
-    struct Attempt;
-    struct Stop;
     class Runner;
     /// The attempt that has come nearest to a goal.
     struct Best {
@@ -76,22 +73,12 @@ private:
         std::uint32_t node = 0;
     };
 
-    [[nodiscard]] RandomInput::Style ChooseStyle(Rng& random) const;
-    [[nodiscard]] Attempt Plan(std::size_t index) const;
-    void PlanBranch(Attempt& attempt, const Best& nearest, RandomInput& input, Rng& random) const;
-    [[nodiscard]] RandomInput InputFor(std::uint32_t node, Rng& random) const;
+    [[nodiscard]] std::vector<Attempt> PlanRound();
     void Merge(Attempt& attempt);
     /// Gives the goals that the attempt has come nearer to than any before it.
     std::vector<std::size_t> MergeGoals(const Attempt& attempt);
     /// True if a state was new.
     bool MergeStates(Attempt& attempt, const std::vector<std::size_t>& improved);
-    void NoteKeys(const Attempt& attempt);
-    void BeginDeadEnds();
-    /// The key of a state's spot, and its place alone.
-    [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> SpotOf(const SearchNode& node,
-                                                                 const StateFeatures& state) const;
-    void AddSpot(std::uint32_t node, const StateFeatures& state);
-    void MergeReach(const Attempt& attempt);
 
     [[nodiscard]] std::chrono::nanoseconds EndOfFrame(std::uint32_t frame) const;
     void AddEvents(const Burst& before, const Burst& burst, std::uint32_t firstFrame, std::vector<Event>& events) const;
@@ -106,17 +93,9 @@ private:
     std::vector<Event> joins;
     FieldModel model;
     Archive archive;
+    Planner planner{game, options, archive, model};
     std::uint64_t rounds = 0, steps = 0;
     std::map<std::size_t, std::string> crashes;
-
-    /// By the digest of a scene's key: the keys that it has asked about, and its main place.
-    std::map<std::uint64_t, KeySet> askedKeys;
-    std::map<std::uint64_t, std::optional<std::uint64_t>> mainPlaces;
-    /// For each key, in how many attempts it was pressed, and in how many it was the last before the game was left.
-    std::map<Key, std::pair<std::uint32_t, std::uint32_t>> pressesAndExits;
-    std::set<Key> exitKeys;
-    /// How often holding and tapping have lately found something new.
-    std::array<double, 2> yields{0.5, 0.5};
 
     GoalSet reached;
     std::vector<Best> best;

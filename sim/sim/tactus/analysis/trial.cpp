@@ -35,8 +35,8 @@ std::string WithoutNumbers(const std::string& message) {
     return words;
 }
 
-/// How the scenario ended: its failure, whether it reached what was watched for, and its hash.
-using Ending = std::tuple<std::optional<RunFailure>, bool, std::uint64_t>;
+/// How the scenario ended: its failure, whether it reached what was watched for, its hash, and its unread settings.
+using Ending = std::tuple<std::optional<RunFailure>, bool, std::uint64_t, std::vector<std::string>>;
 
 Ending PlayScenario(const Game& game, const Scenario& scenario, const TrialOptions& options, ChildLink& link) {
     SceneManager manager = ManagerFor(game, scenario.header);
@@ -47,13 +47,13 @@ Ending PlayScenario(const Game& game, const Scenario& scenario, const TrialOptio
     if (options.records) recorder.emplace(manager, link.send, RecorderOptions{.keyframeEvery = 1s, .flushEvery = 0s});
     bool hasReached = isReached();
     const auto look = [&](const PlannedFrame& /*frame*/) {
-        if (options.renders) link.Do("in Render", [&] { RenderOffScreen(manager); });
+        if (options.renders) link.Do("in Render", [&] { RenderEveryView(manager); });
         hasReached = isReached();
         return !hasReached;
     };
     if (!hasReached) RunFrames(manager, scenario, link, look, options.generateInput);
     if (recorder) recorder->Finish();
-    return {std::nullopt, hasReached, manager.Hash()};
+    return {std::nullopt, hasReached, manager.Hash(), SimulationOf(manager).settings.Unread(game.SaveFiles())};
 }
 
 /// Adds what a recorder would have, had it lived: the frame that failed, and the end.
@@ -133,13 +133,13 @@ Trial RunTrial(const Game& game, const Scenario& scenario, const TrialOptions& o
         try {
             return ToBytes(PlayScenario(game, scenario, options, link));
         } catch (const SimulationError& error) {
-            return ToBytes(Ending{FailureOf(error), false, 0});
+            return ToBytes(Ending{FailureOf(error), false, 0, {}});
         }
     };
     ChildResult child = RunInChild(work, options.child);
     Trial trial{{}, child.position.frame, std::move(child.sent)};
     if (child.death.empty()) {
-        std::tie(trial.failure, trial.isReached, trial.hash) = FromBytes<Ending>(child.answer);
+        std::tie(trial.failure, trial.isReached, trial.hash, trial.unread) = FromBytes<Ending>(child.answer);
         return trial;
     }
     trial.failure = FailureOf(child, scenario);

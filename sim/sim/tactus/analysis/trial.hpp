@@ -64,6 +64,8 @@ struct Trial {
     bool isReached = false;
     /// At the end, unless it failed.
     std::uint64_t hash = 0;
+    /// A sentence for each parameter and asset that nothing had read by then.
+    std::vector<std::string> unread{};
 };
 
 /// Runs the scenario in a child process, until it ends, quits or fails.
