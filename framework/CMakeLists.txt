@@ -35,7 +35,8 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
     target_link_options(tactus_framework INTERFACE "LINKER:--undefined=__wrap_sin,${wrapped}")
     target_compile_definitions(tactus_framework PRIVATE TACTUS_WRAPS_LIBM)
 endif()
-set_source_files_properties(tactus/math/libm_wrappers.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(tactus/math/libm_wrappers.cpp tactus/scene/embedded_assets.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Every file of a program that uses Eigen must agree on these, so they are exported.
 target_compile_definitions(tactus_framework PUBLIC

@@ -60,6 +60,7 @@ class Arena : public GameScene {
     }
 
     void FixedUpdate() override {
+        Input().UsesKeys({Key::Left, Key::Right, Key::Up, Key::Down, Key::Space});
         for (const Event& event : Input(anyPlayer).Events()) Handle(event);
         // On a server, no one player may stop the game for all.
         if (!online && PauseOnEscape()) return;
@@ -136,11 +137,14 @@ class Arena : public GameScene {
         Canvas body = DrawFrame(
             canvas, "Arena", status,
             {{"←↑↓→", "steer"}, {"space", "splash"}, online ? KeyHint{"ctrl-c", "leave"} : KeyHint{"esc", "pause"}});
-        const Rect whole = body.Bounds().Centered(2 * columns + 22, rows + 2);
+        // On a narrow screen the scores go under the field.
+        const bool isNarrow = body.Width() < 2 * columns + 14 && body.Height() >= rows + 6;
+        const Rect whole = body.Bounds().Centered(2 * columns + (isNarrow ? 2 : 22), rows + (isNarrow ? 10 : 2));
         const Rect field{std::max(whole.x, 0), std::max(whole.y, 0), 2 * columns + 2, rows + 2};
         DrawPanel(body, field, {}, palette::faint);
         DrawFloor(body.Sub(field.Inset(1, 1)));
-        DrawScores(body.Sub({field.x + field.width + 1, field.y + 1, 19, rows}));
+        DrawScores(body.Sub(isNarrow ? Rect{field.x + 1, field.y + field.height, 2 * columns, 8}
+                                     : Rect{field.x + field.width + 1, field.y + 1, 19, rows}));
         const bool isEmpty = std::ranges::none_of(painters, &Painter::player);
         if (!isEmpty && movesLeft > 0) return;
         Canvas note = DrawPanel(body, field.Centered(44, 4), {}, palette::gold);
@@ -163,15 +167,24 @@ class Arena : public GameScene {
             const Painter& painter = painters[seat];
             if (painter.player == 0) continue;
             canvas.Text(2 * painter.place.x, painter.place.y, fmt::format("{:P>2}", painter.player % 100),
-                        Bold({palette::night, colors[seat]}));
+                        Bold({palette::night, IsViewer(canvas, painter) ? palette::text : colors[seat]}));
         }
     }
 
-    void DrawScores(Canvas canvas) const {
+    /// With nobody else here, there is no need to say which painter is the viewer's.
+    [[nodiscard]] bool IsViewer(const Canvas& canvas, const Painter& painter) const {
+        return painter.player != 0 && painter.player == canvas.Viewer() && Players().size() > 1;
+    }
+
+    void DrawScores(Canvas area) const {
+        const int across = area.Width() < 2 * columns ? 1 : 2;
         for (std::size_t seat = 0; seat < painters.size(); ++seat) {
             const Painter& painter = painters[seat];
-            const int row = 4 * static_cast<int>(seat);
-            canvas.Text(0, row, fmt::format("{} {}", marks[seat], painter.player != 0 ? painter.name : "free"),
+            const int place = static_cast<int>(seat), row = 4 * (place / across);
+            Canvas canvas = area.Sub({place % across * columns, 0, area.Width() / across, area.Height()});
+            canvas.Text(0, row,
+                        fmt::format("{} {}{}", marks[seat], IsViewer(canvas, painter) ? "you: " : "",
+                                    painter.player != 0 ? painter.name : "free"),
                         painter.player != 0 ? Bold(colors[seat]) : palette::faint);
             if (painter.player == 0) continue;
             canvas.Text(0, row + 1, fmt::format("{} tiles, {} won", Tiles(seat), painter.wins), palette::text);
@@ -195,6 +208,7 @@ class Arena : public GameScene {
 
 void AddArena(Game& game) {
     game.AddScene<Arena>("arena");
+    game.SetPlayers(1, 4, {"arena"});
     game.DescribeScene("arena", "Paint more of the floor than the others, with two to four players", "Arena");
 }
 

@@ -43,6 +43,14 @@ struct Steering {
     bool jumps = false;
 };
 
+struct Keys {
+    Action left, right, jump;
+};
+const Keys arrowKeys{{"left", {Key::Left}}, {"right", {Key::Right}}, {"jump", {Key::Up, Key::Space}}};
+const Keys letterKeys{{"left", {Key::A}}, {"right", {Key::D}}, {"jump", {Key::W}}};
+const Keys eitherKeys{
+    {"left", {Key::Left, Key::A}}, {"right", {Key::Right, Key::D}}, {"jump", {Key::Space, Key::Up, Key::W}}};
+
 enum class Outcome : std::uint8_t { Playing, Won, Lost };
 BOOST_DESCRIBE_ENUM(Outcome, Playing, Won, Lost)
 
@@ -53,14 +61,7 @@ Point MiddleOf(const Vector2d& feet) { return {TileOf(feet.x()), TileOf(feet.y()
 class Vault : public GameScene {
     void Awake() override {
         // The first level is not an asset of the game, since with one more asset no stored sweep could be resumed.
-        const std::string* supplied = nullptr;
-        try {
-            supplied = &Asset("vault");
-        } catch (const InputError&) {
-            level = Level{firstLevel, "vault"};
-            return;
-        }
-        level = Level{*supplied, AssetSource("vault")};
+        level = HasAsset("vault") ? Level{Asset("vault"), AssetSource("vault")} : Level{firstLevel, "vault"};
     }
 
     void Start() override {
@@ -70,24 +71,29 @@ class Vault : public GameScene {
         checkpoint = level.start;
         coins = level.coins;
         for (const Point place : level.enemies) enemies.push_back({FeetIn(place)});
-        Enter(heroes[0]);
-        if (sharesKeyboard || Param("has_guest", false)) Enter(heroes[1]);
+        FollowPlayers();
+    }
+
+    /// A hero enters when their player comes, and is gone while they are away.
+    void FollowPlayers() {
+        for (int player = 1; Hero & hero : heroes) {
+            const bool isHere = sharesKeyboard || std::ranges::count(Players(), player++, &PlayerInfo::number) > 0;
+            if (isHere && !hero.isHere) Enter(hero);
+            hero.isHere = isHere;
+        }
     }
 
     void FixedUpdate() override {
-        if (PauseOnEscape()) return;
-        for (const Event& event : Input(2).Events()) {
-            if (event.kind == Event::Kind::Join && !heroes[1].isHere) Enter(heroes[1]);
-            if (event.kind == Event::Kind::Leave && !sharesKeyboard) heroes[1].isHere = false;
-        }
+        // With a friend on the line, no one player may stop the game for both.
+        if (Players().size() < 2 && PauseOnEscape()) return;
+        FollowPlayers();
         if (outcome != Outcome::Playing) {
-            if (Input(anyPlayer).Pressed(Key::Enter))
-                LoadScene<Vault>({{"players", sharesKeyboard ? 2 : 1}, {"has_guest", heroes[1].isHere}});
+            if (Input(anyPlayer).Pressed(Key::Enter)) LoadScene<Vault>({{"players", sharesKeyboard ? 2 : 1}});
             return;
         }
 
         for (Enemy& enemy : enemies) Patrol(enemy);
-        bool areAllAtExit = true;
+        bool areAllAtExit = heroes[0].isHere || heroes[1].isHere;
         for (int player = 1; Hero & hero : heroes) {
             const int own = player++;
             if (!hero.isHere) continue;
@@ -110,17 +116,9 @@ class Vault : public GameScene {
 
     /// Two players at one keyboard take the arrows, and W, A and D. Otherwise either set serves, and the space bar.
     [[nodiscard]] Steering SteeringOf(int player) const {
+        const Keys& keys = !sharesKeyboard ? eitherKeys : player == 1 ? arrowKeys : letterKeys;
         const InputReader input = Input(sharesKeyboard ? 1 : player);
-        Steering steering;
-        const auto read = [&](Key left, Key right, Key jump) {
-            steering.direction += (input.Held(right) ? 1 : 0) - (input.Held(left) ? 1 : 0);
-            steering.jumps = steering.jumps || input.Pressed(jump);
-        };
-        if (!sharesKeyboard || player == 1) read(Key::Left, Key::Right, Key::Up);
-        if (!sharesKeyboard || player == 2) read(Key::A, Key::D, Key::W);
-        if (!sharesKeyboard || player == 1) steering.jumps = steering.jumps || input.Pressed(Key::Space);
-        steering.direction = std::clamp(steering.direction, -1, 1);
-        return steering;
+        return {int{keys.right.Held(input)} - int{keys.left.Held(input)}, keys.jump.Pressed(input)};
     }
 
     void Enter(Hero& hero) const { hero = {FeetIn(checkpoint), Vector2d::Zero(), true, true, Timer{1.5s}}; }
@@ -205,7 +203,7 @@ class Vault : public GameScene {
                                  {"↑", "jump"},
                                  {sharesKeyboard ? "a d w" : "space", sharesKeyboard ? "player 2" : "jump"},
                                  {"esc", "pause"}});
-        const Point origin = Origin({body.Width(), body.Height()});
+        const Point origin = Origin({body.Width(), body.Height()}, sharesKeyboard ? 0 : canvas.Viewer());
         DrawTiles(body, origin);
         const auto draw = [&](const Vector2d& feet, std::string_view look, Color color) {
             body.Text(origin.x + TileOf(2 * feet.x() - 0.5), origin.y + MiddleOf(feet).y, look, Bold(color));
@@ -217,6 +215,10 @@ class Vault : public GameScene {
         for (int player = 1; const Hero& hero : heroes) {
             const Color color = !hero.shield.IsDone() ? palette::muted : player == 1 ? palette::cyan : palette::green;
             if (hero.isHere) draw(hero.position, player == 1 ? "P1" : "P2", color);
+            if (hero.isHere && Players().size() > 1) {
+                const Point head = origin + Point{TileOf(2 * hero.position.x()), MiddleOf(hero.position).y - 1};
+                body.Text(head, player == canvas.Viewer() ? "you" : NameOf(player), color, Align::Center);
+            }
             ++player;
         }
         if (outcome == Outcome::Playing) return;
@@ -227,11 +229,17 @@ class Vault : public GameScene {
         body.Text(body.Width() / 2, body.Height() / 2 + 1, "enter to play again", palette::muted, Align::Center);
     }
 
-    /// Where the level's top left corner lies on the screen. A tile is two columns wide. The view follows the middle of
-    /// the players, and player 1 once they are too far apart.
-    [[nodiscard]] Point Origin(Size screen) const {
-        Vector2d focus = heroes[0].position;
-        if (heroes[1].isHere && 2 * std::fabs(heroes[1].position.x() - focus.x()) < screen.width - 8)
+    [[nodiscard]] std::string NameOf(int player) const {
+        const auto here = std::ranges::find(Players(), player, &PlayerInfo::number);
+        return here != Players().end() ? here->name : "";
+    }
+
+    /// Where the level's top left corner lies on the screen. A tile is two columns wide. A player's view follows their
+    /// own hero. Any other follows the middle of the two, and the first once they are too far apart.
+    [[nodiscard]] Point Origin(Size screen, int viewer) const {
+        Vector2d focus = heroes[viewer == 2 || !heroes[0].isHere ? 1 : 0].position;
+        const bool followsBoth = viewer != 1 && viewer != 2 && heroes[1].isHere;
+        if (followsBoth && 2 * std::fabs(heroes[1].position.x() - focus.x()) < screen.width - 8)
             focus = (focus + heroes[1].position) / 2;
         const auto follow = [](int wanted, int levelSide, int side) {
             return levelSide <= side ? (side - levelSide) / 2 : -std::clamp(wanted - side / 2, 0, levelSide - side);
@@ -280,6 +288,7 @@ class Vault : public GameScene {
 void scenes::AddVault(tactus::Game& game) {
     game.AddScene<vault::Vault>("vault");
     game.DescribeScene("vault", "Fetch the key, open the door and escape, alone or with a friend", "Vault");
+    game.SetPlayers(1, 2, {"vault"});
     for (const char* goal :
          {"the vault's key is found", "the vault's door is opened", "everyone escapes from the vault"})
         game.AddGoal(goal, {"vault"});

@@ -34,6 +34,7 @@ Canvas Canvas::Sub(Rect area) {
     sub.owner = owner != nullptr ? owner : this;
     sub.size = {std::max(area.width, 0), std::max(area.height, 0)};
     sub.stride = stride;
+    sub.viewer = viewer;
     if (const Rect shown = detail::Intersection(area, visible); shown.width > 0) {
         sub.visible = {shown.x - area.x, shown.y - area.y, shown.width, shown.height};
         sub.first = IndexOf(shown.x, shown.y);

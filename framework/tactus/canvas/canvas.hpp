@@ -24,6 +24,10 @@ public:
     [[nodiscard]] int Height() const { return size.height; }
     [[nodiscard]] Rect Bounds() const { return {0, 0, size.width, size.height}; }
 
+    /// The number of the player whose screen this is, or 0 for a watcher. It is 1 unless it has been set.
+    [[nodiscard]] int Viewer() const { return viewer; }
+    void SetViewer(int player) { viewer = player; }
+
     /// Leaves the canvas blank, and allocates only to grow. Throws for a sub-canvas.
     void Resize(int width, int height);
     /// A window on this canvas, with its own origin, outside which it draws nothing. It shares the cells, and is good
@@ -68,6 +72,7 @@ private:
     std::int64_t Write(std::int64_t x, std::int64_t y, std::string_view text, Style style, bool spaces = true);
 
     Size size{};
+    int viewer = 1;
     /// In this canvas's own coordinates.
     Rect visible{};
     /// The index of the first visible cell, and the cells from one row to the next.

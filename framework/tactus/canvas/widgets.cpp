@@ -61,6 +61,7 @@ DialogLayout LayOut(const Dialog& dialog, Size screen) {
 }  // namespace
 
 std::optional<int> Dialog::Handle(const InputReader& input) {
+    input.UsesKeys({Key::Left, Key::Right, Key::Enter});
     for (const Event& event : input.Events()) {
         if (const auto picked = Handle(event, input.ScreenSize())) return picked;
     }
@@ -106,6 +107,7 @@ void Dialog::Draw(Canvas& canvas, const WidgetStyle& style) const {
 }
 
 std::optional<int> Menu::Handle(const InputReader& input, Rect area) {
+    input.UsesKeys({Key::Up, Key::Down, Key::Enter});
     for (const Event& event : input.Events()) {
         if (const auto picked = Handle(event, area)) return picked;
     }
@@ -183,6 +185,7 @@ double UnitFraction(double fraction) { return fraction > 0 ? std::min(fraction, 
 }  // namespace
 
 bool Slider::Handle(const InputReader& input, Rect area, bool focused) {
+    if (focused) input.UsesKeys({Key::Left, Key::Right});
     const double before = value;
     for (const Event& event : input.Events()) Handle(event, area, focused);
     // A paused clock, or a covered scene, misses the release.
@@ -284,6 +287,8 @@ std::string Shown(std::string_view text, int most) {
 }  // namespace
 
 bool TextField::Handle(const InputReader& input) {
+    input.UsesText();
+    input.UsesKeys({Key::Enter});
     return std::ranges::any_of(input.Events(), [&](const Event& event) { return Handle(event); });
 }
 

@@ -2,9 +2,12 @@
 // The same functions, with the widest vector instructions that the CPU has.
 #include <new>
 
+#define XXH_DISPATCH_DISABLE_REPLACE
 #include <xxh_x86dispatch.h>
 #else
 #include <xxhash.h>
+#define XXH3_64bits_withSeed_dispatch XXH3_64bits_withSeed
+#define XXH3_64bits_update_dispatch XXH3_64bits_update
 #endif
 
 #include <tactus/core/digest.hpp>
@@ -23,7 +26,10 @@ void ReleaseWideRegisters() {
 }  // namespace
 
 std::uint64_t Digest(std::string_view bytes, std::uint64_t seed) {
-    const std::uint64_t digest = XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+    // Up to this length XXH3 uses no vectors.
+    constexpr std::size_t longestShort = 240;
+    if (bytes.size() <= longestShort) return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+    const std::uint64_t digest = XXH3_64bits_withSeed_dispatch(bytes.data(), bytes.size(), seed);
     ReleaseWideRegisters();
     return digest;
 }
@@ -37,7 +43,7 @@ void DigestStream::Add(std::string_view bytes) {
     }
     if (size == 0) XXH3_64bits_reset(static_cast<XXH3_state_t*>(state.get()));
     size += bytes.size();
-    XXH3_64bits_update(static_cast<XXH3_state_t*>(state.get()), bytes.data(), bytes.size());
+    XXH3_64bits_update_dispatch(static_cast<XXH3_state_t*>(state.get()), bytes.data(), bytes.size());
     ReleaseWideRegisters();
 }
 

@@ -68,10 +68,16 @@ inline constexpr std::size_t sweepColumns = 900;
 inline constexpr std::size_t sweepShards = 1000;
 inline constexpr std::size_t sweepJobs = 1024;
 
+/// What a replay keeps of snapshots, so that going back is quick.
+inline constexpr std::size_t checkpointBytes = 256 * mebibyte;
+
 inline constexpr std::size_t hostSlots = 1024;
 
 inline constexpr std::size_t batchEnvironments = 1'000'000;
 inline constexpr std::uint64_t batchRepeat = 1'000'000;
+inline constexpr std::size_t batchChoices = 65'535, batchSlots = 1'000'000;
+/// The actions that one episode keeps: this divided by the environments, but at least the second.
+inline constexpr std::size_t batchActionBytes = 1024 * mebibyte, leastActionBytes = 65'536;
 /// How much of the timeline an action waits for a scene that is held or covered.
 inline constexpr std::chrono::minutes batchWait{10};
 
@@ -82,6 +88,8 @@ inline constexpr std::size_t clientBytesPerSecond = 65'536;
 inline constexpr std::size_t clientBacklogBytes = 4 * mebibyte;
 inline constexpr std::size_t catchUpBytes = 64 * mebibyte;
 inline constexpr std::size_t frameEventBytes = 128 * mebibyte;
+/// The request line and the headers of one HTTP request.
+inline constexpr std::size_t requestBytes = 8192;
 inline constexpr std::size_t leastTokenBytes = 16;
 inline constexpr std::size_t tokenBytes = 256;
 inline constexpr std::chrono::seconds handshake{5};

@@ -107,6 +107,16 @@ void RandomStreams::Restart(std::size_t clocks) {
     inUpdate.named.clear();
 }
 
+void RandomStreams::Reseed(std::uint64_t newSeed, const Timeline& timeline) {
+    seed = newSeed;
+    timeline.ForEachClock(
+        [&](const ClockRecord& clock) { AddClock(Timeline::SlotOf(clock.handle), Timeline::Label(clock)); });
+    inUpdate.update = Make("update", "");
+    for (NamedStreams* streams : {&inSteps.named, &inUpdate.named}) {
+        for (auto& [name, stream] : *streams) stream = Make("named:", name);
+    }
+}
+
 Rng RandomStreams::Make(std::string_view prefix, std::string_view name) const {
     // Only a long name of the game's own needs the heap.
     std::array<char, 64> bytes;

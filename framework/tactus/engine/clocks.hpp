@@ -96,6 +96,8 @@ public:
     void SetSeed(std::uint64_t newSeed) { seed = newSeed; }
     /// Reseeds Update's stream, and drops all others except those of the first `clocks` slots.
     void Restart(std::size_t clocks);
+    /// Makes each stream what it would be if it were created now, from this seed.
+    void Reseed(std::uint64_t newSeed, const Timeline& timeline);
     /// Creates the clock's stream from the seed.
     void AddClock(std::uint32_t slot, const std::string& label);
     void RemoveClock(std::uint32_t slot) { *inSteps.clocks[slot].rng = {}; }

@@ -11,10 +11,13 @@ void ObjectList::Add(Key key, GameObject& object) {
     if (keys.empty() || keys.back() < key) {
         keys.push_back(key);
         objects.push_back(&object);
+        if (!runs.empty()) ExtendRuns(keys.size() - 1);
         return;
     }
-    const auto place = std::ranges::lower_bound(keys, key);
-    if (*place == key) {
+    const auto place = std::lower_bound(keys.begin(), keys.end(), key);
+    if (!(key < *place)) {
+        // After a restore, an id may stand for an object of another class.
+        if (std::exchange(place->kind, key.kind) != key.kind) runs.clear();
         objects[static_cast<std::size_t>(place - keys.begin())] = &object;
         --gaps;
     } else {
@@ -25,7 +28,7 @@ void ObjectList::Add(Key key, GameObject& object) {
 void ObjectList::Remove(Key key) {
     // A walk begins with Tidy, so none is under way if anything has arrived.
     if (!arrivals.empty()) Tidy();
-    objects[static_cast<std::size_t>(std::ranges::lower_bound(keys, key) - keys.begin())] = nullptr;
+    objects[static_cast<std::size_t>(std::lower_bound(keys.begin(), keys.end(), key) - keys.begin())] = nullptr;
     ++gaps;
 }
 
@@ -40,16 +43,26 @@ void ObjectList::Rearrange() {
         keys.resize(kept);
         objects.resize(kept);
         gaps = 0;
+        runs.clear();
     }
-    if (arrivals.empty()) return;
+    if (!arrivals.empty()) Merge();
+    for (std::size_t place = runs.empty() ? 0 : keys.size(); place < keys.size(); ++place) ExtendRuns(place);
+}
 
-    // Merged from the back, which needs no other room.
-    std::ranges::sort(arrivals, {}, [](const auto& arrival) { return arrival.first; });
+void ObjectList::ExtendRuns(std::size_t place) {
+    if (runs.empty() || runs.back().kind != keys[place].kind) runs.push_back({keys[place].kind});
+    runs.back().end = static_cast<std::uint32_t>(place + 1);
+}
+
+// From the back, which needs no other room.
+void ObjectList::Merge() {
+    runs.clear();
+    std::ranges::sort(arrivals, [](const auto& left, const auto& right) { return left.first < right.first; });
     std::size_t from = keys.size();
     keys.resize(from + arrivals.size());
     objects.resize(keys.size());
     for (std::size_t to = keys.size() - 1; !arrivals.empty(); --to) {
-        if (from > 0 && keys[from - 1] > arrivals.back().first) {
+        if (from > 0 && arrivals.back().first < keys[from - 1]) {
             keys[to] = keys[--from];
             objects[to] = objects[from];
         } else {
@@ -74,18 +87,14 @@ void ForEachIdle(const ObjectTable& objects, Visit visit) {
 
 }  // namespace
 
-InputReader NodeInput::ReaderFor(const GameNode& node, int player, bool countsAsRead) {
+void NodeInput::NoteRead(const GameNode& node) {
     const NodeRecord& record = NodeOf(node);
-    const StackedScene& home = HomeOf(record);
-    if (idleCount > 0 && countsAsRead && log.HasBatch() && record.IsObject()) {
-        const auto& object = static_cast<const GameObject&>(node);
-        const Clock clock = log.HasBatchOf(inUpdate) ? inUpdate : record.clock;
-        std::uint64_t& read = ReadCount(object, clock);
-        if (ObjectOf(object).idle && log.HasBatchOf(clock) && read == log.BatchStart(home.id, record.id).lasting)
-            read = log.End().lasting;
-    }
-    return log.ReaderFor(player,
-                         {home.id, record.id, home.blocks.use_count() > 1 ? blockedHorizon : InputHorizonOf(node)});
+    if (!log.HasBatch() || !record.IsObject()) return;
+    const auto& object = static_cast<const GameObject&>(node);
+    const Clock clock = log.HasBatchOf(inUpdate) ? inUpdate : record.clock;
+    std::uint64_t& read = ReadCount(object, clock);
+    if (ObjectOf(object).idle && log.HasBatchOf(clock) && read == log.BatchStart(record.home->id, record.id).lasting)
+        read = log.End().lasting;
 }
 
 void NodeInput::FollowClock(const GameNode& node, Clock before, bool runsInThisStep) {

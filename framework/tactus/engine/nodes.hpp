@@ -43,26 +43,46 @@ namespace detail {
 /// Objects in the order they run. Removing leaves a null, so it is safe during a walk; adding is not.
 class ObjectList {
 public:
-    /// The execution order, then the id.
-    using Key = std::pair<int, std::uint64_t>;
+    struct Key {
+        bool operator<(const Key& other) const { return std::pair{order, id} < std::pair{other.order, other.id}; }
+
+        int order = 0;
+        /// The object's class, which has no bearing on its place.
+        std::uint32_t kind = 0;
+        std::uint64_t id = 0;
+    };
+    /// Neighbours of one class, up to the place `end`.
+    struct Run {
+        std::uint32_t kind = 0;
+        std::uint32_t end = 0;
+    };
+
+    static Key KeyOf(const GameObject& object) {
+        return {ObjectOf(object).listedOrder, ObjectOf(object).kind, object.Id()};
+    }
 
     [[nodiscard]] const std::vector<GameObject*>& Objects() const { return objects; }
+    [[nodiscard]] const std::vector<Run>& Runs() const { return runs; }
     [[nodiscard]] bool IsEmpty() const { return objects.empty() && arrivals.empty(); }
 
     void Add(Key key, GameObject& object);
     void Remove(Key key);
     /// Puts what was added in order, and closes the gaps once they are many. Call it before a walk.
     void Tidy() {
-        if (gaps > 0 || !arrivals.empty()) Rearrange();
+        if (gaps > 0 || !arrivals.empty() || runs.empty()) Rearrange();
     }
 
 private:
     void Rearrange();
+    void Merge();
+    void ExtendRuns(std::size_t place);
 
     std::vector<GameObject*> objects;
     std::vector<Key> keys;
     /// Added objects that do not belong at the end; Tidy merges them in.
     std::vector<std::pair<Key, GameObject*>> arrivals;
+    /// Empty when they must be worked out again.
+    std::vector<Run> runs;
     std::size_t gaps = 0;
 };
 
@@ -118,7 +138,13 @@ public:
     NodeInput(InputLog& log, const Timeline& timeline) : log(log), timeline(timeline) {}
 
     /// With `countsAsRead`, what an inactive object reads is not kept for it.
-    [[nodiscard]] InputReader ReaderFor(const GameNode& node, int player, bool countsAsRead);
+    [[nodiscard]] InputReader ReaderFor(const GameNode& node, int player, bool countsAsRead) {
+        if (idleCount > 0 && countsAsRead) [[unlikely]]
+            NoteRead(node);
+        const StackedScene& home = HomeOf(node);
+        const std::uint64_t horizon = home.blocks.use_count() > 1 ? blockedHorizon : InputHorizonOf(node);
+        return log.ReaderFor(player, {home.id, NodeOf(node).id, horizon});
+    }
     /// From now on the node sees no key that has already arrived.
     void HideEarlierKeys(const GameNode& node) const { InputHorizonOf(node) = log.Horizon(); }
 
@@ -132,8 +158,11 @@ public:
     [[nodiscard]] static bool IsReading(const GameObject& object);
 
     /// A step or Update reports its progress through the objects, so that it is known which have seen its events.
-    void BeginWalk() { walkedBatch = log.BatchNumber(); }
-    void WalkTo(const GameObject* object) { visited = object; }
+    /// The walk keeps the result up to date, and makes it null at its end.
+    const GameObject*& BeginWalk() {
+        walkedBatch = log.BatchNumber();
+        return visited;
+    }
 
     /// The places that differ from those of the clocks, or from that of Update.
     void Save(const ObjectTable* objects, bool ofUpdate, std::vector<StoredPlace>& stored) const;
@@ -152,6 +181,7 @@ private:
     /// True if that clock's step, or Update, is running and would still have called the object.
     [[nodiscard]] bool AwaitsItsTurn(const GameObject& object, Clock clock) const;
     void SetIdle(ObjectRecord& object, bool idle);
+    void NoteRead(const GameNode& node);
 
     InputLog& log;
     const Timeline& timeline;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <tactus/core/digest.hpp>
+#include <tactus/core/intrinsics.hpp>
 #include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/engine/object_store.hpp>
@@ -31,7 +32,7 @@ std::uint32_t ObjectStore::FindKind(const OwnedObject& owned) {
     Declaration declaration = FieldVisitor::DescribeFields(unused, object);
     const ObjectType* added = game.FindObject(type);
     const std::string& key = added != nullptr ? added->key : declaration.className;
-    const MemoryLayout& layout = owned.get_deleter().layoutOf(WholeOf(object));
+    const MemoryLayout& layout = owned.get_deleter().ofClass->layoutOf(WholeOf(object));
     ObjectPools pools;
     const OwnedObject sample = added != nullptr && !layout.builtFields.empty() ? added->make(pools) : nullptr;
     kinds.push_back({&type, owned.get_deleter(), key, Digest(key), added != nullptr,
@@ -142,7 +143,7 @@ void ObjectStore::Unlist(GameObject& object) {
     if (record.listedClock == Clock{}) return;
     SceneMembers& members = *HomeOf(object).members;
     for (ObjectList* list : {&members.active, members.FindList(std::exchange(record.listedClock, {}))}) {
-        if (list != nullptr) list->Remove({record.listedOrder, object.Id()});
+        if (list != nullptr) list->Remove(ObjectList::KeyOf(object));
     }
 }
 
@@ -151,14 +152,14 @@ void ObjectStore::List(GameObject& object) {
     SceneMembers& members = *HomeOf(object).members;
     const Clock clock = record.listedClock = object.GetClock();
     record.listedOrder = record.executionOrder;
-    members.active.Add({record.listedOrder, object.Id()}, object);
+    members.active.Add(ObjectList::KeyOf(object), object);
     // An object whose clock has ended is still updated and drawn.
     if (members.FindList(clock) == nullptr && clocks.GetTimeline().Has(clock)) {
         const std::uint32_t slot = Timeline::SlotOf(clock);
         if (slot >= members.byClock.size()) members.byClock.resize(slot + 1);
         members.byClock[slot] = {clock, {}};
     }
-    if (ObjectList* list = members.FindList(clock)) list->Add({record.listedOrder, object.Id()}, object);
+    if (ObjectList* list = members.FindList(clock)) list->Add(ObjectList::KeyOf(object), object);
 }
 
 void ObjectStore::Relist() {
@@ -229,36 +230,31 @@ void ObjectStore::Commit() {
     Compact();
 }
 
-template <class Visit>
-void ObjectStore::ForEachListed(ObjectList& list, Visit visit) {
+void ObjectStore::RunListed(ObjectList& list, ObjectLoop ObjectClass::* which) {
     list.Tidy();
-    NodeId& caller = calls.Caller().node;
-    NodeInput& walk = input;
-    walk.BeginWalk();
-    for (GameObject* const object : list.Objects()) {
-        if (object == nullptr) continue;
-        caller = NodeOf(*object).id;
-        walk.WalkTo(object);
-        try {
-            visit(*object);
-        } catch (...) {
-            calls.Blame(NameOf(*object));
-            throw;
+    const GameObject*& visited = input.BeginWalk();
+    GameObject* const* const objects = list.Objects().data();
+    try {
+        for (std::uint32_t first = 0; const auto [kind, end] : list.Runs()) {
+            if (const ObjectLoop loop = kinds[kind].deleter.ofClass->*which)
+                loop({objects + first, objects + end}, calls.Caller().node, visited);
+            first = end;
         }
+    } catch (...) {
+        calls.Blame(NameOf(*visited));
+        throw;
     }
-    walk.WalkTo(nullptr);
+    visited = nullptr;
 }
 
 void ObjectStore::RunStep(SceneMembers& members, Clock clock) {
     if (ObjectList* list = members.FindList(clock)) {
         calls.NameCallback("FixedUpdate");
-        ForEachListed(*list, [](GameNode& node) { NodeAccess::FixedUpdate(node); });
+        RunListed(*list, &ObjectClass::step);
     }
 }
 
-void ObjectStore::RunUpdate(SceneMembers& members) {
-    ForEachListed(members.active, [](GameNode& node) { NodeAccess::Update(node); });
-}
+void ObjectStore::RunUpdate(SceneMembers& members) { RunListed(members.active, &ObjectClass::update); }
 
 void ObjectStore::VisitInDrawOrder(const StackedScene& scene, const std::function<void(const GameNode&)>& visit) {
     drawn.clear();
@@ -341,7 +337,9 @@ void ObjectStore::Save(ObjectsState& state) const {
 
 void ObjectStore::PackFields(StatePacker& packer) const {
     for (const auto& [id, object] : Entries()) {
-        if (object != nullptr) packer.AddFields("object", KindOf(*object).key, id, *object);
+        if (object == nullptr) continue;
+        // A hash needs no key, and the way to that leads through memory that a step leaves cold.
+        packer.AddFields("object", packer.WantsEverything() ? KindOf(*object).key : std::string_view{}, id, *object);
     }
 }
 

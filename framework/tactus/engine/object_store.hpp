@@ -131,8 +131,7 @@ private:
     void Call(GameObject& object, const char* name, void (GameNode::*callback)());
     void Start(GameObject& object);
     void Stop(GameObject& object);
-    template <class Visit>
-    void ForEachListed(ObjectList& list, Visit visit);
+    void RunListed(ObjectList& list, ObjectLoop ObjectClass::* which);
     /// Lets FindAll find the object at this place of the table, or stops it.
     void SetFindable(const GameObject& object, std::size_t place, bool isFindable);
     void Regroup();

@@ -33,6 +33,16 @@ public:
     [[nodiscard]] SimulationError::Place PlaceOfException() const;
 
     void Feed(std::chrono::nanoseconds instant, Event&& event);
+    /// As Feed for the next nanosecond, but with no check: the event must be valid, and a frame must be run next.
+    void FeedForFrame(Event&& event) {
+        event.at = std::chrono::nanoseconds{Now() + 1};
+        // If the frame would begin by delivering it, it need not wait in the queue.
+        const bool isFirst =
+            pending.NextInstant() == neverDue && !GetTimeline().IsDueBy(Now() + 1) && !observers.HasObservers();
+        if (!isFirst) return pending.Push(std::move(event));
+        input.SetUpdateRunning(true);
+        input.Deliver(std::move(event));
+    }
     /// Feeds each event of a sorted list at its instant. The list stays packed. No other event may be waiting.
     void FeedAll(std::shared_ptr<const EventList> events);
     /// Runs `draw` for each scene from the bottom up. Meanwhile nothing may change the simulation.

@@ -86,6 +86,8 @@ private:
         if (!places.empty()) packer.AddRecord("update places", places, notHashed);
         if (const Assets& saves = simulation.settings.Saves(); !saves.empty())
             packer.AddRecord("saves", saves, notHashed);
+        if (const Roster& roster = simulation.input.GetRoster(); roster.HasChanged())
+            packer.AddRecord("players", roster.Players(), notHashed);
     }
 
     /// Most frames spawn and destroy nothing, and then the list of objects is neither written nor loaded again.
@@ -162,6 +164,11 @@ private:
         Assets saves;
         ReadIfThere("saves", saves);
         simulation.settings.SetSaves(std::move(saves));
+        simulation.input.GetRoster().Clear();
+        if (std::vector<PlayerInfo> players; reader.HasRecord("players")) {
+            reader.ReadRecord("players", players);
+            simulation.input.GetRoster().Load(std::move(players));
+        }
     }
 
     Simulation& simulation;

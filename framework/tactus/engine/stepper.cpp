@@ -152,6 +152,19 @@ FrameResult Stepper::RunFrame(Instant length, const FrameLimits& frameLimits) {
     return Run(length, frameLimits, true);
 }
 
+bool Stepper::RunFrameToStep(const ClockRecord& clock) {
+    const Timeline& timeline = simulation.GetTimeline();
+    const Instant due = clock.accumulator.Due(), length = due - timeline.Now();
+    if (timeline.IsDueBy(due - 1) || length > limits::frameLength.count() || timeline.NextClock() != clock.handle) {
+        RunFrame(length, {0, clock.ticks + 1, clock.handle});
+        return reachedLastTick;
+    }
+    // Nothing runs before the step, so nothing can move it, and the frame needs no limits.
+    simulation.calls.ExpectRunnable("RunFrame");
+    Run(length, {.steps = 0}, true);
+    return true;
+}
+
 Instant Stepper::AfterSteps(Instant end, std::uint64_t lastStep) {
     const Timeline& timeline = simulation.clocks.GetTimeline();
     simulation.calls.Enter(Activity::Program);

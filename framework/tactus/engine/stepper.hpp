@@ -20,6 +20,10 @@ public:
     FrameResult Advance(Instant length);
     FrameResult RunFrame(Instant length, const FrameLimits& frameLimits);
 
+    /// Runs a frame that ends with the next step of a running clock. Gives false if a change of scale on the way has
+    /// put that step off.
+    bool RunFrameToStep(const ClockRecord& clock);
+
     /// With no clock, each step is of whichever clock the current scene then has.
     FrameResult Step(std::optional<Clock> clock, std::uint64_t count);
 

@@ -214,6 +214,12 @@ void EventList::SortByInstant() {
     if (!std::ranges::is_sorted(entries, {}, order)) std::ranges::sort(entries, {}, order);
 }
 
+void EventList::Postpone(std::chrono::nanoseconds delay, const std::vector<Event>& first) {
+    for (Entry& entry : entries) entry.at = std::min(entry.at, limits::timelineEnd - delay) + delay;
+    for (const Event& event : first) Add(event), entries.back().at = delay;
+    std::ranges::rotate(entries, entries.end() - std::ssize(first));
+}
+
 Event EventList::At(std::size_t index) const {
     ByteReader reader{bodies.Bytes().substr(entries[index].offset)};
     Event event = ReadEventBody(reader);

@@ -77,6 +77,15 @@ struct Size {
 };
 BOOST_DESCRIBE_STRUCT(Size, (), (width, height))
 
+struct PlayerInfo {
+    int number = 1;
+    /// As they gave it when they joined; it may be empty.
+    std::string name{};
+
+    bool operator==(const PlayerInfo&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(PlayerInfo, (), (number, name))
+
 /// Something that comes into a simulation. Make one with the functions below; fields that its kind does not use are 0.
 struct Event {
     /// The values are part of the file format.
@@ -187,6 +196,8 @@ public:
     void Add(const Event& event);
     /// Events of one instant keep the order in which they were added.
     void SortByInstant();
+    /// Makes every event that much later, and puts these before them all.
+    void Postpone(std::chrono::nanoseconds delay, const std::vector<Event>& first);
 
     [[nodiscard]] std::size_t Count() const { return entries.size(); }
     [[nodiscard]] std::chrono::nanoseconds InstantOf(std::size_t index) const { return entries[index].at; }

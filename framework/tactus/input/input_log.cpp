@@ -11,18 +11,22 @@ namespace tactus::detail {
 
 namespace {
 
-/// The same bytes as Write gives, with one check for room.
-void WriteInOnePiece(ByteWriter& writer, const Event& event) {
-    const auto numbers = std::tie(event.kind, event.key, event.modifiers, event.player, event.at, event.position,
-                                  event.size, event.notches);
-    const auto sizeOf = []<class... Numbers>(const Numbers&... /*each*/) { return sizeOfAll<Numbers...>; };
-    RawWriter raw =
-        writer.Extend(std::apply(sizeOf, numbers) + 2 * sizeof(std::uint32_t) + event.name.size() + event.text.size());
-    std::apply([&](const auto&... number) { (Write(raw, number), ...); }, numbers);
-    for (const std::string* text : {&event.name, &event.text}) {
-        raw.Put(static_cast<std::uint32_t>(text->size()));
-        raw.at = std::copy_n(text->data(), text->size(), raw.at);
-    }
+/// Of the bytes that Write gives. Nearly every event is short enough to need no allocation.
+std::uint64_t DigestOfEvent(const Event& event, std::uint64_t before) {
+    constexpr std::size_t mostText = 64;
+    if (event.name.size() + event.text.size() > mostText) return Digest(ToBytes(event), before);
+    std::array<char, sizeof(Event) + mostText> bytes;
+    RawWriter raw{bytes.data()};
+    std::apply([&](const auto&... number) { (Write(raw, number), ...); },
+               std::tie(event.kind, event.key, event.modifiers, event.player, event.at, event.position, event.size,
+                        event.notches));
+    const auto put = [&](const std::string& text) {
+        raw.Put(static_cast<std::uint32_t>(text.size()));
+        if (!text.empty()) raw.at += text.copy(raw.at, mostText);
+    };
+    put(event.name);
+    put(event.text);
+    return Digest({bytes.data(), raw.at}, before);
 }
 
 }  // namespace
@@ -35,6 +39,7 @@ void InputLog::Restart(std::size_t clocks) {
     passing.KeepNewest(0);
     lasting.KeepNewest(0);
     controls.Clear();
+    roster.Clear();
     places.clear();
     covered.clear();
     loggedKeys = holdBacks = trimAt = 0;
@@ -42,11 +47,10 @@ void InputLog::Restart(std::size_t clocks) {
 
 void InputLog::Deliver(Event&& event) {
     if (passing.Count() + lasting.Count() >= trimAt) Trim();
-    digestBytes.Clear();
-    WriteInOnePiece(digestBytes, event);
-    state.digest = Digest(digestBytes.Bytes(), state.digest);
+    state.digest = DigestOfEvent(event, state.digest);
     Track(event);
-    controls.Track(event);
+    if (event.kind >= Event::Kind::Blur) controls.Track(event);
+    if (event.kind == Event::Kind::Join || event.kind == Event::Kind::Leave) roster.Track(event);
 
     loggedKeys |= BitOf(event.key);
     const bool isPassing = IsPassing(event);
@@ -87,9 +91,7 @@ void InputLog::BeginBatch(Clock clock) {
     reader.lasting = state.lasting;
 }
 
-InputPlace InputLog::BatchStart(NodeId scene, NodeId node) const {
-    if (!hasBatch) return End();
-    if (batchPlaces.empty()) return batchStart;
+InputPlace InputLog::OwnBatchStart(NodeId scene, NodeId node) const {
     for (const PlaceKey key : {PlaceKey{batchClock, scene, node}, PlaceKey{batchClock, scene}}) {
         const auto own = std::ranges::lower_bound(batchPlaces, key, {}, [](const auto& entry) { return entry.first; });
         if (own != batchPlaces.end() && own->first == key) return own->second;
@@ -116,20 +118,13 @@ EventHistory::Item InputLog::Take(InputPlace& place) const {
     return passingIsNext ? passing.Back(passingLeft) : lasting.Back(lastingLeft);
 }
 
-InputReader InputLog::ReaderFor(int player, const ReadingNode& user) const {
-    if (player < 0 || player > limits::players) {
-        throw Error(
-            fmt::format("a player's number must be from 1 to {}, or anyPlayer, not {}", limits::players, player));
-    }
-    return {*this, player, user};
+void InputLog::RefusePlayer(int player) {
+    throw Error(fmt::format("a player's number must be from 1 to {}, or anyPlayer, not {}", limits::players, player));
 }
 
-std::bitset<256> InputLog::TakeAskedKeys() {
-    if (!askedKeys) askedKeys = std::make_unique<decltype(askedKeys)::element_type>();
-    std::bitset<256> asked;
-    for (std::size_t key = 0; key < asked.size(); ++key)
-        asked[key] = (*askedKeys)[key].exchange(false, std::memory_order_relaxed);
-    return asked;
+AskedInput InputLog::TakeAsked() {
+    if (!asked) asked = std::make_unique<AskedLog>();
+    return asked->Take();
 }
 
 ReaderState& InputLog::ReaderOf(Clock clock) {
@@ -223,7 +218,9 @@ void InputLog::Trim() {
         oldest = {std::min(oldest.passing, place.passing), std::min(oldest.lasting, place.lasting)};
     };
     for (const ReaderState& reader : state.readers) {
-        if (reader.exists) keepFrom(CaughtUp(reader));
+        // A paused clock is owed no passing event.
+        const bool isBehind = reader.lasting != state.lasting || reader.motion != Motion::Paused;
+        if (reader.exists && isBehind) keepFrom(CaughtUp(reader));
     }
     for (const auto& [key, place] : places) keepFrom(CaughtUp(place, MotionOf(key)));
     if (holdBacks > 0) keepFrom({state.passing, KeptFrom(heldFrom)});

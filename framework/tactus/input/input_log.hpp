@@ -30,6 +30,9 @@ public:
     [[nodiscard]] Controls& GetControls() { return controls; }
     [[nodiscard]] const Controls& GetControls() const { return controls; }
 
+    [[nodiscard]] Roster& GetRoster() { return roster; }
+    [[nodiscard]] const Roster& GetRoster() const { return roster; }
+
     void Deliver(Event&& event);
     /// As if no event had ever arrived, with a running reader for each of the first `clocks` slots.
     void Restart(std::size_t clocks);
@@ -47,16 +50,32 @@ public:
     }
     void EndBatch() { hasBatch = false; }
     [[nodiscard]] bool HasBatch() const { return hasBatch; }
-    /// False only if the batch has no event of this key.
-    [[nodiscard]] bool MayHaveInBatch(Key key) const { return hasBatch && (loggedKeys & BitOf(key)) != 0; }
     [[nodiscard]] bool HasBatchOf(Clock clock) const { return hasBatch && batchClock == clock; }
     /// Differs from one batch to the next.
     [[nodiscard]] std::uint64_t BatchNumber() const { return batches; }
     /// Where the batch begins for one node; End() if there is none.
-    [[nodiscard]] InputPlace BatchStart(NodeId scene, NodeId node) const;
+    [[nodiscard]] InputPlace BatchStart(NodeId scene, NodeId node) const {
+        if (!hasBatch) return End();
+        return batchPlaces.empty() ? batchStart : OwnBatchStart(scene, node);
+    }
+    /// True if the batch has such an event of a key, for this node to see.
+    [[nodiscard]] bool HasInBatch(Event::Kind kind, Key key, int player, const ReadingNode& user) const {
+        if (!hasBatch || (loggedKeys & BitOf(key)) == 0) return false;
+        for (std::uint64_t back = state.passing - BatchStart(user.scene, user.node).passing; back > 0; --back) {
+            const auto [event, order] = passing.Back(back);
+            if (event.key == key && event.kind == kind && (event.player == player || player == anyPlayer) &&
+                order >= user.horizon)
+                return true;
+        }
+        return false;
+    }
     /// Gives the event after `place`, which must not be End(), and moves `place` past it.
     EventHistory::Item Take(InputPlace& place) const;
-    [[nodiscard]] InputReader ReaderFor(int player, const ReadingNode& user) const;
+    [[nodiscard]] InputReader ReaderFor(int player, const ReadingNode& user) const {
+        if (player < 0 || player > limits::players) [[unlikely]]
+            RefusePlayer(player);
+        return {*this, player, user};
+    }
 
     void AddReader(Clock clock, Motion motion);
     void SetMotion(Clock clock, Motion motion);
@@ -104,19 +123,18 @@ public:
     /// Throws FormatError unless the log has all the events from that place on.
     void ExpectEventsFrom(InputPlace place) const;
 
-    /// For `check`, which presses the keys that nodes have asked about since its last call. Before the first, none is
-    /// noted.
-    [[nodiscard]] std::bitset<256> TakeAskedKeys();
-    void NoteAsked(Key key) const {
-        if (askedKeys) [[unlikely]]
-            (*askedKeys)[static_cast<std::size_t>(key)].store(true, std::memory_order_relaxed);
-    }
+    /// What nodes have asked about since the last call. Before the first call, nothing is noted.
+    AskedInput TakeAsked();
+    /// Null unless someone wants to know.
+    [[nodiscard]] AskedLog* Asked() const { return asked.get(); }
 
 private:
     using Places = std::map<PlaceKey, InputPlace>;
 
     static std::uint64_t BitOf(Key key) { return std::uint64_t{1} << static_cast<unsigned>(key) % 64; }
 
+    [[noreturn]] static void RefusePlayer(int player);
+    [[nodiscard]] InputPlace OwnBatchStart(NodeId scene, NodeId node) const;
     [[nodiscard]] ReaderState& ReaderOf(Clock clock);
     [[nodiscard]] const ReaderState& ReaderOf(Clock clock) const;
     [[nodiscard]] Motion MotionOf(const PlaceKey& key) const;
@@ -139,8 +157,7 @@ private:
     Places places;
     Controls controls;
 
-    /// Atomic, since a parallel loop may ask.
-    std::unique_ptr<std::array<std::atomic<bool>, 256>> askedKeys;
+    std::unique_ptr<AskedLog> asked;
 
     Clock batchClock;
     InputPlace batchStart;
@@ -156,7 +173,7 @@ private:
     EventHistory passing;
     EventHistory lasting;
     std::size_t trimAt = 0;
-    ByteWriter digestBytes;
+    Roster roster;
 };
 
 }  // namespace tactus::detail

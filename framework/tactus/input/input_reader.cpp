@@ -26,26 +26,53 @@ const Event* InputReader::Next(detail::InputPlace& place) const {
     return nullptr;
 }
 
-bool InputReader::Saw(Event::Kind kind, Key key) const {
-    log->NoteAsked(key);
-    if (!log->MayHaveInBatch(key)) return false;
-    return std::ranges::any_of(Events(), [&](const Event& event) { return event.kind == kind && event.key == key; });
+void InputReader::UsesKeys(std::initializer_list<Key> keys) const {
+    if (detail::AskedLog* const asked = log->Asked()) [[unlikely]] {
+        for (const Key key : keys) asked->NoteKey(key);
+    }
+}
+
+void InputReader::UsesText() const {
+    if (detail::AskedLog* const asked = log->Asked()) asked->NoteText();
+}
+
+bool InputReader::Pressed(Key key) const {
+    UsesKeys({key});
+    return log->HasInBatch(Event::Kind::Press, key, player, user);
+}
+
+bool InputReader::Released(Key key) const {
+    UsesKeys({key});
+    return log->HasInBatch(Event::Kind::Release, key, player, user);
 }
 
 bool InputReader::Held(Key key) const {
-    const auto holds = [&](const detail::PlayerState& state) { return std::ranges::binary_search(state.held, key); };
+    UsesKeys({key});
+    return IsDown(key);
+}
+
+bool InputReader::IsDown(Key key) const {
     if (user.horizon == detail::blockedHorizon) return false;
-    if (Pressed(key)) return true;
-    if (player == anyPlayer) return std::ranges::any_of(log->State().players, holds);
-    const detail::PlayerState* state = FindPlayer(*log, player);
-    return state != nullptr && holds(*state);
+    const auto holds = [&](const detail::PlayerState& state) { return std::ranges::count(state.held, key) > 0; };
+    if (player == anyPlayer) {
+        if (std::ranges::any_of(log->State().players, holds)) return true;
+    } else if (const detail::PlayerState* state = FindPlayer(*log, player); state != nullptr && holds(*state)) {
+        return true;
+    }
+    return log->HasInBatch(Event::Kind::Press, key, player, user);
 }
 
 double InputReader::Control(std::string_view name) const {
-    return log->GetControls().ValueOf(name, player, user.horizon == detail::blockedHorizon);
+    const detail::Controls& controls = log->GetControls();
+    const detail::ControlRange& range = FindControl(controls.Declared(), name);
+    if (detail::AskedLog* const asked = log->Asked()) [[unlikely]]
+        asked->NoteControl(static_cast<std::size_t>(&range - controls.Declared().data()));
+    const bool isAtRest = controls.State().empty() || user.horizon == detail::blockedHorizon;
+    return isAtRest ? range.Rest() : controls.ValueOf(range, player);
 }
 
 std::string InputReader::Text() const {
+    UsesText();
     std::string text;
     for (const Event& event : Events()) {
         if (event.kind == Event::Kind::Text) text += event.text;
@@ -70,15 +97,22 @@ Size InputReader::ScreenSize() const {
     return state != nullptr ? state->screen : detail::PlayerState{}.screen;
 }
 
+void Action::Use(const InputReader& input) const {
+    if (!keys.empty()) input.UsesKeys({keys.front()});
+}
+
 bool Action::Pressed(const InputReader& input) const {
-    return std::ranges::any_of(keys, [&](Key key) { return input.Pressed(key); });
+    Use(input);
+    return std::ranges::any_of(
+        keys, [&](Key key) { return input.log->HasInBatch(Event::Kind::Press, key, input.player, input.user); });
 }
 
 bool Action::Released(const InputReader& input) const {
+    Use(input);
     // InputReader::Held is also true of a key that went down and up again, so the last edge decides.
     bool released = false;
     for (const Key key : keys) {
-        bool down = input.Held(key);
+        bool down = input.IsDown(key);
         for (const Event& event : input.Events()) {
             if (event.key != key || event.kind == Event::Kind::Repeat) continue;
             down = event.kind == Event::Kind::Press;
@@ -90,7 +124,8 @@ bool Action::Released(const InputReader& input) const {
 }
 
 bool Action::Held(const InputReader& input) const {
-    return std::ranges::any_of(keys, [&](Key key) { return input.Held(key); });
+    Use(input);
+    return std::ranges::any_of(keys, [&](Key key) { return input.IsDown(key); });
 }
 
 bool Action::Matches(const Event& event) const {
@@ -109,6 +144,7 @@ Point Axis::Held(const InputReader& input) const {
 }
 
 Point Axis::Tapped(const InputReader& input) const {
+    for (const Action* action : {&left, &right, &up, &down}) action->Use(input);
     Point direction;
     for (const Event& event : input.Events()) {
         if (left.Matches(event)) direction = {-1, 0};

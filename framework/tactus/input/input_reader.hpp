@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <iterator>
 #include <string>
 #include <string_view>
@@ -42,8 +43,8 @@ class EventRange;
 class InputReader {
 public:
     /// The key went down, or up, since this clock's last step.
-    [[nodiscard]] bool Pressed(Key key) const { return Saw(Event::Kind::Press, key); }
-    [[nodiscard]] bool Released(Key key) const { return Saw(Event::Kind::Release, key); }
+    [[nodiscard]] bool Pressed(Key key) const;
+    [[nodiscard]] bool Released(Key key) const;
     /// The key is down, or this step sees a press of it.
     [[nodiscard]] bool Held(Key key) const;
 
@@ -61,8 +62,13 @@ public:
 
     /// In order of arrival. The events are good until this step or Update ends.
     [[nodiscard]] EventRange Events() const;
+    /// A node that looks for keys or text among Events() says so with these, as the other calls do by themselves. A
+    /// touch screen then has buttons or a keyboard for them, and `explore` tries them. They change no state.
+    void UsesKeys(std::initializer_list<Key> keys) const;
+    void UsesText() const;
 
 private:
+    friend struct Action;
     friend class detail::InputLog;
     friend class EventRange;
 
@@ -70,7 +76,7 @@ private:
     InputReader(const detail::InputLog& log, int player, const detail::ReadingNode& user)
         : log(&log), player(player), user(user) {}
 
-    [[nodiscard]] bool Saw(Event::Kind kind, Key key) const;
+    [[nodiscard]] bool IsDown(Key key) const;
     [[nodiscard]] detail::InputPlace Start() const;
     /// Moves `place` past the next event that this reader sees, and gives it; null if there is none.
     const Event* Next(detail::InputPlace& place) const;
@@ -143,6 +149,8 @@ struct Action {
     [[nodiscard]] bool Held(const InputReader& input) const;
     /// The event is a press of one of the keys, or the keyboard repeating it.
     [[nodiscard]] bool Matches(const Event& event) const;
+    /// As InputReader::UsesKeys, for the first key, since the others do the same.
+    void Use(const InputReader& input) const;
     /// For a line of help: "space/w jump".
     [[nodiscard]] std::string Hint() const;
 

@@ -1,3 +1,4 @@
+#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -96,10 +97,9 @@ void Controls::Track(const Event& event) {
     PlaceOf(event.name, event.player).value = FindControl(*declared, event.name).Clamp(event.Value());
 }
 
-double Controls::ValueOf(std::string_view name, int player, bool isHidden) const {
-    const ControlRange& range = FindControl(*declared, name);
+double Controls::ValueOf(const ControlRange& range, int player) const {
+    const std::string& name = range.name;
     double value = range.Rest();
-    if (isHidden) return value;
     for (auto place = FindSet(values, name, player); place != values.end();) {
         // The range may have changed since a snapshot was saved.
         const double own = range.Clamp(place->value);
@@ -113,6 +113,42 @@ void Controls::ExpectOrder() const {
     const auto isNan = [](const SetControl& control) { return std::isnan(control.value); };
     if (!std::ranges::is_sorted(values, {}, KeyOfControl) || std::ranges::any_of(values, isNan))
         throw FormatError("its controls do not fit together");
+}
+
+const std::vector<PlayerInfo>& Roster::Players() const {
+    static const std::vector<PlayerInfo> alone(1);
+    return players ? *players : alone;
+}
+
+void Roster::Track(const Event& event) {
+    if (!players) players = std::vector{Players()};
+    std::erase_if(*players, [&](const PlayerInfo& player) { return player.number == event.player; });
+    if (event.kind == Event::Kind::Join)
+        players->insert(std::ranges::upper_bound(*players, event.player, {}, &PlayerInfo::number),
+                        {event.player, event.name});
+}
+
+void Roster::Load(std::vector<PlayerInfo> stored) {
+    for (int last = 0; const PlayerInfo& player : stored) {
+        if (player.number <= std::exchange(last, player.number) || last > limits::players)
+            throw FormatError("its players do not fit together");
+    }
+    players = std::move(stored);
+}
+
+AskedInput AskedLog::Take() {
+    AskedInput asked;
+    for (std::size_t first = 0; std::atomic<std::uint64_t> & word : words) {
+        for (std::uint64_t bits = word.load(std::memory_order_relaxed); bits != 0; bits &= bits - 1) {
+            const std::size_t place = first + static_cast<std::size_t>(std::countr_zero(bits));
+            if (place < firstControl) asked.keys.set(place);
+            if (place >= firstControl && place < text) asked.controls.set(place - firstControl);
+            asked.text = place == text;
+        }
+        word.store(0, std::memory_order_relaxed);
+        first += 64;
+    }
+    return asked;
 }
 
 }  // namespace tactus::detail

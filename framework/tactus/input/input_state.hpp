@@ -1,14 +1,19 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <atomic>
+#include <bitset>
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <boost/circular_buffer.hpp>
 
+#include <tactus/core/limits.hpp>
 #include <tactus/input/event.hpp>
 #include <tactus/state/containers.hpp>
 #include <tactus/time/step_queue.hpp>
@@ -87,8 +92,9 @@ public:
     /// Call with each event as it arrives.
     void Track(const Event& event);
     void Clear() { values.clear(); }
-    /// For anyPlayer, the one that is furthest from rest. One that is hidden is at rest.
-    [[nodiscard]] double ValueOf(std::string_view name, int player, bool isHidden) const;
+    [[nodiscard]] const std::vector<ControlRange>& Declared() const { return *declared; }
+    /// For anyPlayer, the one that is furthest from rest.
+    [[nodiscard]] double ValueOf(const ControlRange& range, int player) const;
 
     /// Those that have been set, by name and then by player.
     [[nodiscard]] const std::vector<SetControl>& State() const { return values; }
@@ -106,6 +112,51 @@ private:
 
     const std::vector<ControlRange>* declared;
     std::vector<SetControl> values;
+};
+
+/// Who is here. Until anyone joins or leaves, that is player 1.
+class Roster {
+public:
+    [[nodiscard]] const std::vector<PlayerInfo>& Players() const;
+    [[nodiscard]] bool HasChanged() const { return players.has_value(); }
+    /// Call with each Join and Leave as it arrives.
+    void Track(const Event& event);
+    void Clear() { players.reset(); }
+    /// Throws FormatError.
+    void Load(std::vector<PlayerInfo> stored);
+
+private:
+    std::optional<std::vector<PlayerInfo>> players;
+};
+
+using KeySet = std::bitset<256>;
+
+/// What nodes have asked about. A search presses those keys, and a touch screen has buttons for them.
+struct AskedInput {
+    KeySet keys;
+    /// By their places among the game's controls.
+    std::bitset<limits::controls> controls;
+    bool text = false;
+};
+
+/// Gathers an AskedInput. A parallel loop may ask on several threads at once.
+class AskedLog {
+public:
+    void NoteKey(Key key) { Note(static_cast<std::size_t>(key)); }
+    void NoteControl(std::size_t place) { Note(firstControl + place); }
+    void NoteText() { Note(text); }
+    AskedInput Take();
+
+private:
+    static constexpr std::size_t firstControl = 256, text = firstControl + limits::controls;
+
+    void Note(std::size_t place) {
+        const std::uint64_t bit = std::uint64_t{1} << place % 64;
+        if (std::atomic<std::uint64_t>& word = words[place / 64]; (word.load(std::memory_order_relaxed) & bit) == 0)
+            word.fetch_or(bit, std::memory_order_relaxed);
+    }
+
+    std::array<std::atomic<std::uint64_t>, text / 64 + 1> words{};
 };
 
 // The input as a snapshot stores it.

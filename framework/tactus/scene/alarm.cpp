@@ -131,8 +131,10 @@ bool AlarmBase::IsPending() const {
 
 std::chrono::nanoseconds AlarmBase::Remaining() const {
     constexpr auto none = std::chrono::nanoseconds::max();
-    auto least = none;
-    for (std::size_t slot = 0; slot < inUse; ++slot) {
+    constexpr std::size_t mostScanned = 32;
+    const bool scans = inUse <= mostScanned || GetScheduler().IsInLoop();
+    auto least = scans ? none : GetScheduler().LeastRemaining(*this);
+    for (std::size_t slot = 0; scans && slot < inUse; ++slot) {
         const SavedJob& job = JobAt(slot);
         if (WillFire(job)) least = std::min(least, job.scheduler->Remaining(job));
     }

@@ -19,14 +19,32 @@ struct PathStep {
     std::size_t length = 0;
     /// The type that it steps into.
     TypeId from = 0;
+    /// With `everyItem`, only the elements from `first` to before `end` are meant.
+    std::size_t first = 0, end = allItems;
+
+    [[nodiscard]] bool IsSlice() const { return first != 0 || end != allItems; }
+    [[nodiscard]] std::size_t CountOf(std::size_t items) const { return std::min(end, std::max(items, first)) - first; }
 };
 
-/// The "[3]" or "[*]" with which `rest` begins, if it does.
+/// Only as it would be printed, so that one element has one path.
+std::optional<std::size_t> ParsePlace(std::string_view text) {
+    const auto place = ParseInteger<std::uint32_t>(text);
+    return place && std::to_string(*place) == text ? std::optional<std::size_t>{*place} : std::nullopt;
+}
+
+/// The "[3]", "[*]" or "[2:5]" with which `rest` begins, if it does.
 std::optional<PathStep> ParseIndex(std::string_view rest) {
     if (rest.starts_with(wildcard)) return PathStep{everyItem, wildcard.size()};
-    const auto index = rest.empty() ? std::nullopt : ParseInteger<std::uint32_t>(rest.substr(1, rest.find(']') - 1));
-    const std::string written = fmt::format("[{}]", index.value_or(0));
-    return index && rest.starts_with(written) ? std::optional{PathStep{*index, written.size()}} : std::nullopt;
+    const std::size_t close = rest.find(']');
+    if (!rest.starts_with('[') || close == std::string_view::npos) return std::nullopt;
+    const std::string_view inside = rest.substr(1, close - 1);
+    if (const auto place = ParsePlace(inside)) return PathStep{*place, close + 1};
+    const std::size_t colon = inside.find(':');
+    if (colon == std::string_view::npos) return std::nullopt;
+    const auto first = colon == 0 ? 0 : ParsePlace(inside.substr(0, colon));
+    const auto end = colon + 1 == inside.size() ? allItems : ParsePlace(inside.substr(colon + 1));
+    return first && end && *first < *end ? std::optional{PathStep{everyItem, close + 1, 0, *first, *end}}
+                                         : std::nullopt;
 }
 
 bool HasElements(const Type& type) { return type.kind == TypeKind::Array || type.kind == TypeKind::List; }
@@ -39,7 +57,7 @@ std::optional<PathStep> ParseStep(const Type& type, std::string_view rest) {
             return PathStep{item, 1 + name.size()};
     }
     const auto step = HasElements(type) || (HasMembers(type) && !HasNames(type)) ? ParseIndex(rest) : std::nullopt;
-    if (!step || step->item == everyItem || type.kind == TypeKind::List) return step;
+    if (!step || (step->item == everyItem && HasElements(type)) || type.kind == TypeKind::List) return step;
     return step->item < (type.kind == TypeKind::Array ? type.size : type.members.size()) ? step : std::nullopt;
 }
 
@@ -62,8 +80,8 @@ bool Gather(LiveField field, std::span<const PathStep> steps, ByteWriter& bytes)
     field = Follow(field, steps);
     if (!field || (!steps.empty() && !field.HasItems())) return false;
     if (steps.empty()) field.Write(bytes);
-    for (std::size_t item = 0; !steps.empty() && item < field.Count(); ++item) {
-        if (!Gather(field.Item(item), steps.subspan(1), bytes)) return false;
+    for (std::size_t item = 0; !steps.empty() && item < steps[0].CountOf(field.Count()); ++item) {
+        if (!Gather(field.Item(steps[0].first + item), steps.subspan(1), bytes)) return false;
     }
     return true;
 }
@@ -86,10 +104,11 @@ struct FieldPath::Route {
             const std::optional<PathStep> step = ParseStep(own, rest);
             if (!step) {
                 isId = isObject && steps.empty() && rest == ".id";
+                if (const auto index = ParseIndex(rest); index && index->IsSlice()) isSliceOfNoList = true;
                 if (!isId) NoteWrong(own, std::string{path.substr(0, path.size() - rest.size())});
                 return;
             }
-            steps.push_back({step->item, step->length, end});
+            steps.push_back({step->item, step->length, end, step->first, step->end});
             end = own.members[HasElements(own) ? 0 : step->item].type;
             rest.remove_prefix(step->length);
         }
@@ -109,13 +128,14 @@ struct FieldPath::Route {
     void PlanNumbers() {
         numberSteps = steps;
         TypeId value = end;
-        for (; numberSteps.back().item == everyItem; numberSteps = numberSteps.first(numberSteps.size() - 1))
+        for (; numberSteps.back().item == everyItem && !numberSteps.back().IsSlice();
+             numberSteps = numberSteps.first(numberSteps.size() - 1))
             value = numberSteps.back().from;
         for (const PathStep& step : numberSteps) {
             const Type& from = Types()[step.from];
             if (step.item != everyItem) {
                 isInPlace = isInPlace && !(varies && from.kind == TypeKind::List);
-            } else if (from.kind == TypeKind::Array) {
+            } else if (from.kind == TypeKind::Array && !step.IsSlice()) {
                 fixedLengths.push_back(from.size);
             } else if (std::exchange(varies, true) || !fixedLengths.empty()) {
                 return;
@@ -139,7 +159,7 @@ struct FieldPath::Route {
     bool isId = false;
     /// The steps go to the end of the path.
     bool isWhole = false;
-    bool isWrong = false;
+    bool isWrong = false, isSliceOfNoList = false;
     /// Suggestions for the part of the path that did not resolve.
     std::vector<std::string> meant;
 
@@ -186,10 +206,11 @@ public:
         for (std::size_t item = 0; explains && !hasMissed && item < std::min(count, mostListed); ++item)
             nearest.push_back(nameItem(item));
         hasMissed = true;
-        if (rest.find(wildcard) == std::string_view::npos) visit(Extend(path, rest), nullptr);
+        if (!NamesMany(rest)) visit(Extend(path, rest), nullptr);
     }
 
     bool explains;
+    std::size_t mostItems = allItems;
     bool hasReachedList = false;
     bool hasMissed = false;
     /// The paths that there are at the first place that was missed.
@@ -198,7 +219,7 @@ public:
 private:
     Value Decoded(TypeId type) {
         ByteReader reader{bytes.Bytes()};
-        return Decode(route->Types(), type, reader);
+        return Decode(route->Types(), type, reader, mostItems);
     }
 
     void InField(LiveField field, std::size_t at, const std::string& path, std::string_view rest) {
@@ -207,11 +228,12 @@ private:
             field.Write(bytes);
             return InValue(Decoded(at == route->steps.size() ? route->end : route->steps[at].from), path, rest);
         }
-        const auto [wanted, length, from] = route->steps[at];
+        const PathStep& step = route->steps[at];
+        const std::size_t wanted = step.item, length = step.length;
         const auto nameItem = [&](std::size_t item) { return fmt::format("{}[{}]", path, item); };
         if (wanted == everyItem) {
             hasReachedList = true;
-            for (std::size_t item = 0; item < field.Count(); ++item)
+            for (std::size_t item = step.first; item < std::min(step.end, field.Count()); ++item)
                 InField(field.Item(item), at + 1, nameItem(item), rest.substr(length));
         } else if (wanted < field.Count()) {
             InField(field.Item(wanted), at + 1, Extend(path, rest.substr(0, length)), rest.substr(length));
@@ -229,7 +251,8 @@ private:
         const std::optional<PathStep> step = ParseIndex(rest);
         if (step && step->item == everyItem) {
             hasReachedList = true;
-            for (std::size_t item = 0; item < value.items.size(); ++item) enter(item, step->length);
+            for (std::size_t item = step->first; item < std::min(step->end, value.items.size()); ++item)
+                enter(item, step->length);
             return;
         }
         if (step && value.names.empty() && step->item < value.items.size()) return enter(step->item, step->length);
@@ -247,6 +270,13 @@ private:
 bool LeadsTo(std::string_view path, std::string_view wanted) {
     return wanted.starts_with(path) &&
            (wanted.size() == path.size() || wanted[path.size()] == '.' || wanted[path.size()] == '[');
+}
+
+bool NamesMany(std::string_view path) {
+    for (std::size_t open = path.find('['); open != std::string_view::npos; open = path.find('[', open + 1)) {
+        if (const auto step = ParseIndex(path.substr(open)); step && step->item == everyItem) return true;
+    }
+    return false;
 }
 
 const FieldPath::Route& FieldPath::RouteIn(const Stateful& node, bool isScene) {
@@ -270,6 +300,7 @@ bool FieldPath::FindRoot(const Simulation& simulation) {
         key = name;
         rootLength = length + (step ? step->length : 0);
         if (step && step->item != everyItem) index = step->item;
+        if (step) first = index ? step->item : step->first, end = index ? first + 1 : step->end;
     };
     take(Root::Object, "objects", "");
     for (const std::string& name : simulation.objects.Keys()) take(Root::Class, "objects.", name);
@@ -295,9 +326,10 @@ bool FieldPath::FindNodes(const SceneManager& manager) {
         const ObjectTable* const table = simulation.objects.FindTable();
         if (const GameObject* const object = table != nullptr ? table->Find(*index) : nullptr) nodes.push_back(object);
     } else {
-        for (std::uint64_t place = 0; const auto& [id, object] : simulation.objects.Entries()) {
+        for (std::size_t place = 0; const auto& [id, object] : simulation.objects.Entries()) {
             if (object == nullptr || simulation.objects.KeyOf(*object) != key) continue;
-            if (!index || place++ == *index) nodes.push_back(object);
+            if (place >= first) nodes.push_back(object);
+            if (++place == end) break;
         }
     }
     return true;
@@ -312,12 +344,14 @@ void FieldPath::ResolveInSamples(const Simulation& simulation) {
 }
 
 void FieldPath::Walk(const SceneManager& manager, Walker& walker) {
+    walker.mostItems = mostItems;
     if (!FindNodes(manager)) return;
     if (isInScene) return walker.InNode(*nodes[0], RouteIn(*nodes[0], true), "", text.empty() ? "" : '.' + text);
     const bool isWholeClass = root == Root::Class && !index;
     walker.hasReachedList = isWholeClass;
     for (std::size_t place = 0; place < nodes.size(); ++place) {
-        const std::string path = isWholeClass ? fmt::format("objects.{}[{}]", key, place) : text.substr(0, rootLength);
+        const std::string path =
+            isWholeClass ? fmt::format("objects.{}[{}]", key, first + place) : text.substr(0, rootLength);
         walker.InNode(*nodes[place], RouteIn(*nodes[place], false), path, std::string_view{text}.substr(rootLength));
     }
 }
@@ -355,6 +389,8 @@ std::string FieldPath::Explain(const SceneManager& manager, bool mayComeLater) {
     const bool hasRoot = !nodes.empty() || root != Root::Unknown;
     if (hasRoot && nodes.empty()) ResolveInSamples(SimulationOf(manager));
     const Route* const route = !hasRoot ? nullptr : isInScene ? ofScene.get() : ofNode.get();
+    if (route != nullptr && route->isSliceOfNoList)
+        return fmt::format("{} takes a slice of something that is no list", Excerpt(text));
     if (route != nullptr && route->isWrong) {
         for (std::size_t item = 0, count = walker.nearest.empty() ? route->meant.size() : 0; item < count; ++item)
             walker.nearest.push_back(Extend(isInScene ? "" : text.substr(0, rootLength), route->meant[item]));
@@ -392,30 +428,31 @@ const Numbers* FieldPath::NumbersOf(const Stateful& node, const Route& route) {
     numbers.layout = &*route.layout;
     numbers.stride = route.layout->bytes;
     numbers.outerShape.clear();
-    if (route.varies && !steps.empty()) numbers.outerShape.push_back(field.Count());
+    const std::size_t count = steps.empty() ? 0 : steps[0].CountOf(field.Count());
+    if (route.varies && !steps.empty()) numbers.outerShape.push_back(count);
 
     if (const std::string_view row = steps.empty() && route.lengthsAtEnd < 2 ? field.InPlace() : ""; !row.empty()) {
         numbers.first = row.data();
         numbers.values = route.varies ? numbers.outerShape.emplace_back(row.size() / numbers.stride) : 1;
         return &numbers;
     }
-    if (!steps.empty() && route.fixedLengths.empty() && route.isInPlace && field.IsRow() && field.Count() > 1) {
+    if (!steps.empty() && route.fixedLengths.empty() && route.isInPlace && field.IsRow() && count > 1) {
         const auto bytesIn = [&](std::size_t item) {
             std::span<const PathStep> inElement = steps.subspan(1);
-            const LiveField value = Follow(field.Item(item), inElement);
+            const LiveField value = Follow(field.Item(steps[0].first + item), inElement);
             return value ? value.InPlace() : std::string_view{};
         };
         if (!bytesIn(0).empty()) {
             numbers.first = bytesIn(0).data();
             numbers.stride = static_cast<std::size_t>(bytesIn(1).data() - numbers.first);
-            numbers.values = field.Count();
+            numbers.values = count;
             return &numbers;
         }
     }
     bytes.Clear();
     if (!Gather(field, steps, bytes)) return nullptr;
     ByteReader reader{bytes.Bytes()};
-    for (std::size_t count = 0; count < route.lengthsAtEnd; ++count)
+    for (std::size_t length = 0; length < route.lengthsAtEnd; ++length)
         numbers.outerShape.push_back(reader.Get<std::uint32_t>());
     numbers.outerShape.insert(numbers.outerShape.end(), route.fixedLengths.begin(), route.fixedLengths.end());
     numbers.first = reader.Rest().data();
@@ -453,18 +490,25 @@ std::uint64_t FieldPath::FoundObject() const {
     return static_cast<const GameObject*>(nodes[0])->Id();
 }
 
-std::optional<std::size_t> FieldPath::OffsetInScene(std::size_t mostBytes) const {
-    if (!isInScene || !ofScene->layout || !ofScene->fixedLengths.empty()) return std::nullopt;
-    const Schema& schema = ofScene->Types();
-    if (const std::size_t size = FixedBytesOf(schema, ofScene->whole); size == 0 || size > mostBytes)
-        return std::nullopt;
-    std::size_t offset = 0;
-    for (const PathStep& step : ofScene->numberSteps) {
-        const Type& from = schema[step.from];
-        for (std::size_t before = 0; before < step.item; ++before)
-            offset += FixedBytesOf(schema, from.members[HasElements(from) ? 0 : before].type);
-    }
-    return offset;
+std::optional<std::size_t> FieldPath::Slots() const {
+    if (!isInScene && root == Root::Class && !index) return end != allItems ? std::optional{end - first} : std::nullopt;
+    if (!isInScene && !ofNode) return std::nullopt;
+    const Route& route = isInScene ? *ofScene : *ofNode;
+    const auto outermost = std::ranges::find(route.steps, everyItem, &PathStep::item);
+    if (outermost == route.steps.end() || outermost->end == allItems) return std::nullopt;
+    return outermost->end - outermost->first;
+}
+
+std::optional<std::ptrdiff_t> FieldPath::OffsetInScene(const SceneManager& manager) {
+    if (FindNumbers(manager) == nullptr || !isInScene || ofScene->varies || numbers.values != 1) return std::nullopt;
+    const auto isInList = [&](const PathStep& step) { return ofScene->Types()[step.from].kind == TypeKind::List; };
+    const Scene& scene = *manager.GetCurrentScene();
+    const auto* const whole = static_cast<const char*>(WholeOf(scene));
+    // A field may be declared by way of a pointer.
+    const bool isInside = std::less_equal{}(whole, numbers.first) &&
+                          std::less{}(numbers.first, whole + HomeOf(scene).type->layoutOf(whole).size);
+    if (!isInside || std::ranges::any_of(ofScene->steps, isInList)) return std::nullopt;
+    return numbers.first - reinterpret_cast<const char*>(&scene);
 }
 
 std::vector<std::string> FieldRoots(const SceneManager& manager) {

@@ -12,6 +12,9 @@ namespace tactus::detail {
 /// True if `path` is `wanted`, or names something that holds it.
 bool LeadsTo(std::string_view path, std::string_view wanted);
 
+/// True if the path has a "[*]" or a slice, and so names a list of values.
+bool NamesMany(std::string_view path);
+
 /// How a field path can begin in this simulation: "energy", "objects.bullet", "services.wallet".
 std::vector<std::string> FieldRoots(const SceneManager& manager);
 /// By key, a list of the objects of each class, each with its "id" first.
@@ -20,8 +23,9 @@ Value ReadObjects(const SceneManager& manager);
 Value ReadServices(const SceneManager& manager);
 
 /// Names declared state: "energy", "bodies[*].mass", "objects.bullet[0].health", "objects[17]", "services.wallet.gold".
-/// It is resolved once for each class of node, and then reads only what it names. Keep one to read often; it serves any
-/// number of simulations, on one thread at a time.
+/// A slice such as "[:8]" or "[2:5]" is as "[*]", but for only those of the elements. It is resolved once for each
+/// class of node, and then reads only what it names. Keep one to read often; it serves any number of simulations, on
+/// one thread at a time.
 class FieldPath {
 public:
     /// Gets each place that the path names, with an index for each "[*]". The value is null if nothing is there.
@@ -37,7 +41,9 @@ public:
     };
 
     /// The empty path names the whole of the current scene.
-    explicit FieldPath(std::string text = {}) : text(std::move(text)) {}
+    /// Of each list that is read as a value, only the first `mostItems` are decoded.
+    explicit FieldPath(std::string text = {}, std::size_t mostItems = allItems)
+        : text(std::move(text)), mostItems(mostItems) {}
 
     [[nodiscard]] const std::string& Text() const { return text; }
 
@@ -62,9 +68,10 @@ public:
     const Numbers* FindNumbersIn(const GameObject& object);
     /// The id of the one object that the last call has read; 0 if it read none, or several.
     [[nodiscard]] std::uint64_t FoundObject() const;
-    /// Where those numbers begin among the scene's stored bytes; nothing unless the scene has a fixed size, of at most
-    /// `mostBytes`, and they lie together in it.
-    [[nodiscard]] std::optional<std::size_t> OffsetInScene(std::size_t mostBytes) const;
+    /// How many elements the outermost list of those numbers can have, if that is a slice with an end.
+    [[nodiscard]] std::optional<std::size_t> Slots() const;
+    /// How far from the Scene those numbers lie, if they are at that place in every scene of its class.
+    [[nodiscard]] std::optional<std::ptrdiff_t> OffsetInScene(const SceneManager& manager);
 
 private:
     friend Value ReadObjects(const SceneManager& manager);
@@ -83,14 +90,17 @@ private:
     const Numbers* NumbersOf(const Stateful& node, const Route& route);
 
     std::string text;
+    std::size_t mostItems;
     /// Whether a field of the scene's own that is called "objects" or "services" wins.
     bool prefersScene = true;
 
     /// For a path outside the scene: where it begins, and how many characters say so.
     Root root = Root::Unknown;
     std::string key;
-    /// An object's id, or its place in its class. Nothing for all of a class.
+    /// An object's id, or its place in its class. Nothing for several of a class.
     std::optional<std::uint64_t> index;
+    /// The places in the class that are wanted.
+    std::size_t first = 0, end = allItems;
     std::size_t rootLength = 0;
 
     std::shared_ptr<const Route> ofScene, ofNode;

@@ -29,12 +29,23 @@ const Type& FindByKey(const char* sort, const std::vector<Type>& types, std::str
     throw Error(detail::UnknownName(sort, key, keys));
 }
 
+bool LooksLikePath(std::string_view text) {
+    constexpr std::size_t longest = 255;
+    constexpr std::array endings{".txt", ".csv", ".tsv", ".json", ".map", ".tmx", ".xml", ".png", ".bin", ".dat"};
+    const std::string lower = text.size() <= longest ? detail::Lower(text) : "";
+    return lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_./") == std::string::npos &&
+           std::ranges::any_of(endings, [&](const char* ending) { return lower.ends_with(ending); });
+}
+
 }  // namespace
 
 Game::Game(std::string name)
     : name(std::move(name)),
       defaults(std::make_shared<Settings>(
-          Settings{.rates = {{"Gameplay", Hz(60)}, {"UI", Hz(30)}, {"Background", Hz(10)}}})) {}
+          Settings{.rates = {{"Gameplay", Hz(60)}, {"UI", Hz(30)}, {"Background", Hz(10)}}})) {
+    for (const auto& [asset, file, content] : detail::EmbeddedAssets())
+        defaults->assets.try_emplace(std::string{asset}, std::string{content}, std::string{file});
+}
 
 void Game::Add(detail::SceneType scene) {
     if (scene.key.empty()) throw Error("a scene needs a key");
@@ -94,6 +105,13 @@ Settings& Game::ChangeDefaults() {
 }
 
 void Game::AddAsset(std::string assetName, AssetFile content) {
+    if (LooksLikePath(content.Content())) {
+        throw Error(fmt::format(
+            "AddAsset takes the content of {0}, and was given the name of a file, {1}; to embed that file, write "
+            "tactus_add_game(... ASSETS {2}={3})",
+            detail::Quote(assetName), detail::Quote(content.Content()), detail::Printable(assetName),
+            content.Content()));
+    }
     ChangeDefaults().assets.insert_or_assign(std::move(assetName), std::move(content));
 }
 
@@ -123,6 +141,20 @@ void Game::AddGoal(std::string goalName, std::vector<std::string> fromScenes) {
         throw Error("the game already has the goal " + detail::Quote(goalName));
     for (const std::string& scene : fromScenes) static_cast<void>(FindScene(scene));
     goals.push_back({std::move(goalName), std::move(fromScenes)});
+}
+
+void Game::SetPlayers(int least, int most, const std::vector<std::string>& fromScenes) {
+    if (least < 0 || most < std::max(least, 1) || most > detail::limits::players) {
+        throw Error(fmt::format("SetPlayers takes the least and then the most players, at most {}, and not {} and {}",
+                                detail::limits::players, least, most));
+    }
+    for (const std::string& scene : fromScenes) players[FindScene(scene).key] = {least, most};
+    if (fromScenes.empty()) players[""] = {least, most};
+}
+
+std::optional<PlayerRange> Game::Players(std::string_view scene) const {
+    const auto own = players.contains(scene) ? players.find(scene) : players.find("");
+    return own != players.end() ? std::optional{own->second} : std::nullopt;
 }
 
 void Game::AddSaveFile(std::string saveName) {

@@ -2,6 +2,8 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <typeinfo>
@@ -65,7 +67,20 @@ struct ServiceType {
     bool hasAwake = false;
 };
 
+struct EmbeddedAsset {
+    std::string_view name, file, content;
+};
+
+/// The assets that every Game begins with. The library's own function gives none; `tactus_add_game` links another.
+std::span<const EmbeddedAsset> EmbeddedAssets();
+
 }  // namespace detail
+
+/// See Game::SetPlayers.
+struct PlayerRange {
+    int least = 1;
+    int most = 1;
+};
 
 /// See Game::AddGoal.
 struct Goal {
@@ -121,7 +136,8 @@ public:
                                 &detail::LayoutOf<Class>, detail::AwakeFinder::HasOwn<Class>()});
     }
 
-    /// The content that `Asset(name)` gives unless the program supplies another.
+    /// The content that `Asset(name)` gives unless the program supplies another. It is no path: to embed a file, list
+    /// it among the ASSETS of `tactus_add_game`.
     void AddAsset(std::string assetName, AssetFile content);
     /// Makes `Emit(saveName, content)` a file that a later run gets back as `Asset(saveName)`, which is empty when
     /// there is none. `play` keeps it in the user's data folder; replays neither read nor write it. The name is the
@@ -135,6 +151,9 @@ public:
     /// Declares a goal that nodes report with Sometimes, and that `explore` tries to reach. In a game of several
     /// unconnected parts, `fromScenes` lists the scenes from which a search should reach it; by default, from any.
     void AddGoal(std::string goalName, std::vector<std::string> fromScenes = {});
+    /// How many players `serve` waits for, and how many it lets in, unless it is told otherwise. With `fromScenes`,
+    /// this holds only for a game that starts in one of those.
+    void SetPlayers(int least, int most, const std::vector<std::string>& fromScenes = {});
     /// For Gameplay, UI or Background, which start at 60, 30 and 10 Hz.
     void SetRate(Clock clock, Rate rate);
     /// Lends threads to the parallel loops of this game's simulations, or with null takes them back. No result depends
@@ -158,6 +177,8 @@ public:
     [[nodiscard]] const std::vector<detail::ControlRange>& Controls() const { return controls; }
     [[nodiscard]] const std::vector<Event>& Messages() const { return messages; }
     [[nodiscard]] const std::vector<Goal>& Goals() const { return goals; }
+    /// What SetPlayers has said for a game that starts in this scene.
+    [[nodiscard]] std::optional<PlayerRange> Players(std::string_view scene) const;
     /// The game's own assets and rates.
     [[nodiscard]] const Settings& Defaults() const { return *defaults; }
 
@@ -197,6 +218,8 @@ private:
     std::vector<detail::ControlRange> controls;
     std::vector<Event> messages;
     std::vector<Goal> goals;
+    /// By the scene's key; the empty key stands for all others.
+    std::map<std::string, PlayerRange, std::less<>> players;
     std::shared_ptr<Settings> defaults;
     Workers* workers = nullptr;
     bool allowsLibm = false;

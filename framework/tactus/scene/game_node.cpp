@@ -78,6 +78,8 @@ InputReader GameNode::Input(int player) const {
     return simulation.nodeInput.ReaderFor(*this, player, !simulation.calls.GetGate().IsInLoop());
 }
 
+const std::vector<PlayerInfo>& GameNode::Players() const { return ForReading(tactusNode).input.GetRoster().Players(); }
+
 InputBlock GameNode::BlockInput() {
     InputBlock block;
     block.simulation = &SimulationOf(tactusNode);
@@ -116,6 +118,10 @@ std::string GameNode::Param(std::string_view key, std::string_view fallback) con
 
 const std::string& GameNode::Asset(std::string_view name) const {
     return ForReading(tactusNode).settings.GetAsset(name).Content();
+}
+
+bool GameNode::HasAsset(std::string_view name) const {
+    return ForReading(tactusNode).settings.Shared()->assets.contains(name);
 }
 
 std::string GameNode::AssetSource(std::string_view name) const {

@@ -81,7 +81,8 @@ struct ObjectRecord {
 }  // namespace detail
 
 /// While it exists, Input() in its scene shows no keys, text or mouse buttons, and they are not kept for later.
-/// Messages, joins and the screen's size still come. It can be state, or a local of a coroutine.
+/// Controls read as at rest. Messages, joins and the screen's size still come. It can be state, or a local of a
+/// coroutine.
 class InputBlock {
 public:
     InputBlock() = default;
@@ -143,7 +144,9 @@ public:
     /// Dt() in whole nanoseconds, for timers and tweens. Those of a clock's steps add up to its time exactly.
     [[nodiscard]] std::chrono::nanoseconds Elapsed() const;
     [[nodiscard]] InputReader Input(int player = 1) const;
-    /// Hides keys, text and mouse buttons from this node's scene, for as long as the result is kept.
+    /// Who is here now, in order of number. Until anyone joins or leaves, that is player 1. It outlives scenes.
+    [[nodiscard]] const std::vector<PlayerInfo>& Players() const;
+    /// Hides keys, text, mouse buttons and controls from this node's scene, for as long as the result is kept.
     [[nodiscard]] InputBlock BlockInput();
     [[nodiscard]] ServiceRegistry& Services();
     [[nodiscard]] const ServiceRegistry& Services() const;
@@ -174,6 +177,7 @@ public:
     /// The bytes of a file that the program supplied. Throws if there is none of that name. For a save file it is the
     /// text that was last given to Emit, and the reference is good until the running callback ends.
     [[nodiscard]] const std::string& Asset(std::string_view name) const;
+    [[nodiscard]] bool HasAsset(std::string_view name) const;
     /// What to call that file in a message.
     [[nodiscard]] std::string AssetSource(std::string_view name) const;
     /// Sends a value out to the program. `Main` shows one named "warning" as a warning.
@@ -327,6 +331,7 @@ private:
     friend class detail::StateBase;
     friend class GameObject;
     friend struct detail::AwakeFinder;
+    friend struct detail::ObjectLoops;
     friend std::shared_ptr<const detail::ObjectTable> detail::TableOf(const GameNode& node);
 
     TACTUS_STATE(GameNode, detail::Stateful)

@@ -59,4 +59,63 @@ public:
     Transform transform;
 };
 
+namespace detail {
+
+/// Makes the loops of an ObjectClass. TACTUS_STATE befriends it, so that it can call a private callback directly, and
+/// the compiler can put that call inline.
+struct ObjectLoops {
+    template <class Class>
+    static constexpr ObjectClass Make() {
+        constexpr bool hasNoStep = requires {
+            { &Class::FixedUpdate } -> std::same_as<void (GameNode::*)()>;
+        };
+        constexpr bool hasNoUpdate = requires {
+            { &Class::Update } -> std::same_as<void (GameNode::*)()>;
+        };
+        ObjectClass made{&LayoutOf<Class>};
+        if constexpr (!hasNoStep) made.step = &Run<Step<Class>>;
+        if constexpr (!hasNoUpdate) made.update = &Run<Update<Class>>;
+        return made;
+    }
+
+private:
+    template <void (*call)(GameObject&)>
+    static void Run(std::span<GameObject* const> objects, std::uint64_t& caller, const GameObject*& visited) {
+        for (GameObject* const object : objects) {
+            if (object == nullptr) continue;
+            caller = object->tactusNode.id;
+            visited = object;
+            call(*object);
+        }
+    }
+
+    template <class Class>
+    static void Step(GameObject& object) {
+        if constexpr (requires {
+                          (static_cast<Class&>(object).*static_cast<void (Class::*)()>(&Class::FixedUpdate))();
+                      }) {
+            static_cast<Class&>(object).Class::FixedUpdate();
+        } else {
+            object.FixedUpdate();
+        }
+    }
+
+    template <class Class>
+    static void Update(GameObject& object) {
+        if constexpr (requires { (static_cast<Class&>(object).*static_cast<void (Class::*)()>(&Class::Update))(); }) {
+            static_cast<Class&>(object).Class::Update();
+        } else {
+            object.Update();
+        }
+    }
+};
+
+template <class Object>
+const ObjectClass* ClassOf() {
+    static constexpr ObjectClass made = ObjectLoops::Make<Object>();
+    return &made;
+}
+
+}  // namespace detail
+
 }  // namespace tactus

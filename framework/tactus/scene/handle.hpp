@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <iterator>
 #include <memory>
+#include <span>
 #include <typeinfo>
 #include <vector>
 
@@ -72,11 +73,26 @@ namespace detail {
 struct ObjectPool;
 inline constexpr std::size_t poolAlignment = 256;
 
+/// Calls one callback of each object, all of one class, and passes over nulls. Before each call it notes the object's
+/// id in `caller`, and the object in `visited`.
+using ObjectLoop = void (*)(std::span<GameObject* const> objects, std::uint64_t& caller, const GameObject*& visited);
+
+struct ObjectClass {
+    LayoutGetter layoutOf = nullptr;
+    /// For FixedUpdate and Update; null if the class does not override it.
+    ObjectLoop step = nullptr;
+    ObjectLoop update = nullptr;
+};
+
+/// Defined with GameObject.
+template <class Object>
+const ObjectClass* ClassOf();
+
 struct ObjectDeleter {
     void operator()(GameObject* object) const;
     /// Null for an object that was made by `new`.
     ObjectPool* pool = nullptr;
-    LayoutGetter layoutOf = nullptr;
+    const ObjectClass* ofClass = nullptr;
 };
 using OwnedObject = std::unique_ptr<GameObject, ObjectDeleter>;
 
@@ -91,13 +107,13 @@ public:
         // A class may have a `new` of its own, need more alignment than a pool gives, or let only make_unique make it.
         if constexpr (requires { Object::operator new(sizeof(Object)); } || alignof(Object) > poolAlignment ||
                       !std::is_constructible_v<Object, Given...>) {
-            return {std::make_unique<Object>(std::forward<Given>(given)...).release(), {nullptr, &LayoutOf<Object>}};
+            return {std::make_unique<Object>(std::forward<Given>(given)...).release(), {nullptr, ClassOf<Object>()}};
         } else {
             ObjectPool& pool = PoolOf(typeid(Object), sizeof(Object));
             void* const room = Take(pool);
             try {
                 return {std::construct_at(static_cast<Object*>(room), std::forward<Given>(given)...),
-                        {&pool, &LayoutOf<Object>}};
+                        {&pool, ClassOf<Object>()}};
             } catch (...) {
                 GiveBack(pool, room);
                 throw;

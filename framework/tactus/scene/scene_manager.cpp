@@ -158,6 +158,13 @@ void SceneManager::Reset(std::uint64_t seed) {
     simulation->snapshots.Restart(seed, [this] { simulation->Reopen(); });
 }
 
+void SceneManager::Reseed(std::uint64_t seed) {
+    simulation->calls.ExpectOutside("Reseed");
+    simulation->calls.GetGate().Admit();
+    simulation->settings.SetSeed(seed);
+    simulation->random.Reseed(seed, simulation->GetTimeline());
+}
+
 void SceneManager::Render(Canvas& canvas) const {
     simulation->Draw("Render", [&](const detail::StackedScene& scene) {
         try {
@@ -193,6 +200,8 @@ const ITimeService& SceneManager::Time() const { return simulation->clocks.Servi
 ServiceRegistry& SceneManager::Services() { return simulation->services; }
 const ServiceRegistry& SceneManager::Services() const { return simulation->services; }
 std::vector<ClockInfo> SceneManager::Clocks() const { return simulation->clocks.GetTimeline().Describe(); }
+
+const std::vector<PlayerInfo>& SceneManager::Players() const { return simulation->input.GetRoster().Players(); }
 
 Scene* SceneManager::GetCurrentScene() { return simulation->scenes.Top(); }
 const Scene* SceneManager::GetCurrentScene() const { return simulation->scenes.Top(); }

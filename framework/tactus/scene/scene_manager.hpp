@@ -169,6 +169,9 @@ public:
     /// Makes this the same as a new manager with this seed that has loaded the same first scene. It keeps its
     /// observers, its output handler and the program's services. Throws while it is being recorded.
     void Reset(std::uint64_t seed);
+    /// Starts every random stream afresh from this seed, and changes nothing else: after a Restore, it gives new
+    /// chances from there on. Throws while it is being recorded.
+    void Reseed(std::uint64_t seed);
     /// Draws the scenes from the bottom of the stack up, over what the canvas holds.
     void Render(Canvas& canvas) const;
     /// For drawing pictures of your own: visits the scenes and their active objects in the order that Render draws
@@ -193,6 +196,8 @@ public:
     [[nodiscard]] const ServiceRegistry& Services() const;
     /// Oldest first.
     [[nodiscard]] std::vector<ClockInfo> Clocks() const;
+    /// As GameNode::Players.
+    [[nodiscard]] const std::vector<PlayerInfo>& Players() const;
 
     /// The top of the stack; null before the first load.
     [[nodiscard]] Scene* GetCurrentScene();

@@ -37,6 +37,12 @@ void ByteWriter::PutPiece(std::string_view bytes) {
     hash->stream.Add(bytes);
 }
 
+void ByteWriter::DrainAll() {
+    ExpectRow(0);
+    hash->stream.Add(Bytes().substr(std::exchange(hash->taken, 0)));
+    used = 0;
+}
+
 void ByteWriter::PutCount(std::size_t count) {
     if (count > limits::stateBytes) RefuseStateSize();
     Put(static_cast<std::uint32_t>(count));

@@ -69,6 +69,11 @@ public:
     /// For a row that is put in pieces. ExpectRow throws at once if it would pass the limit.
     void ExpectRow(std::size_t length);
     void PutPiece(std::string_view bytes);
+    /// Hands what has been written to `hash`, once that is enough to be worth it, so that the buffer stays in cache.
+    void Drain() {
+        constexpr std::size_t enough = 16'384;
+        if (used >= enough) DrainAll();
+    }
     /// Corrects a count that was put at this offset. There must have been no `hash` since.
     void SetCount(std::size_t offset, std::size_t count) {
         RawWriter{storage.data() + offset}.Put(static_cast<std::uint32_t>(count));
@@ -88,6 +93,7 @@ public:
 
 private:
     void Grow(std::size_t length);
+    void DrainAll();
 
     std::uint32_t depth = 0;
     std::string storage;

@@ -46,7 +46,7 @@ bool MayHoldNan(std::span<const Element> row) {
 /// Works in cache-sized pieces, so that the search for NaNs and the copy read memory only once.
 template <class Element>
 void WriteRow(ByteWriter& writer, std::span<const Element> row) {
-    constexpr std::size_t inPiece = 65'536 / sizeof(Element) + 1;
+    constexpr std::size_t inPiece = 16'384 / sizeof(Element) + 1;
     writer.ExpectRow(row.size_bytes());
     for (std::size_t done = 0; done < row.size(); done += inPiece) {
         const std::span piece = row.subspan(done, std::min(inPiece, row.size() - done));

@@ -8,8 +8,6 @@
 
 namespace tactus::detail {
 
-void Stateful::TactusVisitFields(FieldVisitor& /*visitor*/) {}
-
 // One function serves every direction, so it is not const; writing and describing change nothing.
 void FieldVisitor::WriteFields(ByteWriter& writer, const Stateful& object) {
     FieldVisitor visitor;

@@ -63,6 +63,8 @@ private:
     static std::string_view InPlaceAs(const void* field) {
         if constexpr (requires(const T& row) { Codec<T>::InPlace(row); }) {
             return Codec<T>::InPlace(*static_cast<const T*>(field));
+        } else if constexpr (std::is_same_v<T, bool>) {
+            return {static_cast<const char*>(field), 1};
         } else {
             return BytesInPlace(static_cast<const T*>(field), 1);
         }
@@ -93,6 +95,7 @@ private:
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define TACTUS_DETAIL_STATE(Class, Base, ...)                                                                 \
     friend class ::tactus::detail::FieldVisitor;                                                              \
+    friend struct ::tactus::detail::ObjectLoops;                                                              \
     void TactusVisitFields(::tactus::detail::FieldVisitor& tactusVisitor) override {                          \
         static_assert(std::is_same_v<decltype(this), Class*>, "TACTUS_STATE must name the class it is in.");  \
         using TheSecondArgumentMustBeTheBaseClass = Base;                                                     \
@@ -104,6 +107,7 @@ private:
 namespace tactus::detail {
 
 class FieldVisitor;
+struct ObjectLoops;
 
 /// Closes the list, so that it is never empty.
 struct EndOfFields {};
@@ -115,7 +119,7 @@ public:
 
 private:
     friend class FieldVisitor;
-    virtual void TactusVisitFields(FieldVisitor& visitor);
+    virtual void TactusVisitFields(FieldVisitor& /*visitor*/) {}
 };
 
 /// What a class and its bases declare.

@@ -108,7 +108,7 @@ void StatePacker::EndImage() {
 
 void StatePacker::AddFields(std::string_view role, std::string_view key, std::uint64_t id, const Stateful& object) {
     FieldVisitor::WriteFields(*writer, object);
-    if (image == nullptr) return;
+    if (image == nullptr) return writer->Drain();
     if (const std::uint32_t* kind = FindKind(typeid(object), role, key)) {
         ClosePart(*kind, id);
         return;

@@ -80,6 +80,7 @@ void MemoryMapper::CoverPadding(std::size_t first, const void* start, std::size_
 
 MemoryLayout MemoryMapper::Finish(const std::type_info& type) {
     layout.className = boost::algorithm::erase_all_copy(boost::core::demangle(type.name()), "(anonymous namespace)::");
+    layout.size = size;
     spans.push_back({size, 0, 1, {}});
     std::ranges::sort(spans, {}, &Span::offset);
     std::size_t end = 0;

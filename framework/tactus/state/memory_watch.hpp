@@ -49,6 +49,7 @@ struct MemoryLayout {
                                                        const std::vector<std::uint64_t>& expected) const;
 
     std::string className;
+    std::size_t size = 0;
     std::vector<Gap> gaps;
     std::size_t gapBytes = 0;
     std::vector<BuiltField> builtFields;

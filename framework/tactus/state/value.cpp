@@ -84,7 +84,8 @@ namespace {
 
 class ValueDecoder {
 public:
-    ValueDecoder(const Schema& schema, ByteReader& reader) : schema(schema), reader(reader) {}
+    ValueDecoder(const Schema& schema, ByteReader& reader, std::size_t mostItems)
+        : schema(schema), reader(reader), mostItems(mostItems) {}
 
     Value Decode(TypeId id) {
         Spend(1);
@@ -156,7 +157,11 @@ private:
 
     Value DecodeList(TypeId element, std::size_t count) {
         Value list = Value::List();
-        for (; count > 0; --count) list.Append(Decode(element));
+        for (; count > 0 && list.items.size() < mostItems; --count) list.Append(Decode(element));
+        list.omitted = static_cast<std::uint32_t>(count);
+        const std::size_t each = count > 0 ? FixedBytesOf(schema, element) : 0;
+        reader.GetBytes(each * count);
+        for (; each == 0 && count > 0; --count) PassOver(element);
         return list;
     }
 
@@ -201,6 +206,7 @@ private:
 
     const Schema& schema;
     ByteReader& reader;
+    std::size_t mostItems;
     std::optional<Skipper> skipper;
     std::size_t spent = 0;
     std::size_t depth = 0;
@@ -208,8 +214,8 @@ private:
 
 }  // namespace
 
-Value Decode(const Schema& schema, TypeId type, ByteReader& reader) {
-    return ValueDecoder{schema, reader}.Decode(type);
+Value Decode(const Schema& schema, TypeId type, ByteReader& reader, std::size_t mostItems) {
+    return ValueDecoder{schema, reader, mostItems}.Decode(type);
 }
 
 namespace {

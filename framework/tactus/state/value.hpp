@@ -47,14 +47,18 @@ struct Value {
     [[nodiscard]] std::string PathTo(std::size_t item, const std::string& path) const;
 
     Shape shape = Shape::Scalar;
+    /// How many more items the list has than were decoded.
+    std::uint32_t omitted = 0;
     Scalar scalar;
     std::vector<Value> items;
     /// One for each item of an object, and of a list whose items have names (x, y, z) or are only some ("[3]").
     std::vector<std::string> names;
 };
 
-/// Reads one stored value. The schema must have passed Validate.
-Value Decode(const Schema& schema, TypeId type, ByteReader& reader);
+inline constexpr std::size_t allItems = ~std::size_t{0};
+
+/// Reads one stored value, with only the first `mostItems` of each list. The schema must have passed Validate.
+Value Decode(const Schema& schema, TypeId type, ByteReader& reader, std::size_t mostItems = allItems);
 
 /// Visits the scalars under `value`, each with its path.
 void ForEachScalar(const Value& value, const std::string& path,

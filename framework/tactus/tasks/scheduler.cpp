@@ -261,6 +261,7 @@ void Scheduler::RunFrame() {
 
 void Scheduler::SetCovered(bool isCovered) {
     if (covered == isCovered) return;
+    callHeaps.clear();
     const auto forEachLane = [&](auto visit) {
         for (const std::unique_ptr<Lane>& lane : lanes) {
             if (lane && lane->isOpen && timeline.Has(lane->clock)) visit(*lane);
@@ -298,6 +299,7 @@ void Scheduler::Clear() {
         lane->wheel.Restart(0);
     }
     saved.clear();
+    callHeaps.clear();
     runningLane = nullptr;
     due.clear();
     dueAgain.clear();
@@ -396,6 +398,55 @@ std::chrono::nanoseconds Scheduler::Remaining(const SavedJob& job) const {
     if (IsRunning(job)) end += lane.EndOf(job.periodSteps) + job.periodRest;
     const UInt128 units = end - std::min(end, TimeOfCall(lane, runningEarly) + job.dueEarly);
     return std::chrono::nanoseconds{static_cast<std::int64_t>(DivideRoundingUp(units, lane.unitsInNanosecond))};
+}
+
+namespace {
+
+constexpr auto isDueLater = [](const auto& left, const auto& right) {
+    return left.step != right.step ? left.step > right.step : left.early < right.early;
+};
+
+}  // namespace
+
+std::chrono::nanoseconds Scheduler::LeastRemaining(const SavedTask& alarm) {
+    // Calls that were cancelled, and alarms that have gone, are dropped this way.
+    if (heapedCalls > 4 * activeSaved) callHeaps.clear(), heapedCalls = 0;
+    auto& [seen, byClock] = callHeaps[&alarm];
+    for (auto ticket = saved.rbegin(); ticket != saved.rend() && ticket->order > seen; ++ticket) {
+        const auto& job = static_cast<const SavedJob&>(*ticket->job);
+        if (!ticket->IsLive() || job.task != &alarm) continue;
+        std::vector<Firing>& heap = byClock[job.dueClock];
+        heap.push_back({*ticket, job.dueStep, job.dueEarly});
+        std::ranges::push_heap(heap, isDueLater);
+        ++heapedCalls;
+    }
+    seen = made;
+    auto least = std::chrono::nanoseconds::max();
+    for (auto& [clock, heap] : byClock) least = std::min(least, LeastRemaining(heap));
+    return least;
+}
+
+std::chrono::nanoseconds Scheduler::LeastRemaining(std::vector<Firing>& heap) const {
+    auto least = std::chrono::nanoseconds::max();
+    std::optional<Firing> running;
+    while (!heap.empty()) {
+        const auto& job = static_cast<const SavedJob&>(*heap.front().job);
+        const bool isLive = heap.front().IsLive(), isRunning = isLive && IsRunning(job);
+        const bool isUpToDate = heap.front().step == job.dueStep && heap.front().early == job.dueEarly;
+        if (isRunning ? job.firings != 1 : isLive && isUpToDate) least = std::min(least, Remaining(job));
+        if (isLive && isUpToDate && !isRunning) break;
+        std::ranges::pop_heap(heap, isDueLater);
+        if (isRunning) running = std::move(heap.back());
+        if (isRunning || !isLive) {
+            heap.pop_back();
+            continue;
+        }
+        heap.back().step = job.dueStep;
+        heap.back().early = job.dueEarly;
+        std::ranges::push_heap(heap, isDueLater);
+    }
+    if (running) heap.push_back(std::move(*running)), std::ranges::push_heap(heap, isDueLater);
+    return least;
 }
 
 const SavedJob* Scheduler::FindSaved(bool (*isWanted)(const SavedJob&)) const {

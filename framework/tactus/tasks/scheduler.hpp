@@ -234,6 +234,10 @@ public:
     [[nodiscard]] UInt128 LoadStart(const Job& job, StoredTime start) const;
     /// Until the job is next due, in its clock's time.
     [[nodiscard]] std::chrono::nanoseconds Remaining(const SavedJob& job) const;
+    /// The least Remaining of the calls that an alarm is still to make; the greatest duration if there are none. It
+    /// keeps them in a heap from one call to the next, for an alarm that has many.
+    [[nodiscard]] std::chrono::nanoseconds LeastRemaining(const SavedTask& alarm);
+    [[nodiscard]] bool IsInLoop() const { return timeline.IsInLoop(); }
     /// The oldest saved job that is active and satisfies `isWanted`; null if there is none.
     [[nodiscard]] const SavedJob* FindSaved(bool (*isWanted)(const SavedJob&)) const;
 
@@ -287,6 +291,15 @@ private:
         TimingWheel<Firing> wheel;
     };
 
+    /// One alarm's calls by their clock, each with the time that it had when it was last looked at. A call only ever
+    /// moves later, so the first of a heap is the soonest once its time is up to date.
+    struct CallHeaps {
+        /// The order of the newest job that has been looked at.
+        std::uint64_t seen = 0;
+        std::map<Clock, std::vector<Firing>> byClock;
+    };
+
+    [[nodiscard]] std::chrono::nanoseconds LeastRemaining(std::vector<Firing>& heap) const;
     static bool RunsBefore(const Firing& left, const Firing& right) {
         return left.early != right.early ? left.early > right.early : left.order < right.order;
     }
@@ -344,6 +357,9 @@ private:
     std::vector<Ticket> saved;
     std::size_t activeSaved = 0;
     bool areRanked = false;
+    std::map<const SavedTask*, CallHeaps> callHeaps;
+    /// How many calls have been put in those since they were last cleared.
+    std::size_t heapedCalls = 0;
 
     /// While a lane's jobs run: those that were due, in order, and a heap of those that fell due again.
     Lane* runningLane = nullptr;

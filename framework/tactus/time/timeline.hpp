@@ -70,11 +70,15 @@ public:
     static std::uint32_t SlotOf(Clock clock) { return Queue::SlotOf(clock.id); }
 
     void ExpectThread() const { gate.ExpectThread(); }
+    [[nodiscard]] bool IsInLoop() const { return gate.IsInLoop(); }
 
     [[nodiscard]] Instant Now() const { return now; }
     [[nodiscard]] bool IsDueBy(Instant instant) const {
         return static_cast<std::uint64_t>(queue.Least() >> 64U) <= static_cast<std::uint64_t>(instant);
     }
+
+    /// The clock whose step comes next. One must be running.
+    [[nodiscard]] Clock NextClock() const { return records[Queue::SlotOf(queue.Least())].handle; }
 
     /// Moves to the next step that is due, and takes it from its clock after showing that to `prepare`.
     template <class Prepare>
