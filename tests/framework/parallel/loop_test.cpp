@@ -102,7 +102,7 @@ BOOST_AUTO_TEST_CASE(the_listed_calls_can_be_made_on_every_thread_at_once) {
     game.UseWorkers(&workers);
     SceneManager given{game, {.params = {{"gain", 3}, {"unread", 1}}, .assets = {{"map", "a map"}}}};
     given.LoadScene("a");
-    static_cast<void>(detail::SimulationOf(given).input.TakeAskedKeys());
+    detail::SimulationOf(given).input.TakeAsked();
     given.Feed(Event::Press(Key::A));
     given.Services().Instance<std::string>() = "service";
     a.fixedUpdate = [&](Probe& probe) {

@@ -95,46 +95,31 @@ Value PageReplay::Describe() const {
 }
 
 void PageReplay::Seek(std::chrono::nanoseconds instant) {
-    goal = std::clamp(instant, span.start, span.end);
-    soughtFrom.reset();
+    session.Seek(std::clamp(instant, span.start, span.end));
     note.clear();
 }
 
 void PageReplay::SetPaused(bool paused) {
-    if (!paused && !player.NextEnd() && !goal) session.Seek(span.start);
+    if (!paused && !player.NextEnd() && session.Position() == player.GetVerdict().now) Seek(span.start);
     session.SetPaused(paused);
 }
 
-void PageReplay::Step(bool isBack) {
-    if (goal) SeekOn(clock() + pageSlice);
-    if (goal) return;
-    session.SetPaused(true);
-    isBack ? Seek(player.GetVerdict().now - 1ns) : session.StepOn();
+void PageReplay::ChangeViewer() {
+    session.ChangeViewer();
+    drawnFrame.reset();
 }
 
 void PageReplay::JumpToInput(bool isBack) {
     session.SetPaused(true);
-    const std::chrono::nanoseconds now = goal.value_or(player.GetVerdict().now);
+    const std::chrono::nanoseconds now = session.Position();
     const auto [first, after] = std::ranges::equal_range(outline.inputs, now);
     if (isBack && first != outline.inputs.begin()) Seek(*std::prev(first));
     if (!isBack && after != outline.inputs.end()) Seek(*after);
 }
 
-void PageReplay::SeekOn(std::chrono::nanoseconds until) {
-    bool wasStopped = false;
-    // Reading a browser's clock costs a good part of a light frame.
-    constexpr unsigned framesBetweenReadings = 32;
-    session.Seek(*goal, [&, frames = 0U]() mutable {
-        if (!soughtFrom) soughtFrom = player.GetVerdict().now;
-        wasStopped = ++frames % framesBetweenReadings == 0 && clock() >= until;
-        return !wasStopped;
-    });
-    if (note.empty()) note = Printable(session.View().note);
-    if (!wasStopped) goal.reset();
-}
-
 PageReply PageReplay::Draw() {
-    Canvas canvas = CanvasFor(SimulationOf(player.Manager()).ScreenSize());
+    Canvas canvas = CanvasFor(SimulationOf(player.Manager()).input.ReaderFor(session.Viewer(), {}).ScreenSize());
+    canvas.SetViewer(session.Viewer());
     try {
         player.Manager().Render(canvas);
     } catch (...) {
@@ -146,9 +131,9 @@ PageReply PageReplay::Draw() {
 
 PageReply PageReplay::Show() {
     const std::chrono::nanoseconds until = clock() + pageSlice;
-    if (goal) SeekOn(until);
-    const bool isSeeking = goal.has_value();
-    for (auto now = clock(); !isSeeking && session.Advance(now) == 0ns && now < until;) now = clock();
+    for (auto now = clock(); session.Advance(now) == 0ns && now < until;) now = clock();
+    const bool isSeeking = session.IsBusy();
+    !isSeeking&& session.Advance(now) == 0ns && now < until;) now = clock();
 
     session.TakeOutputs();
 
@@ -159,9 +144,10 @@ PageReply PageReplay::Show() {
         note = "this frame differs, so the replay has run on to the keyframe at " + FormatDuration(shown);
     reply.facts.Add("now", ToSeconds(verdict.now)).Add("moment", FormatDuration(verdict.now));
     reply.facts.Add("frame", verdict.frame).Add("isPaused", session.View().paused);
-    reply.facts.Add("keys", Value::ListOf(session.View().KeysDown())).Add("note", note);
-    if (isSeeking)
-        reply.facts.Add("sought", ToSeconds(verdict.now - *soughtFrom) / ToSeconds(*goal - *soughtFrom + 1ns));
+    reply.facts.Add("keys", Value::ListOf(session.View().KeysDown()));
+    reply.facts.Add("note", note.empty() ? session.View().note : note).Add("viewer", session.Viewer());
+    reply.facts.Add("players", player.Manager().Players().size()).Add("hasTakenOver", session.HasTakenOver());
+    if (isSeeking) reply.facts.Add("sought", session.View().progress.value_or(0));
     return reply;
 }
 
@@ -217,7 +203,7 @@ public:
         if (const std::string& path = tree.found; !path.empty()) {
             root = "found";
             const Value value = FieldPath{path}.Read(manager).value_or(Value{});
-            canPlot = path.find("[*]") == std::string::npos;
+            canPlot = !NamesMany(path);
             if (WriteRow(value, path, path, 0)) WriteItems(value, path, 1);
         }
         if (begin("scene", Quote(manager.GetCurrentSceneKey()))) WriteItems(scene, "", 1);

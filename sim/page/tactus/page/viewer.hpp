@@ -51,16 +51,17 @@ public:
     void SetPaused(bool paused);
     void SetSpeed(double speed) { session.SetSpeed(speed, clock()); }
     void SetSuspended(bool away) { session.SetSuspended(away, clock()); }
-    /// By one frame. It does nothing while a long seek is under way.
-    void Step(bool isBack);
+    void Step(bool isBack) { session.Step(isBack); }
+    void ChangeViewer();
     /// Pauses at the last frame before, or the first after, that has an input.
     void JumpToInput(bool isBack);
+
+    [[nodiscard]] ReplaySession& GetSession() { return session; }
 
     /// Goes on with a seek, or runs the frames that are due. Gives the picture if that has changed.
     PageReply Show();
 
 private:
-    void SeekOn(std::chrono::nanoseconds until);
     PageReply Draw();
 
     Player& player;
@@ -68,9 +69,7 @@ private:
     Player::Span span;
     Outline outline;
     ReplaySession session{player, 1};
-    /// Where the seek that is under way is going, and where it began to replay.
-    std::optional<std::chrono::nanoseconds> goal, soughtFrom;
-    /// Why the last seek was slow, or why the picture is not that of the frame.
+    /// Why the picture is not that of the frame.
     std::string note;
     std::optional<std::uint64_t> drawnFrame;
 };

@@ -10,8 +10,10 @@
 namespace tactus::detail {
 
 Actions::Actions(const Game& game, const BatchOptions& options) : keySets(options.keys) {
-    if (options.controls.empty() == options.keys.empty())
-        throw InputError("give either controls or keys, to say what an action is");
+    if (options.controls.empty() && options.keys.empty())
+        throw InputError("give controls, keys or both, to say what an action is");
+    if (options.keys.size() > limits::batchChoices)
+        throw InputError(fmt::format("there can be at most {} choices of keys", limits::batchChoices));
     for (const std::string& name : options.controls) {
         if (std::ranges::count(options.controls, name) > 1)
             throw InputError(fmt::format("the control {} is given twice", Excerpt(name)));
@@ -28,44 +30,44 @@ Actions::Actions(const Game& game, const BatchOptions& options) : keySets(option
     keySets.emplace_back();
 }
 
-void Actions::Expect(std::span<const double> actions, std::size_t environments) const {
-    if (actions.size() != environments * Size()) {
+void Actions::Expect(std::span<const double> actions, std::size_t rows) const {
+    if (actions.size() != rows * Size()) {
         throw InputError(fmt::format("the actions must be {} numbers, {} for each environment, and not {}",
-                                     environments * Size(), Size(), actions.size()));
+                                     rows * Size(), Size(), actions.size()));
     }
-    const double choices = atRest[0];
-    const auto isNan = [](double value) { return std::isnan(value); };
-    const auto isNoChoice = [&](double value) {
-        return !(value >= 0 && value < choices) || value != static_cast<double>(static_cast<std::int64_t>(value));
+    const auto whose = [&](std::size_t place) {
+        return rows > 1 ? fmt::format("the action of environment {}", place / Size()) : "the action";
     };
-    const auto bad = keySets.empty() ? std::ranges::find_if(actions, isNan) : std::ranges::find_if(actions, isNoChoice);
-    if (bad == actions.end()) return;
-    const auto place = static_cast<std::size_t>(bad - actions.begin());
-    const std::string whose =
-        environments > 1 ? fmt::format("the action of environment {}", place / Size()) : "the action";
-    throw InputError(keySets.empty()
-                         ? fmt::format("{} has NaN for the control {}", whose, Quote(controls[place % Size()].name))
-                         : fmt::format("{} must be a whole number from 0 to {}, not {}", whose, choices - 1, *bad));
-}
-
-void Actions::Feed(SceneManager& manager, double* inForce, const double* next) const {
-    if (!keySets.empty()) return FeedKeys(manager, std::exchange(*inForce, *next), *next);
-    for (std::size_t index = 0; index < controls.size(); ++index) {
-        const double value = controls[index].Clamp(next[index]);
-        if (std::exchange(inForce[index], value) != value) manager.Feed(Event::Control(controls[index].name, value));
+    for (std::size_t place = controls.size(); !keySets.empty() && place < actions.size(); place += Size()) {
+        const double choice = actions[place], choices = atRest.back();
+        if (!(choice >= 0 && choice < choices) || choice != static_cast<double>(static_cast<int>(choice))) {
+            throw InputError(
+                fmt::format("{} must be a whole number from 0 to {}, not {}", whose(place), choices - 1, choice));
+        }
+    }
+    for (std::size_t place = 0; !controls.empty() && place < actions.size(); ++place) {
+        if (std::isnan(actions[place]))
+            throw InputError(
+                fmt::format("{} has NaN for the control {}", whose(place), Quote(controls[place % Size()].name)));
     }
 }
 
-void Actions::FeedKeys(SceneManager& manager, double from, double to) const {
-    const std::vector<Key>& held = keySets[static_cast<std::size_t>(from)];
-    const std::vector<Key>& wanted = keySets[static_cast<std::size_t>(to)];
-    if (&held == &wanted) return;
-    for (const Key key : held) {
-        if (!std::ranges::binary_search(wanted, key)) manager.Feed(Event::Release(key));
+void Actions::Unpack(ByteReader& bytes, double* action) const {
+    for (std::size_t count = controls.size(); count > 0; --count) *action++ = bytes.Get<double>();
+    if (!keySets.empty()) *action = bytes.Get<std::uint16_t>();
+}
+
+void Actions::Infer(int player, const KeySet& down, const Controls& set, double* action) const {
+    for (const ControlRange& control : controls) *action++ = set.ValueOf(control, player);
+    if (keySets.empty()) return;
+    std::vector<Key> held;
+    for (std::size_t code = 0; code < down.size(); ++code) {
+        const auto key = static_cast<Key>(code);
+        if (down[code] && std::ranges::any_of(keySets, [&](const auto& keys) { return Has(keys, key); }))
+            held.push_back(key);
     }
-    for (const Key key : wanted) {
-        if (!std::ranges::binary_search(held, key)) manager.Feed(Event::Press(key));
-    }
+    const auto found = std::find(keySets.begin(), keySets.end() - 1, held);
+    *action = found != keySets.end() - 1 ? static_cast<double>(found - keySets.begin()) : -1;
 }
 
 namespace {
@@ -82,50 +84,71 @@ bool AppendNumbers(const Value& value, std::vector<double>& numbers) {
 
 }  // namespace
 
-ObservationReader::ObservationReader(const BatchOptions& options, const SceneManager& example) {
-    if (!options.reward.empty()) Add(options.reward, Reward, example);
-    if (!options.score.empty()) Add(options.score, Score, example);
-    if (!options.done.empty()) Add(options.done, Done, example);
-    if (options.observe.empty())
+ObservationReader::ObservationReader(const AgentFields& fields, const SceneManager& example) {
+    for (const auto& [path, signal] :
+         {std::pair{&fields.reward, Reward}, {&fields.score, Score}, {&fields.done, Done}}) {
+        if (!path->empty()) sources.push_back(Resolve(*path, signal, example));
+    }
+    if (fields.observe.empty())
         throw InputError("observe needs at least one field path; the fields are: " +
                          Printable(Join(FieldRoots(example))));
-    for (const std::string& path : options.observe) Add(path, std::nullopt, example);
-    PlanPackedReading(example);
+    for (const std::string& path : fields.observe)
+        observationSize += sources.emplace_back(Resolve(path, std::nullopt, example)).count;
+    for (const std::string& path : fields.info) infos.push_back(Resolve(path, std::nullopt, example));
+    PlanDirectReading(example);
 }
 
-void ObservationReader::Add(const std::string& path, std::optional<Signal> signal, const SceneManager& example) {
+ObservationReader::Source ObservationReader::Resolve(const std::string& path, std::optional<Signal> signal,
+                                                     const SceneManager& example) {
     Source source{FieldPath{path}, signal};
     if (const Numbers* const numbers = source.path.FindNumbers(example)) {
         source.count = numbers->Count();
-        source.isInObject = source.path.FoundObject() != 0;
+        source.slots = source.path.Slots().value_or(0);
+        source.isInObject = source.path.FoundObject() != 0 && source.slots == 0;
+        if (source.slots > limits::batchSlots)
+            throw InputError(fmt::format("{}: a slice can have at most {} slots", Excerpt(path), limits::batchSlots));
+        std::size_t width = numbers->layout->count;
+        for (std::size_t side = 1; side < numbers->outerShape.size(); ++side) width *= numbers->outerShape[side];
+        if (source.slots > 0) source.count = source.slots * (1 + width);
     } else {
         source.path.Expect(example);
+        if (source.path.Slots())
+            throw InputError(
+                fmt::format("{} is a slice, so its elements must be numbers of a fixed count", Excerpt(path)));
         if (!Decode(example, source.path))
             throw InputError(fmt::format("{} holds text or nothing, where numbers are needed", Excerpt(path)));
         source.count = decoded.size();
     }
-    if (source.count == 0) throw InputError(fmt::format("{} holds no numbers when the scene starts", Excerpt(path)));
+    if (source.count == 0) {
+        throw InputError(
+            fmt::format("{} holds no numbers when the scene starts; for a list that grows, take a slice such as [:8]",
+                        Excerpt(path)));
+    }
     if (signal && source.count != 1) {
         throw InputError(
             fmt::format("{} holds {} numbers, and reward, score and done each take one", Excerpt(path), source.count));
     }
-    if (!signal) observationSize += source.count;
-    sources.push_back(std::move(source));
+    return source;
 }
 
-void ObservationReader::PlanPackedReading(const SceneManager& example) {
-    constexpr std::size_t mostPackedBytes = 512;
-    const Scene& scene = *example.GetCurrentScene();
+std::vector<std::size_t> ObservationReader::InfoSizes() const {
+    std::vector<std::size_t> sizes(infos.size());
+    std::ranges::transform(infos, sizes.begin(), &Source::count);
+    return sizes;
+}
+
+void ObservationReader::PlanDirectReading(const SceneManager& example) {
     for (Source& source : sources) {
-        const Numbers* const numbers = source.path.FindNumbers(example);
-        const auto offset = numbers != nullptr ? source.path.OffsetInScene(mostPackedBytes) : std::nullopt;
-        if (!offset) return;
-        for (NumberRun run : numbers->layout->runs) {
-            run.offset += *offset;
-            source.signal ? void(packedSignals.emplace_back(*source.signal, run)) : AppendRun(packedObservation, run);
+        const std::optional<std::ptrdiff_t> offset = source.path.OffsetInScene(example);
+        if (!offset || *offset < 0) return;
+        for (NumberRun run : source.path.FindNumbers(example)->layout->runs) {
+            run.offset += static_cast<std::size_t>(*offset);
+            source.signal ? void(directSignals.emplace_back(*source.signal, run.offset, run.type))
+                          : AppendRun(directObservation, run);
         }
     }
-    packedType = &typeid(scene);
+    const Scene& scene = *example.GetCurrentScene();
+    directType = &typeid(scene);
 }
 
 bool ObservationReader::Decode(const SceneManager& manager, FieldPath& path) {
@@ -134,23 +157,34 @@ bool ObservationReader::Decode(const SceneManager& manager, FieldPath& path) {
     return value && AppendNumbers(*value, decoded);
 }
 
-template <class Out>
-bool ObservationReader::ReadOne(const SceneManager& manager, Source& source, Out* out) {
+std::size_t ObservationReader::ReadOne(const SceneManager& manager, Source& source, double* out) {
     const Numbers* const numbers = source.path.FindNumbers(manager);
-    const std::size_t count = numbers != nullptr ? numbers->Count() : Decode(manager, source.path) ? decoded.size() : 0;
-    if (count != source.count) {
-        if (misfit.empty()) {
-            misfit = fmt::format("the count of numbers at {} has changed from {} to {}, and it must stay the same",
-                                 Excerpt(source.path.Text()), source.count, count);
+    if (source.slots > 0) {
+        // A list that is gone counts as empty, but not one of another scene.
+        if (numbers == nullptr && !source.path.Explain(manager, true).empty()) return 0;
+        const std::size_t width = source.count / source.slots - 1,
+                          filled = numbers != nullptr ? numbers->outerShape[0] : 0;
+        if (numbers != nullptr && numbers->Count() != filled * width) return numbers->Count();
+        decoded.resize(filled * width);
+        if (filled > 0) numbers->CopyTo(decoded.data());
+        for (std::size_t slot = 0; slot < filled; ++slot) {
+            *out++ = 1;
+            out = std::copy_n(&decoded[slot * width], width, out);
         }
-        return false;
+        std::fill_n(out, (source.slots - filled) * (1 + width), 0);
+        return source.count;
     }
-    if (numbers != nullptr) {
-        numbers->CopyTo(out);
-    } else {
-        std::ranges::transform(decoded, out, [](double number) { return static_cast<Out>(number); });
+    const std::size_t count = numbers != nullptr ? numbers->Count() : Decode(manager, source.path) ? decoded.size() : 0;
+    if (count == source.count) numbers != nullptr ? numbers->CopyTo(out) : void(std::ranges::copy(decoded, out));
+    return count;
+}
+
+void ObservationReader::ReadInfo(const SceneManager& manager, double* info) {
+    for (Source& source : infos) {
+        if (ReadOne(manager, source, info) != source.count)
+            std::fill_n(info, source.count, std::numeric_limits<double>::quiet_NaN());
+        info += source.count;
     }
-    return true;
 }
 
 bool ObservationReader::HasSignalsInObjects() const {
@@ -165,39 +199,29 @@ void ObservationReader::ReadFrom(const GameObject& object, Signals& signals) {
     }
 }
 
-void ObservationReader::ExpectFinite(const Signals& signals, float* observation) const {
-    // A product with 0 is NaN only for NaN and the infinities, so one test covers them all.
-    double probe = 0;
-    for (const Reading& reading : signals) probe += 0 * reading.value;
-    for (const float number : std::span{observation, observationSize}) probe += 0 * static_cast<double>(number);
-    if (probe == 0) return;
+void ObservationReader::RefuseNumbers(const Signals& signals, double* observation, double largest) const {
     const Source* first = nullptr;
     for (const Source& source : sources) {
         bool isFinite = !source.signal || std::isfinite(signals[*source.signal].value);
         for (std::size_t left = source.signal ? 0 : source.count; left > 0; --left, ++observation) {
-            if (!std::isfinite(*observation)) isFinite = false, *observation = 0;
+            if (!(std::fabs(*observation) <= largest)) isFinite = false, *observation = 0;
         }
         if (!isFinite && first == nullptr) first = &source;
     }
-    throw Error(fmt::format("the field {} holds NaN or an infinity{}", Excerpt(first->path.Text()),
-                            first->signal ? "" : ", or a number too large for a float32"));
+    throw Error(fmt::format(
+        "the field {} holds NaN or an infinity{}", Excerpt(first->path.Text()),
+        first->signal || largest == std::numeric_limits<double>::max() ? "" : ", or a number too large for a float32"));
 }
 
-bool ObservationReader::Read(const SceneManager& manager, Signals& signals, float* observation) {
-    if (const Scene& scene = *manager.GetCurrentScene(); &typeid(scene) == packedType) {
-        packed.Clear();
-        FieldVisitor::WriteFields(packed, scene);
-        const char* const bytes = packed.Bytes().data();
-        for (const auto& [signal, run] : packedSignals) {
-            WithNumberType(run.type, [&, &out = signals[signal].value, at = bytes + run.offset]<class Number>(Number) {
-                ConvertNumbers<Number>(&out, at, 1);
-            });
-        }
-        if (observation == nullptr) return true;
-        for (const NumberRun& run : packedObservation) observation = run.CopyTo(observation, bytes);
-        return true;
-    }
+bool ObservationReader::ReadPaths(const SceneManager& manager, Signals& signals, double* observation) {
     misfit.clear();
+    const auto read = [&](Source& source, double* out) {
+        const std::size_t count = ReadOne(manager, source, out);
+        if (count == source.count || !misfit.empty()) return;
+        misfit = fmt::format("the count of numbers at {} has changed from {} to {}, and it must stay the same{}",
+                             Excerpt(source.path.Text()), source.count, count,
+                             source.signal ? "" : "; a slice such as [:8] is padded");
+    };
     for (Source& source : sources) {
         if (source.signal && source.isInObject) {
             // While there is no such object, nothing is earned.
@@ -207,9 +231,9 @@ bool ObservationReader::Read(const SceneManager& manager, Signals& signals, floa
             numbers->CopyTo(&reading.value);
             reading.object = source.path.FoundObject();
         } else if (source.signal) {
-            ReadOne(manager, source, &signals[*source.signal].value);
+            read(source, &signals[*source.signal].value);
         } else if (observation != nullptr) {
-            ReadOne(manager, source, std::exchange(observation, observation + source.count));
+            read(source, std::exchange(observation, observation + source.count));
         }
     }
     return misfit.empty();

@@ -4,12 +4,10 @@
 
 #include <fmt/format.h>
 
-#include <tactus/batch/agent.hpp>
 #include <tactus/batch/batch.hpp>
+#include <tactus/batch/environment.hpp>
 #include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
-#include <tactus/engine/simulation.hpp>
-#include <tactus/pacing/pacing.hpp>
 
 namespace tactus {
 namespace detail {
@@ -66,19 +64,54 @@ private:
 
 }  // namespace detail
 
-using detail::ObservationReader;
+using detail::EpisodeLog;
+namespace limits = detail::limits;
 
 namespace {
 
-std::size_t CheckBatchSize(std::size_t count, const BatchOptions& options) {
-    namespace limits = detail::limits;
+std::size_t CheckBatchSize(std::size_t count) {
     if (count == 0 || count > limits::batchEnvironments)
         throw InputError(
             fmt::format("a batch has from 1 to {} environments, not {}", limits::batchEnvironments, count));
-    if (options.repeat == 0 || options.repeat > limits::batchRepeat)
-        throw InputError(fmt::format("repeat must be from 1 to {}, not {}", limits::batchRepeat, options.repeat));
     return count;
 }
+
+/// An EpisodeLog as Batch::Save writes it.
+struct StoredEpisode {
+    static StoredEpisode Of(const EpisodeLog& log) {
+        StoredEpisode stored{log.seed, log.steps, std::string{log.actions.Bytes()}, log.digest, log.isWhole};
+        if (!log.origin) return stored;
+        stored.params = log.origin->params;
+        if (log.origin->snapshot) stored.snapshot = log.origin->snapshot->ToBytes();
+        stored.reseeds = log.origin->reseeds;
+        return stored;
+    }
+
+    [[nodiscard]] EpisodeLog ToLog() const {
+        EpisodeLog log{.seed = seed, .steps = steps, .digest = digest, .isWhole = isWhole};
+        log.actions.PutBytes(actions);
+        if (params.empty() && snapshot.empty()) return log;
+        log.origin = std::make_shared<EpisodeLog::Origin>(EpisodeLog::Origin{
+            params, snapshot.empty() ? std::nullopt : std::optional{Snapshot::FromBytes(snapshot)}, reseeds});
+        return log;
+    }
+
+    std::uint64_t seed = 0, steps = 0;
+    std::string actions;
+    std::optional<std::uint64_t> digest;
+    bool isWhole = true;
+    Params params{};
+    std::string snapshot{};
+    bool reseeds = false;
+};
+BOOST_DESCRIBE_STRUCT(StoredEpisode, (), (seed, steps, actions, digest, isWhole, params, snapshot, reseeds))
+
+struct StoredSlot {
+    std::optional<StoredEpisode> current;
+    StoredEpisode finished;
+    std::optional<Rng> laterSeeds;
+};
+BOOST_DESCRIBE_STRUCT(StoredSlot, (), (current, finished, laterSeeds))
 
 }  // namespace
 
@@ -89,100 +122,146 @@ BatchError::BatchError(std::size_t environment, std::uint64_t seed)
       seed(seed) {}
 
 class Batch::Episodes {
+    struct alignas(64) Scratch {
+        explicit Scratch(detail::Agents agents) : agents(std::move(agents)) {}
+
+        detail::Agents agents;
+        detail::StatePacker packer;
+        std::exception_ptr failure{};
+        std::size_t failedIndex = 0;
+    };
+
+    struct Slot {
+        detail::Environment environment;
+        EpisodeLog current;
+        /// Where the current episode's recording is to go, until it has.
+        Recorder::Sink sink;
+        /// The simulation is as the current episode's actions have left it, and its digest has not been taken.
+        bool isOpen = false;
+        bool needsReset = true;
+        /// Gives the seeds of later episodes; nothing before the first.
+        std::optional<Rng> laterSeeds;
+        EpisodeLog finished;
+    };
+
 public:
     Episodes(const Game& game, std::size_t size, BatchOptions given)
-        : count(CheckBatchSize(size, given)), actions(game, given), game(game), options(std::move(given)) {
-        const std::vector<std::string> keys = game.SceneKeys();
-        if (options.scene.empty() && !keys.empty()) options.scene = keys.front();
-        if (std::ranges::find(keys, options.scene) == keys.end())
-            throw InputError(detail::UnknownName("scene", options.scene, keys));
-        SceneManager example{game, options.settings};
-        detail::Launch{options.scene, options.settings}.LoadInto(example);
-        depth = detail::SimulationOf(example).scenes.Scenes().size();
-        try {
-            scratches.emplace_back(options, example);
-        } catch (const InputError&) {
-            // The paths may be those of the first scene, which has begun by pushing a banner.
-            if (std::exchange(depth, 1) == 1) throw;
-            AwaitScene(example, [] { return false; });
-        }
-        while (scratches.size() < lanes.Count()) scratches.emplace_back(options, example);
-        readsObjects = scratches[0].sources.HasSignalsInObjects();
-        observationSize = scratches[0].sources.ObservationSize();
-        observations.resize(count * observationSize);
+        : count(CheckBatchSize(size)), task(game, std::move(given)) {
+        task.isInterrupted = [this] { return IsInterrupted(); };
+        while (scratches.size() < lanes.Count()) scratches.emplace_back(*task.agents);
         for (std::size_t index = 0; index < count; ++index) seeds[index] = options.settings.seed + index;
+    }
+    Episodes(const Episodes&) = delete;
+    Episodes& operator=(const Episodes&) = delete;
+    ~Episodes() {
+        try {
+            Finish();
+        } catch (...) {  // NOLINT(bugprone-empty-catch): only a call of Finish can report it.
+        }
     }
 
     void Reset(std::span<const Restart> restarts) {
+        std::vector<std::shared_ptr<const EpisodeLog::Origin>> origins(restarts.size());
         for (std::size_t place = 0; place < restarts.size(); ++place) {
             if (restarts[place].environment >= count ||
                 (place > 0 && restarts[place].environment <= restarts[place - 1].environment))
                 throw InputError(fmt::format("the environments to reset must be below {}, and in rising order", count));
+            origins[place] = OriginOf(restarts[place]);
         }
         for (const Restart& restart : restarts) {
-            if (std::exchange(environments[restart.environment].needsReset, false)) --needingReset;
+            if (std::exchange(slots[restart.environment].needsReset, false)) --needingReset;
         }
         ForEach(
             restarts.size(), [&](std::size_t place) { return restarts[place].environment; },
             [&](Scratch& scratch, std::size_t place) {
-                Begin(scratch, restarts[place].environment, restarts[place].seed);
+                Begin(scratch, restarts[place].environment, restarts[place].seed, std::move(origins[place]));
             });
     }
 
     void Step(std::span<const double> given) {
         ExpectEpisodes();
-        actions.Expect(given, count);
+        task.actions.Expect(given, count * players);
+        const std::size_t width = players * task.actions.Size();
         ForEach(count, std::identity{}, [&](Scratch& scratch, std::size_t index) {
-            HasEnded(index) ? Begin(scratch, index, std::nullopt) : Act(scratch, index, &given[index * actions.Size()]);
+            HasEnded(index) ? Begin(scratch, index, std::nullopt, nullptr) : Act(scratch, index, &given[index * width]);
         });
     }
 
     void Finish() {
+        for (Slot& slot : slots) {
+            if (slot.sink) Close(scratches[0], slot);
+        }
         Abandon();
-        for (Environment& environment : environments) EndRecording(environment);
     }
 
-    [[nodiscard]] const SceneManager& Manager(std::size_t index) const {
+    [[nodiscard]] Slot& SlotAt(std::size_t index) {
         if (index >= count) throw InputError(fmt::format("there is no environment {} in a batch of {}", index, count));
-        if (!environments[index].manager) throw Error("there is no episode before the first reset");
-        return *environments[index].manager;
+        if (!slots[index].environment.manager) throw Error("there is no episode before the first reset");
+        return slots[index];
+    }
+
+    std::string Recording(std::size_t index) {
+        Slot& slot = SlotAt(index);
+        if (HasEnded(index)) Close(scratches[0], slot);
+        const EpisodeLog& log = HasEnded(index) ? slot.current : slot.finished;
+        if (!HasEnded(index) && log.steps == 0) throw Error("no episode has finished yet");
+        return RecordAgain(task, log);
+    }
+
+    std::string Save() {
+        std::vector<StoredSlot> stored;
+        for (Slot& slot : slots) {
+            StoredSlot& own =
+                stored.emplace_back(StoredSlot{std::nullopt, StoredEpisode::Of(slot.finished), slot.laterSeeds});
+            if (slot.needsReset) continue;
+            if (!slot.current.isWhole)
+                throw Error("the episode's actions were too many to keep, so it cannot be copied");
+            own.current = StoredEpisode::Of(slot.current);
+            if (slot.isOpen) own.current->digest = slot.environment.DigestOfState(scratches[0].packer);
+        }
+        return detail::ToBytes(stored);
+    }
+
+    void Load(std::string_view bytes) {
+        const auto stored = detail::FromBytes<std::vector<StoredSlot>>(bytes);
+        if (stored.size() != count) throw InputError("these are the episodes of a batch of another size");
+        Finish();
+        for (std::size_t index = 0; index < count; ++index) {
+            if (stored[index].current) RunAgain(index, stored[index].current->ToLog());
+            slots[index].finished = stored[index].finished.ToLog();
+            slots[index].laterSeeds = stored[index].laterSeeds;
+        }
     }
 
     const std::size_t count;
-    const detail::Actions actions;
-    std::size_t observationSize = 0;
-    std::vector<float> observations;
-    std::vector<double> rewards = std::vector<double>(count);
-    std::vector<std::uint8_t> terminated = std::vector<std::uint8_t>(count), truncated = terminated;
+    detail::AgentTask task;
+    const BatchOptions& options = task.options;
+    const std::size_t players = task.fields.size();
+    const std::size_t observationSize = task.agents->observationSize, infoSize = task.agents->infoSize;
+    std::vector<double> exactObservations = std::vector<double>(count * players * observationSize);
+    std::vector<float> observations = std::vector<float>(options.isExact ? 0 : exactObservations.size());
+    std::vector<double> infos = std::vector<double>(count * players * infoSize);
+    std::vector<double> rewards = std::vector<double>(count * players);
+    std::vector<std::uint8_t> terminated = std::vector<std::uint8_t>(count * players), truncated = terminated;
     std::vector<std::uint64_t> seeds = std::vector<std::uint64_t>(count), steps = seeds;
 
 private:
-    struct alignas(64) Scratch {
-        Scratch(const BatchOptions& options, const SceneManager& example) : sources(options, example) {}
-
-        ObservationReader sources;
-        /// As the paths give them now, and from the objects that the paths led to when the step began.
-        ObservationReader::Signals signals{}, ofSameObjects{};
-        /// The scene has ended in this step, and was read before it did.
-        bool sceneHasEnded = false;
-        std::exception_ptr failure{};
-        std::size_t failedIndex = 0;
-    };
-
-    struct Environment {
-        std::optional<SceneManager> manager;
-        std::unique_ptr<Recorder> recorder;
-        /// Null except during an action.
-        Scratch* acting = nullptr;
-        /// The signals as the last step left them.
-        ObservationReader::Signals signals{};
-        /// Gives the seeds of later episodes; nothing before the first.
-        std::optional<Rng> laterSeeds;
-        bool needsReset = true;
-    };
-
-    [[nodiscard]] bool HasEnded(std::size_t index) const { return (terminated[index] | truncated[index]) != 0; }
-    float* ObservationOf(std::size_t index) { return &observations[index * observationSize]; }
+    [[nodiscard]] bool HasEnded(std::size_t index) const {
+        return (terminated[index * players] | truncated[index * players]) != 0;
+    }
+    detail::Rows RowsOf(std::size_t index) {
+        const std::size_t row = index * players;
+        return {&exactObservations[row * observationSize], infos.data() + row * infoSize, &rewards[row]};
+    }
+    void Publish(std::size_t index, bool isTerminated, bool isTruncated) {
+        for (std::size_t row = index * players; row < (index + 1) * players; ++row) {
+            terminated[row] = isTerminated;
+            truncated[row] = isTruncated;
+        }
+        const std::size_t width = options.isExact ? 0 : players * observationSize;
+        for (std::size_t place = index * width; place < (index + 1) * width; ++place)
+            observations[place] = static_cast<float>(exactObservations[place]);
+    }
 
     void ExpectEpisodes() const {
         if (needingReset > 0) throw Error("there is no episode to step; reset first");
@@ -193,8 +272,32 @@ private:
         }
     }
 
+    /// Tries the restart in a simulation of its own first, so that one that is refused changes nothing.
+    [[nodiscard]] std::shared_ptr<const EpisodeLog::Origin> OriginOf(const Restart& restart) const {
+        if (restart.params.empty() && !restart.snapshot) return nullptr;
+        if (!restart.params.empty() && restart.snapshot)
+            throw InputError("a snapshot has its own parameters, so give only one of the two");
+        auto origin = std::make_shared<EpisodeLog::Origin>(
+            EpisodeLog::Origin{restart.params, restart.snapshot, restart.seed.has_value()});
+        detail::Environment trial;
+        try {
+            trial.Open(task, {.seed = restart.seed.value_or(seeds[restart.environment]), .origin = origin});
+        } catch (const SimulationError&) {
+            if (detail::IsBadInput(std::current_exception()))
+                throw InputError(detail::DescribeFailure(std::current_exception()));
+            return origin;
+        }
+        if (trial.manager->HasQuit()) throw InputError("the game has quit where the episode would begin");
+        if (const detail::Agents fitted{task.fields, *trial.manager, true}; fitted.observationSize != observationSize) {
+            throw InputError(
+                fmt::format("an observation would have {} numbers and not {}; a slice such as [:8] is padded",
+                            fitted.observationSize, observationSize));
+        }
+        return origin;
+    }
+
     void Abandon() {
-        for (Environment& environment : environments) environment.needsReset = true;
+        for (Slot& slot : slots) slot.needsReset = true, slot.isOpen = false;
         needingReset = count;
     }
 
@@ -237,183 +340,103 @@ private:
     }
 
     void NoteFailure(Scratch& scratch, std::size_t index) {
-        environments[index].acting = nullptr;
-        environments[index].recorder.reset();
-        rewards[index] = 0;
-        terminated[index] = 0;
-        truncated[index] = 1;
-        if (scratch.failure && scratch.failedIndex < index) return;
-        scratch.failure = std::make_exception_ptr(BatchError{index, seeds[index]});
-        scratch.failedIndex = index;
+        std::fill_n(&rewards[index * players], players, 0);
+        Publish(index, false, true);
+        if (!scratch.failure || index < scratch.failedIndex) {
+            scratch.failure = std::make_exception_ptr(BatchError{index, seeds[index]});
+            scratch.failedIndex = index;
+        }
+        try {
+            slots[index].isOpen = false;
+            Close(scratch, slots[index]);
+        } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the episode's own failure is the one to report.
+        }
     }
 
-    static void EndRecording(Environment& environment) {
-        if (environment.recorder) std::exchange(environment.recorder, nullptr)->Finish();
+    /// Notes how an episode has ended, and records it if that was asked for.
+    void Close(Scratch& scratch, Slot& slot) const {
+        if (std::exchange(slot.isOpen, false) && slot.current.isWhole)
+            slot.current.digest = slot.environment.DigestOfState(scratch.packer);
+        if (slot.sink) std::exchange(slot.sink, nullptr)(RecordAgain(task, slot.current));
     }
 
-    void Begin(Scratch& scratch, std::size_t index, std::optional<std::uint64_t> seed) {
-        Environment& environment = environments[index];
-        EndRecording(environment);
-        if (seed || !environment.laterSeeds) {
-            environment.laterSeeds.emplace(seeds[index] = seed.value_or(seeds[index]));
+    void Begin(Scratch& scratch, std::size_t index, std::optional<std::uint64_t> seed,
+               std::shared_ptr<const EpisodeLog::Origin> origin) {
+        Slot& slot = slots[index];
+        Close(scratch, slot);
+        if (seed || !slot.laterSeeds) {
+            slot.laterSeeds.emplace(seeds[index] = seed.value_or(seeds[index]));
         } else {
             // 63 bits, so that a signed integer can hold it.
-            seeds[index] = environment.laterSeeds->Next() >> 1U;
+            seeds[index] = slot.laterSeeds->Next() >> 1U;
         }
-        steps[index] = 0;
-        rewards[index] = 0;
-        terminated[index] = truncated[index] = 0;
-        std::ranges::copy(actions.AtRest(), &inForce[index * actions.Size()]);
-
-        environment.manager ? environment.manager->Reset(seeds[index]) : Load(index);
-        if (options.record)
-            environment.recorder = std::make_unique<Recorder>(*environment.manager, options.record(index));
-        AwaitScene(*environment.manager, [] { return false; });
-        environment.signals = {};
-        if (!scratch.sources.Read(*environment.manager, environment.signals, ObservationOf(index)))
-            scratch.sources.RefuseMisfit();
-        scratch.sources.ExpectFinite(environment.signals, ObservationOf(index));
+        if (slot.current.steps > 0) std::swap(slot.current, slot.finished);
+        slot.current.seed = seeds[index];
+        slot.current.origin = std::move(origin);
+        Open(scratch, index);
     }
 
-    void Load(std::size_t index) {
-        Settings settings = options.settings;
-        settings.seed = seeds[index];
-        SceneManager& manager = environments[index].manager.emplace(game, std::move(settings));
-        using Edge = detail::SceneStack::Edge;
-        detail::SimulationOf(manager).scenes.WatchEdges([this, index](const std::string& /*key*/, Edge edge) {
-            Scratch* const scratch = environments[index].acting;
-            if (scratch == nullptr || scratch->sceneHasEnded) return;
-            const SceneManager& changing = *environments[index].manager;
-            const std::size_t scenes = detail::SimulationOf(changing).scenes.Scenes().size();
-            if (edge == Edge::WillChange && scenes == depth) ReadScene(*scratch, index, ObservationOf(index));
-            scratch->sceneHasEnded = edge == Edge::HasEnded && scenes < depth;
-        });
-        if (readsObjects) {
-            detail::SimulationOf(manager).objects.WatchEnds([this, index](const GameObject& object) {
-                if (Scratch* const scratch = environments[index].acting)
-                    scratch->sources.ReadFrom(object, scratch->ofSameObjects);
-            });
+    void Open(Scratch& scratch, std::size_t index) {
+        Slot& slot = slots[index];
+        slot.current.steps = steps[index] = 0;
+        slot.current.actions.Clear();
+        slot.current.digest.reset();
+        slot.current.isWhole = options.keepsActions || options.record;
+        if (options.record) {
+            slot.environment.Open(task, slot.current, [&] { slot.sink = options.record(index); });
+        } else {
+            slot.environment.Open(task, slot.current);
         }
-        manager.LoadScene(options.scene);
+        if (slot.current.origin) seeds[index] = detail::SimulationOf(*slot.environment.manager).settings.Seed();
+        slot.environment.episode.Begin(scratch.agents, RowsOf(index));
+        slot.isOpen = true;
+        Publish(index, false, false);
     }
 
     void Act(Scratch& scratch, std::size_t index, const double* action) {
-        Environment& environment = environments[index];
-        SceneManager& manager = *environment.manager;
-        ++steps[index];
-        actions.Feed(manager, &inForce[index * actions.Size()], action);
-        environment.acting = &scratch;
-        scratch.sceneHasEnded = false;
-        double reward = 0;
-        bool isDone = false;
-        for (std::uint64_t left = options.repeat; left > 0 && !isDone; --left) {
-            scratch.signals = {{{}, environment.signals[ObservationReader::Score], {}}};
-            if (readsObjects) scratch.ofSameObjects = environment.signals;
-            isDone = StepScene(scratch, index, left == 1);
-            ObservationReader::Signals earned = scratch.signals;
-            double scoreBefore = environment.signals[ObservationReader::Score].value;
-            if (readsObjects) {
-                for (const ObservationReader::Signal signal : {ObservationReader::Reward, ObservationReader::Score}) {
-                    if (environment.signals[signal].object != 0) earned[signal] = scratch.ofSameObjects[signal];
-                }
-                // What a new object begins with was not earned.
-                if (earned[ObservationReader::Score].object != environment.signals[ObservationReader::Score].object)
-                    scoreBefore = earned[ObservationReader::Score].value;
+        Slot& slot = slots[index];
+        EpisodeLog& log = slot.current;
+        steps[index] = ++log.steps;
+        log.isWhole = log.isWhole && log.actions.Bytes().size() < mostActionBytes;
+        for (std::size_t seat = 0; log.isWhole && seat < players; ++seat)
+            task.actions.Pack(action + seat * task.actions.Size(), log.actions);
+        const bool isDone = slot.environment.Act(task, scratch.agents, RowsOf(index), action);
+        Publish(index, isDone, log.steps == options.maxSteps);
+        if (slot.sink && HasEnded(index)) Close(scratch, slot);
+    }
+
+    void RunAgain(std::size_t index, const EpisodeLog& log) {
+        Slot& slot = slots[index];
+        Scratch& scratch = scratches[0];
+        slot.current.seed = seeds[index] = log.seed;
+        slot.current.origin = log.origin;
+        slot.needsReset = false;
+        --needingReset;
+        std::vector<double> action(players * task.actions.Size());
+        try {
+            Open(scratch, index);
+            for (detail::ByteReader actions{log.actions.Bytes()}; !actions.Rest().empty();) {
+                for (std::size_t seat = 0; seat < players; ++seat)
+                    task.actions.Unpack(actions, &action[seat * task.actions.Size()]);
+                task.actions.Expect(action, players);
+                Act(scratch, index, action.data());
             }
-            scratch.sources.ExpectFinite(earned, ObservationOf(index));
-            reward += earned[ObservationReader::Reward].value;
-            reward += earned[ObservationReader::Score].value - scoreBefore;
-            environment.signals = scratch.signals;
-            if (left > 1 && IsInterrupted()) break;
+        } catch (const Error&) {
+            if (log.digest) throw;
+            NoteFailure(scratch, index);
+            scratch.failure = nullptr;
         }
-        environment.acting = nullptr;
-        rewards[index] = reward;
-        terminated[index] = isDone;
-        truncated[index] = steps[index] == options.maxSteps;
-        if (HasEnded(index)) EndRecording(environment);
+        if (log.digest && *log.digest != slot.environment.DigestOfState(scratch.packer))
+            throw Error(
+                "the episode went differently when it was run again, so the game is another or is not deterministic");
     }
 
-    /// The scene's clock, if the scene is on top and that clock is running; otherwise null.
-    [[nodiscard]] const detail::ClockRecord* RunningClock(const SceneManager& manager) const {
-        const detail::Simulation& simulation = detail::SimulationOf(manager);
-        if (simulation.scenes.Scenes().size() > depth) return nullptr;
-        const detail::ClockRecord* const clock = simulation.GetTimeline().Find(simulation.scenes.Top()->GetClock());
-        return clock != nullptr && clock->RunningScale() > 0 ? clock : nullptr;
-    }
-
-    /// Runs frames while the scene is covered or its clock stands still, unless `isOver` gives true.
-    template <class IsOver>
-    void AwaitScene(SceneManager& manager, IsOver isOver) const {
-        const std::chrono::nanoseconds latest = manager.Now() + detail::limits::batchWait;
-        while (RunningClock(manager) == nullptr && !manager.HasQuit() && !isOver()) {
-            if (manager.Now() >= latest) {
-                throw Error(
-                    fmt::format("the scene has been covered, or its clock has stood still, for {} of the timeline",
-                                detail::FormatDuration(detail::limits::batchWait)));
-            }
-            // Frames end at each step, so that the scene takes none unseen once it can go on.
-            constexpr std::chrono::nanoseconds longestFrame = 1'000'000'000ns / 60;
-            manager.RunFrame(
-                std::min(detail::SimulationOf(manager).GetTimeline().NextStep() - manager.Now(), longestFrame),
-                {.steps = 0});
-        }
-    }
-
-    /// Runs frames up to the scene's next step, and then until it can step again. Gives whether the episode is done.
-    bool StepScene(Scratch& scratch, std::size_t index, bool isLastStep) {
-        SceneManager& manager = *environments[index].manager;
-        detail::Simulation& simulation = detail::SimulationOf(manager);
-        const auto isOver = [&] { return scratch.sceneHasEnded || manager.HasQuit(); };
-        const auto isDone = [&] {
-            return isOver() || scratch.signals[ObservationReader::Done].value != 0 ||
-                   scratch.ofSameObjects[ObservationReader::Done].value != 0;
-        };
-        for (bool hasStepped = false; !hasStepped && !isOver(); hasStepped = simulation.stepper.ReachedLastTick()) {
-            const detail::ClockRecord* clock = RunningClock(manager);
-            if (clock == nullptr) {
-                AwaitScene(manager, isOver);
-                if (isOver()) break;
-                clock = RunningClock(manager);
-            }
-            manager.RunFrame(std::chrono::nanoseconds{clock->accumulator.Due() - simulation.Now()},
-                             {0, clock->ticks + 1, clock->handle});
-        }
-        bool fits = true;
-        // A scene that is covered or has ended was read before that happened.
-        const auto read = [&](bool observes) {
-            if (!isOver() && simulation.scenes.Scenes().size() == depth)
-                fits = ReadScene(scratch, index, observes ? ObservationOf(index) : nullptr);
-        };
-        read(isLastStep);
-        if (!isDone() && RunningClock(manager) == nullptr) {
-            AwaitScene(manager, isOver);
-            read(isLastStep);
-        }
-        // What is observed may be destroyed in an episode's last step.
-        if (!fits && !isDone()) scratch.sources.RefuseMisfit();
-        if (isDone() && !isLastStep) read(true);
-        return isDone();
-    }
-
-    bool ReadScene(Scratch& scratch, std::size_t index, float* observation) {
-        const SceneManager& manager = *environments[index].manager;
-        for (std::size_t signal = 0; readsObjects && signal < scratch.ofSameObjects.size(); ++signal) {
-            if (const GameObject* const object =
-                    detail::SimulationOf(manager).objects.Table()->Find(scratch.ofSameObjects[signal].object))
-                scratch.sources.ReadFrom(*object, scratch.ofSameObjects);
-        }
-        return scratch.sources.Read(manager, scratch.signals, observation);
-    }
-
-    const Game& game;
-    BatchOptions options;
-    /// The place on the stack, from 1, of the scene that the agent plays.
-    std::size_t depth = 1;
-    bool readsObjects = false;
+    const std::size_t mostActionBytes =
+        options.record ? limits::stateBytes
+                       : std::clamp(limits::batchActionBytes / count, limits::leastActionBytes, limits::stateBytes / 2);
     detail::Lanes lanes{options.workers, count};
     std::deque<Scratch> scratches;
-    std::vector<double> inForce = std::vector<double>(count * actions.Size());
-    std::vector<Environment> environments{count};
+    std::vector<Slot> slots{count};
     std::size_t needingReset = count;
     std::atomic<bool> interrupted = false;
 };
@@ -437,16 +460,33 @@ void Batch::Step(std::span<const double> actions) { episodes->Step(actions); }
 void Batch::Finish() { episodes->Finish(); }
 
 std::size_t Batch::Count() const { return episodes->count; }
-std::size_t Batch::ObservationSize() const { return episodes->observationSize; }
-std::size_t Batch::ActionSize() const { return episodes->actions.Size(); }
+std::size_t Batch::Players() const { return episodes->players; }
+std::size_t Batch::ActionSize() const { return episodes->task.actions.Size(); }
+
+std::size_t Batch::ObservationSize(int player) const {
+    if (player == 0) return episodes->observationSize;
+    return episodes->task.agents->seats.at(static_cast<std::size_t>(player - 1)).reader.ObservationSize();
+}
+
+std::vector<std::size_t> Batch::InfoSizes(int player) const {
+    return episodes->task.agents->seats.at(static_cast<std::size_t>(player - 1)).reader.InfoSizes();
+}
 
 std::span<const float> Batch::Observations() const { return episodes->observations; }
+std::span<const double> Batch::ExactObservations() const { return episodes->exactObservations; }
+std::span<const double> Batch::Infos() const { return episodes->infos; }
 std::span<const double> Batch::Rewards() const { return episodes->rewards; }
 std::span<const std::uint8_t> Batch::Terminated() const { return episodes->terminated; }
 std::span<const std::uint8_t> Batch::Truncated() const { return episodes->truncated; }
 std::span<const std::uint64_t> Batch::Seeds() const { return episodes->seeds; }
 std::span<const std::uint64_t> Batch::Steps() const { return episodes->steps; }
 
-const SceneManager& Batch::Manager(std::size_t environment) const { return episodes->Manager(environment); }
+const SceneManager& Batch::Manager(std::size_t environment) const {
+    return *episodes->SlotAt(environment).environment.manager;
+}
+
+std::string Batch::Recording(std::size_t environment) { return episodes->Recording(environment); }
+std::string Batch::Save() { return episodes->Save(); }
+void Batch::Load(std::string_view bytes) { episodes->Load(bytes); }
 
 }  // namespace tactus

@@ -1,4 +1,5 @@
 #include <array>
+#include <charconv>
 
 #include <fmt/format.h>
 
@@ -39,6 +40,78 @@ Address ParseAddress(std::string_view text) {
                         Excerpt(text), defaultPort));
     }
     return {host.empty() ? Address{}.host : std::string{host}, *port};
+}
+
+namespace {
+
+std::string PercentEncoded(std::string_view text) {
+    std::string encoded;
+    for (const char letter : text) {
+        const bool isPlain = (letter >= '0' && letter <= '9') || ((letter | 32) >= 'a' && (letter | 32) <= 'z') ||
+                             letter == '-' || letter == '_';
+        encoded += isPlain ? std::string{letter} : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
+    }
+    return encoded;
+}
+
+std::string PercentDecoded(std::string_view text) {
+    std::string decoded;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        unsigned char byte = 0;
+        const bool isEscape = text[at] == '%' && at + 2 < text.size() &&
+                              std::from_chars(&text[at + 1], &text[at + 1] + 2, byte, 16).ptr == &text[at + 1] + 2;
+        decoded += isEscape ? static_cast<char>(byte) : text[at];
+        if (isEscape) at += 2;
+    }
+    return decoded;
+}
+
+}  // namespace
+
+std::string ServerLink::Authority() const {
+    const std::string whole = address.ToText();
+    return address.port == (isEncrypted ? 443 : 80) ? whole.substr(0, whole.rfind(':')) : whole;
+}
+
+std::string ServerLink::ToText() const {
+    return Origin() + path + (token.empty() ? "#join" : "#token=" + PercentEncoded(token)) +
+           (key.empty() ? "" : "&key=" + key);
+}
+
+ServerLink ParseLink(std::string_view text) {
+    text = Trim(text);
+    // A link that was copied from a message may have come with its brackets or quotes.
+    if (text.size() > 2 && std::string_view{"<\"'"}.find(text.front()) != std::string_view::npos)
+        text = text.substr(1, text.size() - 2);
+    std::string_view fragment = text.substr(std::min(text.find('#'), text.size()));
+    text.remove_suffix(fragment.size());
+    ServerLink link;
+    const std::size_t schemeEnd = text.find("://");
+    const bool hasScheme = schemeEnd != std::string_view::npos;
+    const std::string scheme = hasScheme ? Lower(text.substr(0, schemeEnd)) : "";
+    if (hasScheme && scheme != "http" && scheme != "https")
+        throw InputError(fmt::format("a link begins with https:// or http://, and {} does not", Excerpt(text)));
+    text = text.substr(hasScheme ? schemeEnd + 3 : 0);
+    text = text.substr(0, text.find('?'));
+    const std::string_view authority = text.substr(0, text.find('/'));
+    if (authority.size() < text.size()) link.path = text.substr(authority.size());
+    if (!link.path.ends_with('/')) link.path += '/';
+    if (std::ranges::any_of(text, [](unsigned char letter) { return letter <= ' ' || letter > '~' || letter == '@'; }))
+        throw InputError(fmt::format("{} is not an address; write it like localhost:{}", Excerpt(text), defaultPort));
+    link.address = ParseAddress(authority);
+    link.isEncrypted =
+        hasScheme ? scheme == "https" : !link.address.IsLoopback() || fragment.find("key=") != std::string_view::npos;
+    if (hasScheme && (authority.find(':') == std::string_view::npos || authority.ends_with(']')))
+        link.address.port = link.isEncrypted ? 443 : 80;
+    while (!fragment.empty()) {
+        const std::string_view item = fragment.substr(1, fragment.find('&', 1) - 1);
+        if (item.starts_with("token=")) link.token = PercentDecoded(item.substr(6));
+        if (item.starts_with("key=")) link.key = item.substr(4);
+        fragment.remove_prefix(item.size() + 1);
+    }
+    if (link.token.size() > limits::tokenBytes) throw InputError("the link's token is too long");
+    if (!link.key.empty() && !link.isEncrypted) throw InputError("a link with a key must begin with https://");
+    return link;
 }
 
 std::string ParseToken(std::string_view text, const std::string& source) {

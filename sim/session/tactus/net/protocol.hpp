@@ -57,6 +57,26 @@ struct Address {
 /// "HOST:PORT", "[::1]:PORT", or either part alone. Throws InputError.
 Address ParseAddress(std::string_view text);
 
+/// All that a player needs to join a server: "https://host:7460/#token=...&key=...".
+struct ServerLink {
+    Address address{};
+    bool isEncrypted = false;
+    /// Where a proxy has the server. It begins and ends with a slash.
+    std::string path = "/";
+    std::string token{};
+    /// The fingerprint of the server's certificate; empty if an authority must vouch for that.
+    std::string key{};
+
+    /// The host, and the port unless that is the usual one: as a Host header has it.
+    [[nodiscard]] std::string Authority() const;
+    [[nodiscard]] std::string Origin() const { return (isEncrypted ? "https://" : "http://") + Authority(); }
+    [[nodiscard]] std::string ToText() const;
+};
+
+/// A link, or else an address, which is taken to be encrypted unless it is on loopback. Throws InputError, which shows
+/// nothing of the token.
+ServerLink ParseLink(std::string_view text);
+
 /// The one line of `text`. Throws InputError, which names `source` and shows nothing of the text.
 std::string ParseToken(std::string_view text, const std::string& source);
 
@@ -66,6 +86,9 @@ bool IsSameToken(std::string_view given, std::string_view wanted);
 // What a server and a client say to each other. docs/servers.md gives the bytes.
 
 inline constexpr std::uint32_t protocolVersion = 3;
+
+/// Why a guest is dropped when another shows its secret. A guest that is told this must not come back by itself.
+inline constexpr std::string_view seatTakenOver = "its player came back on another connection";
 
 /// The longest that a Room or a Guest goes without asking for a call.
 inline constexpr std::chrono::milliseconds timeoutCheckEvery{100};

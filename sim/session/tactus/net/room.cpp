@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <tactus/core/text.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/net/room.hpp>
 
 namespace tactus {
@@ -14,10 +15,11 @@ std::optional<int> Seats::OwnerOf(const std::string& secret) const {
     return seat == seats.end() ? std::nullopt : std::optional{static_cast<int>(seat - seats.begin()) + 1};
 }
 
-std::optional<int> Seats::FindFree(Time now) const {
-    const auto seat =
-        std::ranges::min_element(seats, {}, [](const Seat& one) { return std::pair{one.taken, one.keptUntil}; });
-    if (seat == seats.end() || seat->taken || seat->keptUntil > now) return std::nullopt;
+std::optional<int> Seats::FindFree(Time now, int wanted) const {
+    const auto isFree = [&](const Seat& one) { return !one.taken && one.keptUntil <= now; };
+    if (wanted > 0 && std::cmp_less_equal(wanted, seats.size()) && isFree(seats.begin()[wanted - 1])) return wanted;
+    const auto seat = std::ranges::find_if(seats, isFree);
+    if (seat == seats.end()) return std::nullopt;
     return static_cast<int>(seat - seats.begin()) + 1;
 }
 
@@ -100,6 +102,7 @@ std::string Room::Client::Describe() const {
 Room::Room(SceneManager& manager, std::function<std::uint32_t()> entropy, RoomOptions given)
     : manager(manager), entropy(std::move(entropy)), options(Checked(std::move(given))) {
     if (!this->entropy) throw Error("a room needs a source of random bits for its secrets");
+    if (SimulationOf(manager).input.GetRoster().HasChanged()) formerPlayers = manager.Players();
     TellOfBlocker();
     UpdateLobby();
 }
@@ -205,7 +208,8 @@ void Room::TakeEvent(Client& client, Event event) {
 // The token is checked first, so that a client without it learns nothing of the game.
 void Room::ExpectFit(const Hello& hello) const {
     if (!options.token.empty() && !IsSameToken(hello.token, options.token)) {
-        throw Error(hello.token.empty() ? "this server needs a token: give --token-file" : "the token is wrong");
+        throw Error(hello.token.empty() ? "this server needs a token: use the whole of its link"
+                                        : "the token is wrong");
     }
     const Game& game = manager.GetGame();
     if (hello.game != game.Name()) {
@@ -227,13 +231,18 @@ void Room::ExpectFit(const Hello& hello) const {
         throw Error(fmt::format("the server has its limit of {} watchers", limits::watchers));
 }
 
-std::pair<int, std::string> Room::FindSeat(const std::string& shownSecret) {
-    if (const std::optional<int> owner = seats.OwnerOf(shownSecret)) {
+std::optional<int> Room::FindFreeSeat(const std::string& name) const {
+    const auto former = std::ranges::find(formerPlayers, name, &PlayerInfo::name);
+    return seats.FindFree(latest, former != formerPlayers.end() ? former->number : 0);
+}
+
+std::pair<int, std::string> Room::FindSeat(const Hello& hello) {
+    if (const std::optional<int> owner = seats.OwnerOf(hello.secret)) {
         const auto old = std::ranges::find(clients, *owner, [](const auto& entry) { return entry.second.player; });
-        if (old != clients.end()) Dismiss(old->first, "its player came back on another connection");
-        return {*owner, shownSecret};
+        if (old != clients.end()) Dismiss(old->first, std::string{seatTakenOver});
+        return {*owner, hello.secret};
     }
-    const std::optional<int> player = seats.FindFree(latest);
+    const std::optional<int> player = FindFreeSeat(hello.name);
     if (!player) {
         const bool isKept = seats.Taken() < options.mostPlayers;
         throw Error(fmt::format("the game is full, at {} players{}; --watch needs no seat", options.mostPlayers,
@@ -246,7 +255,7 @@ std::pair<int, std::string> Room::FindSeat(const std::string& shownSecret) {
 
 void Room::Admit(Client& client, const Hello& hello) {
     ExpectFit(hello);
-    const auto [player, secret] = hello.watches ? std::pair<int, std::string>{} : FindSeat(hello.secret);
+    const auto [player, secret] = hello.watches ? std::pair<int, std::string>{} : FindSeat(hello);
     client.player = player;
     client.name = hello.name;
     client.cursor = broadcast.Open();
@@ -264,7 +273,7 @@ void Room::Admit(Client& client, const Hello& hello) {
 
 int Room::AddLocalPlayer(const std::string& name) {
     Validate(Event::Join(name));
-    const std::optional<int> player = seats.FindFree(latest);
+    const std::optional<int> player = FindFreeSeat(name);
     if (!player) throw InputError(fmt::format("the game is full, at {} players", options.mostPlayers));
     seats.Take(*player, "");
     Enter(*player, name);
@@ -298,6 +307,9 @@ void Room::UpdateLobby() {
     }
     started = lobby.size() >= options.playersToStart;
     if (!started) return;
+    for (const PlayerInfo& former : std::exchange(formerPlayers, {})) {
+        if (!lobby.contains(former.number)) schedule.Add(Event::Leave().From(former.number));
+    }
     for (const auto& [player, waiter] : std::exchange(lobby, {})) {
         Enter(player, waiter.name);
         for (const Event& event : waiter.input.events) schedule.Add(event);

@@ -30,8 +30,8 @@ public:
 
     /// The player whose secret this is, whether or not the seat is taken.
     [[nodiscard]] std::optional<int> OwnerOf(const std::string& secret) const;
-    /// A seat for a newcomer: an unowned seat, or else the one whose reservation ended longest ago.
-    [[nodiscard]] std::optional<int> FindFree(Time now) const;
+    /// A seat for a newcomer: the wanted one, or else the lowest, that is neither taken nor being kept.
+    [[nodiscard]] std::optional<int> FindFree(Time now, int wanted = 0) const;
 
     /// Returns the allowance that the seat's last player left, so that reconnecting does not refill it.
     Allowance Take(int player, std::string secret);
@@ -182,7 +182,8 @@ private:
     void ExpectFit(const detail::Hello& hello) const;
     void Admit(Client& client, const detail::Hello& hello);
     /// Gives the player's number and secret.
-    std::pair<int, std::string> FindSeat(const std::string& shownSecret);
+    std::pair<int, std::string> FindSeat(const detail::Hello& hello);
+    [[nodiscard]] std::optional<int> FindFreeSeat(const std::string& name) const;
 
     void Enter(int player, const std::string& name);
     void UpdateLobby();
@@ -209,6 +210,9 @@ private:
     };
     /// The players who are waiting for the game to start, by number.
     std::map<int, Waiter> lobby;
+    /// Who was in the game before this room was, as when a match is resumed. Until it starts, each gets their old seat
+    /// by giving their old name, and then those who have not come leave.
+    std::vector<PlayerInfo> formerPlayers;
     Id lastId = 0;
     /// The weight of the broadcast after the last frame.
     std::uint64_t published = 0;

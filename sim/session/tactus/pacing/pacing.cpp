@@ -48,7 +48,7 @@ RunLength::RunLength(std::optional<std::chrono::nanoseconds> time, std::optional
 }
 
 Pacing RunLength::Begin(const SceneManager& manager, Pacing pacing) {
-    pacing.until = time.value_or(pacing.until);
+    if (time) pacing.until = InstantAfter(manager.Now(), *time);
     if (!ticks) return pacing;
     clock = manager.GetCurrentScene()->GetClock();
     clockName = Quote(Timeline::Label(SimulationOf(manager).GetTimeline().Get(clock)));
@@ -57,8 +57,10 @@ Pacing RunLength::Begin(const SceneManager& manager, Pacing pacing) {
             fmt::format("{} ticks of clock {} are longer than the timeline (146 years)", *ticks, clockName));
     }
     if (*ticks == 0) pacing.until = {};
+    firstTick = ticksSeen = manager.Time().Ticks(clock);
+    lastMoving = manager.Now();
     pacing.limits.clock = clock;
-    pacing.limits.lastTick = *ticks;
+    pacing.limits.lastTick = firstTick + std::min(*ticks, ~firstTick);
     return pacing;
 }
 

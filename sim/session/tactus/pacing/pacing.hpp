@@ -41,6 +41,11 @@ namespace detail {
 void ValidateSpeed(double speed);
 void Validate(const Pacing& pacing);
 
+/// The instant that much later, or else the end of the timeline.
+inline std::chrono::nanoseconds InstantAfter(std::chrono::nanoseconds instant, std::chrono::nanoseconds length) {
+    return instant + std::min(length, limits::timelineEnd - instant);
+}
+
 struct Launch {
     /// Throws InputError if the settings give a rate to a clock that the scene does not have.
     void LoadInto(SceneManager& manager) const;
@@ -56,20 +61,20 @@ public:
     /// Throws InputError if neither is given.
     RunLength(std::optional<std::chrono::nanoseconds> time, std::optional<std::uint64_t> ticks);
 
-    /// Call once the scene is loaded. Gives the pacing with its end.
+    /// Call once the scene is loaded. Gives the pacing with its end, which counts from where the simulation is.
     Pacing Begin(const SceneManager& manager, Pacing pacing);
     [[nodiscard]] std::optional<std::chrono::nanoseconds> Time() const { return time; }
     [[nodiscard]] std::optional<std::uint64_t> Ticks() const { return ticks; }
     /// Call after each frame, if it counts ticks. Throws InputError once the last tick looks as if it will never come.
     void Watch(const SceneManager& manager);
-    [[nodiscard]] std::uint64_t TicksSeen() const { return ticksSeen; }
+    [[nodiscard]] std::uint64_t TicksSeen() const { return ticksSeen - firstTick; }
 
 private:
     std::optional<std::chrono::nanoseconds> time;
     std::optional<std::uint64_t> ticks;
     Clock clock;
     std::string clockName;
-    std::uint64_t ticksSeen = 0;
+    std::uint64_t firstTick = 0, ticksSeen = 0;
     std::chrono::nanoseconds lastMoving{};
 };
 

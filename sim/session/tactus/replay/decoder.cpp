@@ -4,6 +4,7 @@
 
 #include <tactus/core/duration.hpp>
 #include <tactus/core/limits.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/replay/decoder.hpp>
 
 namespace tactus::detail {
@@ -175,6 +176,12 @@ void RecordingReader::SeekTo(std::istream::pos_type position) {
     if (!stream.seekg(position)) throw InputError("the recording could not be read again");
 }
 
+void RecordingIndex::RebuildRoster(SceneManager& manager) const {
+    for (const Event& event : joinsAndLeaves) {
+        if (event.at <= manager.Now()) SimulationOf(manager).input.GetRoster().Track(event);
+    }
+}
+
 RecordingIndex RecordingReader::Survey() {
     stream.clear();
     const std::istream::pos_type position = stream.tellg();
@@ -185,8 +192,17 @@ RecordingIndex RecordingReader::Survey() {
         while (std::optional<Record> record = whole.Next()) {
             auto* const keyframe = std::get_if<Keyframe>(&*record);
             if (keyframe != nullptr) index.keyframes.push_back({whole.decoder.KeyframePlace(), keyframe->blocker});
+            if (const auto* frame = std::get_if<RecordedFrame>(&*record)) {
+                index.lastFrame = whole.decoder.Now() - frame->length;
+                index.endsInFailure = frame->failure.has_value();
+            } else if (const auto* event = std::get_if<Event>(&*record)) {
+                if (event->kind == Event::Kind::Press) index.lastPress = whole.decoder.Now();
+                const bool isOfRoster = event->kind == Event::Kind::Join || event->kind == Event::Kind::Leave;
+                if (isOfRoster && whole.decoder.Version() < 3) index.joinsAndLeaves.push_back(*event);
+            }
         }
-    } catch (const DamagedRecording&) {  // NOLINT(bugprone-empty-catch): a replay reports it on getting there.
+    } catch (const DamagedRecording& damage) {
+        index.damage = damage.what();
     }
     index.end = whole.decoder.Now();
     SeekTo(position);

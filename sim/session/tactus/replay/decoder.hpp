@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <tactus/replay/format.hpp>
+#include <tactus/scene/scene_manager.hpp>
 
 namespace tactus::detail {
 
@@ -76,8 +77,18 @@ struct IndexedKeyframe {
 
 /// As much of a recording as is good.
 struct RecordingIndex {
+    /// Before format 3 a keyframe did not say who was here, so a simulation that has restored one is told by this.
+    void RebuildRoster(SceneManager& manager) const;
+
     std::vector<IndexedKeyframe> keyframes;
     std::chrono::nanoseconds end{};
+    /// Where the last frame begins, and the last frame in which a key is pressed.
+    std::chrono::nanoseconds lastFrame{}, lastPress{};
+    bool endsInFailure = false;
+    /// Why the recording is not whole; empty if it is.
+    std::string damage;
+    /// Only of a recording that needs them for RebuildRoster.
+    std::vector<Event> joinsAndLeaves;
 };
 
 /// Turns the bytes of a recording into records as they arrive, from a file or a socket, and checks that they fit

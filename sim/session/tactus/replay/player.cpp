@@ -110,6 +110,8 @@ void Player::RunTo(Time instant, const std::function<bool()>& goesOn) {
     if (!hasMore()) return;
     detail::FrameLoop{replayer}.Run([&](const FrameResult& /*frame*/) {
         ReadAhead();
+        if (keepsCheckpoints && doubt.empty() && index && GetVerdict().kind == Verdict::Kind::Same)
+            checkpoints.Offer(Manager(), GetVerdict().frame, std::min(instant, index->end));
         return hasMore() && (!goesOn || goesOn());
     });
 }
@@ -123,7 +125,15 @@ std::string Player::GoBefore(Time instant) {
     const auto nearest = std::upper_bound(keyframes.begin() + 1, keyframes.end(), latest, isAfter) - 1;
     auto usable = nearest;
     while (usable != keyframes.begin() && !(doubt.empty() && BlockerOf(*usable).empty())) --usable;
-    if (!canGoOn || usable->place.now > Now()) GoTo(*usable);
+    const detail::Checkpoints::Checkpoint* const checkpoint = doubt.empty() ? checkpoints.Before(instant) : nullptr;
+    const Time kept = checkpoint != nullptr ? checkpoint->snapshot.Now() : Time::min();
+    if (kept > usable->place.now && (!canGoOn || kept > Now())) {
+        const auto isBefore = [&](const detail::IndexedKeyframe& one) { return one.place.frames <= checkpoint->frame; };
+        if (GoTo(*checkpoint, *std::prev(std::ranges::partition_point(keyframes, isBefore)))) return "";
+        GoTo(*usable);
+    } else if (!canGoOn || usable->place.now > Now()) {
+        GoTo(*usable);
+    }
     if (Now() >= nearest->place.now || IsInDoubt()) return "";
     const std::string cause = !doubt.empty() ? doubt
                                              : fmt::format("the keyframe at {} cannot be restored: {}",
@@ -141,6 +151,21 @@ void Player::GoTo(const detail::IndexedKeyframe& keyframe) {
         replayer.RestoreNextKeyframe();
     }
     ReadAhead();
+    index->RebuildRoster(Manager());
+}
+
+bool Player::GoTo(const detail::Checkpoints::Checkpoint& checkpoint, const detail::IndexedKeyframe& keyframe) {
+    if (!replayer.Restore(checkpoint.snapshot, checkpoint.frame)) {
+        checkpoints.Clear();
+        return keepsCheckpoints = false;
+    }
+    restoredAt = Now();
+    reader.Resume(keyframe.place);
+    do {
+        reader.Next();
+    } while (reader.Decoder().Frames() < checkpoint.frame);
+    ReadAhead();
+    return true;
 }
 
 bool Player::IsInDoubt() const {

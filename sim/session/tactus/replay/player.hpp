@@ -7,6 +7,7 @@
 
 #include <tactus/core/limits.hpp>
 #include <tactus/pacing/frame_loop.hpp>
+#include <tactus/replay/checkpoints.hpp>
 #include <tactus/replay/decoder.hpp>
 #include <tactus/replay/replayer.hpp>
 #include <tactus/replay/verdict.hpp>
@@ -34,10 +35,11 @@ public:
     /// Runs all remaining frames.
     const Verdict& Run();
 
-    /// Goes forward or back to the last frame that ends at or before the instant, from the nearest restorable keyframe.
-    /// Returns why it had to replay from further back, if it did. Observers see nothing of a seek. It invalidates
-    /// references into the simulation, except to services that the program supplied. Going back throws if the stream
-    /// cannot seek. `goesOn` is called after each frame; false stops the seek there, and a later Seek carries on.
+    /// Goes forward or back to the last frame that ends at or before the instant, from the nearest restorable keyframe,
+    /// or from a snapshot that an earlier seek has left in memory. Returns why it had to replay from further back, if
+    /// it did. Observers see nothing of a seek. It invalidates references into the simulation, except to services that
+    /// the program supplied. Going back throws if the stream cannot seek. `goesOn` is called after each frame; false
+    /// stops the seek there, and a later Seek carries on.
     std::string Seek(Duration instant, const std::function<bool()>& goesOn = {});
 
     struct Span {
@@ -68,6 +70,8 @@ private:
     /// Goes to the latest place from which `instant` can be reached. Says why, if that is not its last keyframe.
     std::string GoBefore(Time instant);
     void GoTo(const detail::IndexedKeyframe& keyframe);
+    /// The keyframe is the last that lies at or before the checkpoint. False if the checkpoint turns out to be no good.
+    bool GoTo(const detail::Checkpoints::Checkpoint& checkpoint, const detail::IndexedKeyframe& keyframe);
     [[nodiscard]] const std::string& BlockerOf(const detail::IndexedKeyframe& keyframe) const;
     /// Before format 3 nothing watched undeclared members, so such a keyframe is used only once a replay has passed it.
     [[nodiscard]] bool NeedsVetting() const { return reader.Decoder().Version() < 3; }
@@ -80,6 +84,8 @@ private:
     detail::RecordingReader reader;
     detail::Replayer replayer;
     std::optional<detail::RecordingIndex> index;
+    detail::Checkpoints checkpoints;
+    bool keepsCheckpoints = true;
     Time vettedUpTo{};
     std::map<Time, std::string> foundBlockers;
     /// The keyframe that the state has come from, unless that is the first.

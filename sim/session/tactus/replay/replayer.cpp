@@ -71,6 +71,18 @@ void Replayer::RestoreNextKeyframe() {
     restoresKeyframe = true;
 }
 
+bool Replayer::Restore(const Snapshot& snapshot, std::uint64_t frame) {
+    RestoreNextKeyframe();
+    restoresKeyframe = false;
+    verdict.frame = frame;
+    verdict.now = snapshot.Now();
+    bool isExact = false;
+    Attempt([&] { isExact = manager.Restore(snapshot).empty(); });
+    // The events of the next frame were already waiting, and will be given again.
+    SimulationOf(manager).pending.Load({}, 0);
+    return isExact;
+}
+
 void Replayer::Restore(const Keyframe& keyframe, const StateImage& image) {
     verdict.frame = keyframe.frame;
     verdict.now = keyframe.now;

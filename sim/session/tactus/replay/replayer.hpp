@@ -54,6 +54,9 @@ public:
     void Restart();
     /// The next record is a later keyframe, to go on from. If it cannot be restored, the replay differs there.
     void RestoreNextKeyframe();
+    /// Goes back or on to a snapshot of this replay, which was taken after that frame. The next record is the first
+    /// that follows the frame. False if an Awake changed what was restored.
+    bool Restore(const Snapshot& snapshot, std::uint64_t frame);
     void Note(std::string note) { verdict.notes.push_back(std::move(note)); }
     /// Notes the likely cause of a difference, in place of the advice on keyframes that would follow it.
     void Explain(std::string cause) {

@@ -67,7 +67,7 @@ Tracer::Tracer(SceneManager& manager, Sink sink, const std::vector<std::string>&
         field.ForEach(example, [&](const std::string& path, const Value* value) {
             ForEachScalar(value != nullptr ? *value : Value{}, path, addColumn);
         });
-        if (!field.Read(example) && field.Text().find("[*]") == std::string::npos) addColumn(field.Text(), {});
+        if (!field.Read(example) && !NamesMany(field.Text())) addColumn(field.Text(), {});
     }
     this->sink(header + '\n');
     OnSample();

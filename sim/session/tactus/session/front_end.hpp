@@ -17,11 +17,14 @@ public:
 
     /// Draws the scenes, and then the overlay, over what the canvas holds.
     virtual void Draw(Canvas& canvas) {
+        canvas.SetViewer(Viewer());
         Manager().Render(canvas);
         DrawOverlay(canvas);
     }
     /// Draws only what tactus itself shows: the clocks under F3, a replay's bar, a guest's seat.
     virtual void DrawOverlay(Canvas& canvas) = 0;
+    /// The number of the player whose screen this is, or 0 for a watcher.
+    [[nodiscard]] virtual int Viewer() const { return 1; }
     /// To draw pictures of your own, with VisitInDrawOrder and Time().Alpha. Keep no reference to a node.
     [[nodiscard]] virtual const SceneManager& Manager() = 0;
 };

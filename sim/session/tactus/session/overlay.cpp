@@ -73,9 +73,17 @@ void DrawSeat(Canvas& canvas, const std::string& seat, const std::optional<Lobby
     DrawBanner(canvas, 0, fmt::format("you are {} · {}ctrl-c leaves", seat, waiting));
 }
 
+void DrawFooter(Canvas& canvas, const std::string& text) {
+    if (TextWidth(text) + 2 <= canvas.Width()) return DrawBanner(canvas, canvas.Height() - 1, text);
+    const int rows = std::min(canvas.Sub({}).Paragraph({0, 0, canvas.Width(), 1}, text), canvas.Height() / 2);
+    Canvas footer = canvas.Sub({0, canvas.Height() - rows, canvas.Width(), rows});
+    footer.Clear(Style{}.With(Attributes::Reverse));
+    footer.Paragraph(footer.Bounds(), text, Style{}.With(Attributes::Reverse));
+}
+
 void Notice::Draw(Canvas& canvas, std::chrono::nanoseconds now) {
     if (!since) since = now;
-    if (!text.empty() && now - *since < 5s) DrawBanner(canvas, canvas.Height() - 1, text);
+    if (!text.empty() && now - *since < (TextWidth(text) > canvas.Width() ? 10s : 5s)) DrawFooter(canvas, text);
 }
 
 void DrawClocks(Canvas& canvas, const SceneManager& manager, const std::vector<std::string>& notes) {

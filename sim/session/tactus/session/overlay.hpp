@@ -35,8 +35,10 @@ bool TakeClocksKey(const Event& event, bool& showsClocks);
 
 /// Tells a player of a network game who they are, and whom the game waits for.
 void DrawSeat(Canvas& canvas, const std::string& seat, const std::optional<Lobby>& lobby);
+/// Text of any length across the bottom of the picture.
+void DrawFooter(Canvas& canvas, const std::string& text);
 
-/// A line that is shown at the bottom of the picture, for a few seconds of timeline.
+/// A sentence that is shown at the bottom of the picture, for a few seconds of timeline.
 class Notice {
 public:
     void Set(std::string line) {

@@ -74,8 +74,10 @@ void ReplayView::DrawFields(Canvas& canvas) {
 
 void ReplayView::DrawTimeline(Canvas& canvas, int y) {
     const std::chrono::nanoseconds now = player.GetVerdict().now;
-    const char* const motion = !player.NextEnd() ? "end" : paused ? "paused" : "playing";
-    const std::string pace = speed == flatOut ? "max" : fmt::format("{:.3g}×", speed);
+    const char* const motion = progress ? "going" : !player.NextEnd() ? "end" : paused ? "paused" : "playing";
+    const std::string pace = progress           ? fmt::format("{:.0f}%", 100 * *progress)
+                             : speed == flatOut ? "max"
+                                                : fmt::format("{:.3g}×", speed);
     const int x = canvas.Text(1, y, fmt::format("{:7} {:>7} ", motion, pace), paused ? look::warning : look::accent);
     const std::string time = span ? AsMinutes(now) + " / " + AsMinutes(span->end) : AsMinutes(now);
     canvas.Text(canvas.Width() - 2, y, time, look::plain, Align::Right);
@@ -111,8 +113,11 @@ void ReplayView::DrawInputAndHelp(Canvas& canvas, int y) {
     const std::string trouble = verdict.kind == Verdict::Kind::Same      ? note
                                 : verdict.kind == Verdict::Kind::Damaged ? "the recording is cut short or damaged here"
                                                                          : verdict.ToText();
-    if (trouble.empty()) {
-        canvas.Text(1, y, "space pause  ,. frame  ←→ 10 s  ↑↓ speed  s state  h hide  q quit", look::faint);
+    if (progress) {
+        canvas.Text(1, y, "esc stops here", look::faint);
+    } else if (trouble.empty()) {
+        canvas.Text(1, y, "space pause  ,. frame  ←→ 10 s  ↑↓ speed  s state  t take over  v view  q quit",
+                    look::faint);
     } else {
         canvas.Text(1, y, trouble.substr(0, trouble.find('\n')), look::warning);
     }
@@ -137,8 +142,13 @@ ReplaySession::ReplaySession(Player& player, double speed) : player(player), vie
 }
 
 std::optional<Session::Time> ReplaySession::Advance(Time now) {
+    if (!hasLeft && IsBusy()) return WorkOn(now), 0ns;
     frames.SetPaused(view.paused || suspended || hasLeft, now);
     if (frames.RunIfDue(now)) changed = true;
+    // A stretch with no frames, or one that fails, is not repeated.
+    const Verdict& verdict = player.GetVerdict();
+    if (loops && !view.paused && !frames.HasFramesLeft() && verdict.kind == Verdict::Kind::Same && verdict.frame > 0)
+        return Seek(0ns), 0ns;
     if (!frames.HasFramesLeft() && !std::exchange(view.paused, true)) {
         changed = true;
         drawnAt.reset();
@@ -149,10 +159,58 @@ std::optional<Session::Time> ReplaySession::Advance(Time now) {
     return std::min<Time>(wait.value_or(Time::max()), *drawnAt + leastBetweenPictures - now);
 }
 
+// The session has no clock, so it learns from one call to the next how many frames take about a millisecond.
+void ReplaySession::WorkOn(Time now) {
+    constexpr unsigned mostFrames = 1024;
+    if (const std::optional<Time> last = std::exchange(workedAt, now))
+        framesInPiece = std::clamp(now - *last < 1ms ? 2 * framesInPiece : framesInPiece / 2, 1U, mostFrames);
+    const auto goesOn = [left = framesInPiece]() mutable { return --left > 0; };
+    // Until it is done, so that the time that it takes is not then caught up on.
+    frames.SetPaused(true, {});
+    changed = true;
+    try {
+        if (goal) return SeekOn(goesOn);
+        hasLeft = hasTakenOver = resumption->Prepare(goesOn);
+        view.progress = resumption->Progress();
+    } catch (const InputError& refusal) {
+        Interrupt();
+        view.note = Printable(refusal.what());
+    }
+}
+
+void ReplaySession::SeekOn(const std::function<bool()>& goesOn) {
+    const std::string why = player.Seek(*goal, [&] {
+        if (!soughtFrom) soughtFrom = player.GetVerdict().now;
+        return goesOn();
+    });
+    if (view.note.empty()) view.note = Printable(why);
+    view.ForgetEvents();
+    if (player.NextEnd().value_or(Time::max()) <= *goal) {
+        const Time end = std::min(*goal, player.GetSpan().value_or(Player::Span{{}, *goal}).end);
+        view.progress = ToSeconds(player.GetVerdict().now - *soughtFrom) / ToSeconds(end - *soughtFrom + 1ns);
+        return;
+    }
+    const int more = framesAfterSeek;
+    Interrupt();
+    for (int count = std::abs(more); count > 0; --count) Step(more < 0);
+}
+
+void ReplaySession::Interrupt() {
+    goal = soughtFrom = workedAt = std::nullopt;
+    framesAfterSeek = 0;
+    framesInPiece = 1;
+    resumption.reset();
+    view.progress.reset();
+    drawnAt.reset();
+}
+
 bool ReplaySession::TakeChange(Time now) {
-    if (!changed || (drawnAt && now - *drawnAt < leastBetweenPictures)) return false;
+    // On the way, drawing would only slow the work.
+    const Time rest = IsBusy() ? 100ms : leastBetweenPictures;
+    if (!changed || (drawnAt && now - *drawnAt < rest)) return false;
+    if (!drawnAt && goal) return drawnAt = now, false;
     changed = false;
-    drawnAt = now;
+    drawnAt = shown = now;
     return true;
 }
 
@@ -161,9 +219,16 @@ void ReplaySession::SetSuspended(bool away, Time now) {
     if (away) frames.SetPaused(true, now);
 }
 
+void ReplaySession::Note(std::string sentence) {
+    Session::Note(std::move(sentence));
+    changed = true;
+}
+
 void ReplaySession::Draw(Canvas& canvas) {
+    canvas.SetViewer(view.viewer);
     Canvas stage = canvas.Sub(view.StageIn(canvas));
     Manager().Render(stage);
+    notice.Draw(stage, shown);
     view.Draw(canvas);
 }
 
@@ -184,13 +249,15 @@ void ReplaySession::Take(const Event& event, Time now) {
 
 void ReplaySession::TakeKey(Key key, Time now) {
     constexpr auto leap = 10s;
-    const Time instant = player.GetVerdict().now;
+    const Time instant = std::min(Position(), player.GetSpan().value_or(Player::Span{{}, Position()}).end);
     switch (key) {
-        case Key::Q:
-        case Key::Escape: return Leave();
+        case Key::Q: return Leave();
+        case Key::Escape: return IsBusy() ? (view.paused = true, Interrupt()) : Leave();
+        case Key::T: return TakeOver();
+        case Key::V: return ChangeViewer();
         case Key::Space: return SetPaused(!view.paused);
-        case Key::Period: return StepOn();
-        case Key::Comma: view.paused = true; return Seek(instant - 1ns);
+        case Key::Period: return Step(false);
+        case Key::Comma: return Step(true);
         case Key::Left: return Seek(instant - leap);
         case Key::Right: return Seek(instant + leap);
         case Key::Home: return Seek(0ns);
@@ -219,20 +286,42 @@ void ReplaySession::SetSpeed(double speed, Time now) {
     view.speed = speed;
 }
 
-void ReplaySession::StepOn() {
+void ReplaySession::Step(bool isBack) {
     view.paused = true;
-    frames.RunAtOnce([](const FrameResult& /*frame*/) { return false; });
+    if (goal) {
+        framesAfterSeek += isBack ? -1 : 1;
+    } else if (isBack) {
+        Seek(player.GetVerdict().now - 1ns);
+    } else {
+        Interrupt();
+        frames.RunAtOnce([](const FrameResult& /*frame*/) { return false; });
+    }
 }
 
-void ReplaySession::Seek(Time instant, const std::function<bool()>& goesOn) {
-    // Until the next Advance, so that the time that the seek takes is not then caught up on.
-    frames.SetPaused(true, {});
+void ReplaySession::Seek(Time instant) {
+    Interrupt();
+    goal = std::clamp(instant, 0ns, limits::timelineEnd);
+    view.note.clear();
+}
+
+void ReplaySession::ChangeViewer() {
+    const std::vector<PlayerInfo>& players = Manager().Players();
+    const auto next = std::ranges::upper_bound(players, view.viewer, {}, &PlayerInfo::number);
+    view.viewer = next != players.end() ? next->number : 0;
+    Note(next == players.end() ? "as a watcher sees it"
+                               : fmt::format("as player {}{} sees it", next->number,
+                                             next->name.empty() ? "" : ' ' + Excerpt(next->name)));
+}
+
+void ReplaySession::TakeOver() {
+    if (!resume) return;
+    Interrupt();
+    view.paused = true;
     try {
-        view.note = player.Seek(std::clamp(instant, 0ns, limits::timelineEnd), goesOn);
-    } catch (const InputError& refusal) {
-        view.note = refusal.what();
+        resumption = resume(player.GetVerdict().now);
+    } catch (const Error& refusal) {
+        view.note = Printable(refusal.what());
     }
-    view.ForgetEvents();
 }
 
 }  // namespace tactus::detail

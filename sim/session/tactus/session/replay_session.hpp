@@ -5,6 +5,7 @@
 #include <tactus/canvas/canvas.hpp>
 #include <tactus/pacing/frame_loop.hpp>
 #include <tactus/replay/player.hpp>
+#include <tactus/replay/resume.hpp>
 #include <tactus/scene/field_path.hpp>
 #include <tactus/session/session.hpp>
 
@@ -45,6 +46,10 @@ public:
     int firstField = 0;
     /// Shown in place of the help.
     std::string note;
+    /// From 0 to 1, while a seek or a taking over is under way.
+    std::optional<double> progress;
+    /// Whose picture is shown.
+    int viewer = 1;
 
 private:
     static constexpr int barRows = 2;
@@ -73,33 +78,65 @@ public:
     std::optional<Time> Advance(Time now) override;
     void Take(const Event& event, Time now) override;
     void SetSuspended(bool away, Time now) override;
+    void Note(std::string sentence) override;
     void Leave() override { hasLeft = true; }
 
     bool TakeChange(Time now) override;
-    [[nodiscard]] bool IsOver() const override { return hasLeft || (!steered && !frames.HasFramesLeft()); }
+    [[nodiscard]] bool IsOver() const override { return hasLeft || (!steered && !loops && !frames.HasFramesLeft()); }
     void Draw(Canvas& canvas) override;
     void DrawOverlay(Canvas& canvas) override { view.Draw(canvas); }
+    [[nodiscard]] int Viewer() const override { return view.viewer; }
     [[nodiscard]] const SceneManager& Manager() override { return player.Manager(); }
 
     /// For a front end that has controls of its own. A replay that is at its end stays paused.
-    void SetPaused(bool paused) { view.paused = paused || !frames.HasFramesLeft(); }
+    void SetPaused(bool paused) { view.paused = paused || (!goal && !frames.HasFramesLeft()); }
     /// Throws InputError unless it is valid in a Pacing.
     void SetSpeed(double speed, Time now);
-    /// Runs one frame, and pauses.
-    void StepOn();
-    /// As Player::Seek; the view shows any note that it returns.
-    void Seek(Time instant, const std::function<bool()>& goesOn = {});
+    /// Moves by one frame, and pauses.
+    void Step(bool isBack);
+    /// Only sets the goal, in place of any other: Advance goes there a little at a time. The view shows any note that
+    /// Player::Seek returns.
+    void Seek(Time instant);
+    /// Stops a seek, or a taking over, where it is.
+    void Interrupt();
+    [[nodiscard]] bool IsBusy() const { return goal || resumption; }
+    /// Where the replay is, or where it is going.
+    [[nodiscard]] Time Position() const { return goal.value_or(player.GetVerdict().now); }
+    /// Shows the picture of the next player who is here, and after the last that of a watcher.
+    void ChangeViewer();
+    /// Prepares to carry on from the frame on the screen. The session is over once TakeResumption has the result.
+    void TakeOver();
+    [[nodiscard]] bool HasTakenOver() const { return hasTakenOver; }
+    std::unique_ptr<Resumption> TakeResumption() { return hasTakenOver ? std::move(resumption) : nullptr; }
     [[nodiscard]] ReplayView& View() { return view; }
+
+    /// Makes a Resumption at an instant of the same recording. Without it, nobody can take over.
+    std::function<std::unique_ptr<Resumption>(Time instant)> resume;
+    /// At its end, it begins again.
+    bool loops = false;
 
 private:
     void TakeKey(Key key, Time now);
     void ChangeSpeed(double factor, Time now);
+    /// Does a little of a seek, or of a taking over.
+    void WorkOn(Time now);
+    void SeekOn(const std::function<bool()>& goesOn);
 
     Player& player;
     ReplayView view;
     PacedLoop frames;
+    /// Where the seek that is under way is going, where it began to replay, and by how many frames it is then to move.
+    std::optional<Time> goal, soughtFrom;
+    int framesAfterSeek = 0;
+    std::unique_ptr<Resumption> resumption;
+    bool hasTakenOver = false;
+    /// How many frames a piece of such work runs, and when the last piece began.
+    unsigned framesInPiece = 1;
+    std::optional<Time> workedAt;
     /// When it was last drawn; nothing if it is to be drawn without delay.
     std::optional<Time> drawnAt;
+    /// The same, but never forgotten. A notice goes by this, since a replay's own time may stand still or go back.
+    Time shown{};
     bool changed = true;
     bool steered = false;
     bool dragging = false;

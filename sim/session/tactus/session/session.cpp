@@ -20,11 +20,12 @@ void LiveSession::Take(const Event& event, Time now) {
 }
 
 void LiveSession::DrawOverlay(Canvas& canvas) {
+    notice.Draw(canvas, Manager().Now());
     if (showsClocks) DrawClocks(canvas, Manager(), meter.Describe());
 }
 
-void HostedSession::Note(std::string line) {
-    notice.Set(std::move(line));
+void HostedSession::Note(std::string sentence) {
+    Session::Note(std::move(sentence));
     changed = true;
 }
 
@@ -38,8 +39,10 @@ void HostedSession::Take(const Event& event, Time now) {
 }
 
 void HostedSession::DrawOverlay(Canvas& canvas) {
-    if (manager.Now() < 3s) DrawSeat(canvas, fmt::format("player {}", player), room.Waiting());
+    if (manager.Now() - began < 3s) DrawSeat(canvas, fmt::format("player {}", player), room.Waiting());
     notice.Draw(canvas, manager.Now());
+    if (showsClocks || (room.Counts().joined == 0 && manager.Now() - began < 30s) || room.Waiting())
+        DrawFooter(canvas, "others join with this link, which F3 shows again: " + invitation);
     if (!showsClocks) return;
     const RoomCounts counts = room.Counts();
     DrawClocks(canvas, manager, {fmt::format("hosting: {} connected, {} playing", counts.connected, counts.players)});
@@ -48,6 +51,8 @@ void HostedSession::DrawOverlay(Canvas& canvas) {
 namespace {
 
 JoinedOptions WithSendableScript(const Game& game, JoinedOptions options) {
+    if (options.lag > limits::handshake / 2)
+        throw InputError("the lag can be at most " + FormatDuration(std::chrono::milliseconds{limits::handshake} / 2));
     if (options.guest.watches && options.script->Count() > 0)
         throw InputError("a client that watches can send no events");
     for (std::size_t index = 0; index < options.script->Count(); ++index) {
@@ -88,9 +93,24 @@ std::string DescribeSeat(const Guest& guest) {
     return player == 0 ? "watching" : fmt::format("player {}", player);
 }
 
+Lag::Time Lag::Advance(Time now) {
+    Time wait = Time::max();
+    for (Queue* queue : {&received, &sent}) {
+        for (auto held = queue->rbegin(); held != queue->rend() && !held->first; ++held) held->first = now + oneWay;
+        for (; !queue->empty() && queue->front().first <= now; queue->pop_front()) queue->front().second();
+        if (!queue->empty()) wait = std::min(wait, *queue->front().first - now);
+    }
+    return wait;
+}
+
 JoinedSession::JoinedSession(const Game& game, std::shared_ptr<Link> link, Time now, JoinedOptions given)
     : options(WithSendableScript(game, std::move(given))),
-      guest(game, std::move(link), now, WithHooks(options.guest)) {}
+      lag(std::make_shared<Lag>(std::move(link), options.lag / 2)),
+      guest(game, lag, now, WithHooks(options.guest)) {}
+
+void JoinedSession::Receive(std::string_view bytes) {
+    lag->Receive([this, kept = std::string{bytes}] { guest.Receive(kept); });
+}
 
 GuestOptions JoinedSession::WithHooks(GuestOptions given) {
     given.onOutput = [this](const SceneOutput& output) {
@@ -105,8 +125,10 @@ GuestOptions JoinedSession::WithHooks(GuestOptions given) {
 }
 
 void JoinedSession::Disconnect(std::string why) {
-    guest.Disconnect(std::move(why));
-    isDisconnected = true;
+    lag->Receive([this, why = std::move(why)] {
+        guest.Disconnect(why);
+        isDisconnected = true;
+    });
 }
 
 std::vector<std::string> JoinedSession::DescribeUnsentEvents() const {
@@ -127,6 +149,7 @@ std::vector<std::string> JoinedSession::DescribeUnsentEvents() const {
 }
 
 std::optional<Session::Time> JoinedSession::Advance(Time now) {
+    lag->Advance(now);
     const Time wait = guest.Advance(now);
     catchingUp = wait == 0ns;
     if (const Verdict& verdict = guest.GetVerdict(); verdict.frame > 0 && !guest.IsOver()) {
@@ -135,7 +158,7 @@ std::optional<Session::Time> JoinedSession::Advance(Time now) {
         if (verdict.kind == Verdict::Kind::Same && Stayed(*guest.Confirmed()) >= options.stay) Leave();
     }
     if (!catchingUp) options.readOn();
-    return wait;
+    return std::min(wait, lag->Advance(now));
 }
 
 void JoinedSession::FollowScript(Time now) {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -31,6 +32,8 @@ public:
     virtual std::optional<Time> Advance(Time now) = 0;
     virtual void Take(const Event& event, Time now) = 0;
     virtual void SetSuspended(bool /*away*/, Time /*now*/) {}
+    /// Shows a sentence, which must be safe for a terminal, for a while.
+    virtual void Note(std::string sentence) { notice.Set(std::move(sentence)); }
     /// The player leaves. Go on calling Advance until it is over.
     virtual void Leave() = 0;
 
@@ -43,6 +46,9 @@ public:
     /// Keeps an output of the simulation for whoever shows the session, who must take them after each Advance.
     void AddOutput(SceneOutput output) { outputs.push_back(std::move(output)); }
     std::vector<SceneOutput> TakeOutputs() { return std::exchange(outputs, {}); }
+
+protected:
+    Notice notice;
 
 private:
     std::vector<SceneOutput> outputs;
@@ -86,8 +92,9 @@ public:
         : room(room), manager(manager), player(room.AddLocalPlayer(name)), stop(std::move(stop)) {}
 
     void NoteFrame() { changed = true; }
-    /// A line of the room's log.
-    void Note(std::string line);
+    void Note(std::string sentence) override;
+    /// The link is shown while the game waits for players, in its first moments, and under F3.
+    void Invite(std::string link) { invitation = std::move(link); }
     void End() { over = true; }
 
     std::optional<Time> Advance(Time /*now*/) override { return std::nullopt; }
@@ -97,6 +104,7 @@ public:
     bool TakeChange(Time /*now*/) override { return std::exchange(changed, false); }
     [[nodiscard]] bool IsOver() const override { return over; }
     void DrawOverlay(Canvas& canvas) override;
+    [[nodiscard]] int Viewer() const override { return player; }
     [[nodiscard]] const SceneManager& Manager() override { return manager; }
 
 private:
@@ -104,7 +112,8 @@ private:
     const SceneManager& manager;
     int player;
     std::function<void()> stop;
-    Notice notice;
+    Time began = manager.Now();
+    std::string invitation;
     bool showsClocks = false;
     bool changed = true;
     bool over = false;
@@ -119,8 +128,43 @@ struct JoinedOptions {
     std::shared_ptr<const EventList> script = std::make_shared<EventList>();
     /// The client leaves after this much of the timeline, counted from joining.
     std::chrono::nanoseconds stay = limits::timelineEnd;
+    /// Added to the round trip, half each way, to try how a slower network feels.
+    std::chrono::nanoseconds lag{};
     /// Called when the guest has acted on all that it has received. Until then nothing more need be read.
     std::function<void()> readOn = [] {};
+};
+
+/// Holds back what a guest sends and receives, each for the same time.
+class Lag final : public Link {
+public:
+    using Time = std::chrono::nanoseconds;
+
+    Lag(std::shared_ptr<Link> link, Time oneWay) : link(std::move(link)), oneWay(oneWay) {}
+
+    void Send(std::string_view bytes) override {
+        Hold(sent, [this, kept = std::string{bytes}] { link->Send(kept); });
+    }
+    [[nodiscard]] std::size_t Queued() const override { return link->Queued(); }
+    void Close() override {
+        Hold(sent, [this] { link->Close(); });
+    }
+    /// `deliver` hands the guest something that has just come.
+    void Receive(std::function<void()> deliver) { Hold(received, std::move(deliver)); }
+
+    /// Lets through what is due, and says how long after `now` there will be more. What has come since the last call
+    /// counts as having come at `now`.
+    Time Advance(Time now);
+
+private:
+    using Queue = std::deque<std::pair<std::optional<Time>, std::function<void()>>>;
+
+    void Hold(Queue& queue, std::function<void()> action) const {
+        oneWay == Time{} ? action() : void(queue.emplace_back(std::nullopt, std::move(action)));
+    }
+
+    std::shared_ptr<Link> link;
+    Time oneWay;
+    Queue sent, received;
 };
 
 /// A server's simulation, as one of its guests sees it. F3 shows how the prediction fares.
@@ -129,7 +173,7 @@ public:
     /// Throws InputError for options or a script that no server takes.
     JoinedSession(const Game& game, std::shared_ptr<Link> link, Time now, JoinedOptions given);
 
-    void Receive(std::string_view bytes) { guest.Receive(bytes); }
+    void Receive(std::string_view bytes);
     /// The connection has ended. What came before that is still played.
     void Disconnect(std::string why);
     [[nodiscard]] const Guest& GetGuest() const { return guest; }
@@ -148,6 +192,7 @@ public:
     /// A guest that was let in waits for its connection to close, so that its last events are sent.
     [[nodiscard]] bool IsOver() const override { return guest.IsOver() && (isDisconnected || !guest.Seat()); }
     void DrawOverlay(Canvas& canvas) override;
+    [[nodiscard]] int Viewer() const override { return guest.Seat() ? guest.Seat()->player : 0; }
     [[nodiscard]] const SceneManager& Manager() override { return *guest.Shown(); }
 
 private:
@@ -159,8 +204,8 @@ private:
     [[nodiscard]] Time Stayed(const SceneManager& manager) const { return manager.Now() - guest.Seat()->joinedAt; }
 
     JoinedOptions options;
+    std::shared_ptr<Lag> lag;
     Guest guest;
-    Notice notice;
     std::optional<Look> drawn;
     std::size_t scripted = 0;
     std::uint64_t refusedEvents = 0;

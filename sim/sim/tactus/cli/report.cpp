@@ -35,15 +35,16 @@ void AppendField(std::string& lines, const std::string& path, const Value& value
     }
     const std::size_t shown = value.names.empty() ? std::min(value.items.size(), mostItems) : value.items.size();
     for (std::size_t item = 0; item < shown; ++item) AppendField(lines, value.PathTo(item, path), value.items[item]);
-    if (shown < value.items.size()) {
-        lines += fmt::format("  {} has {} more; --json gives them all\n", Printable(path), value.items.size() - shown);
-    }
+    if (const std::size_t more = value.items.size() - shown + value.omitted; more > 0)
+        lines += fmt::format("  {} has {} more; --json gives them all\n", Printable(path), more);
 }
 
 }  // namespace
 
 void ReportState(Invocation& invocation, const SceneManager& manager, const std::vector<std::string>& paths) {
-    Value state = paths.empty() ? FieldPath{}.Read(manager).value_or(Value::Object()) : Value::Object();
+    // More items than this fit on no line.
+    const std::size_t mostItems = invocation.json ? allItems : 64;
+    Value state = paths.empty() ? FieldPath{"", mostItems}.Read(manager).value_or(Value::Object()) : Value::Object();
     for (const std::string& path : paths) {
         FieldPath field{path};
         field.Expect(manager);
