@@ -15,5 +15,6 @@ if(OPENSSL_FOUND)
     set_source_files_properties(tactus/sockets/tls.cpp PROPERTIES COMPILE_DEFINITIONS TACTUS_TLS)
 endif()
 
-# CLI11 and Asio's TLS each take as long to compile as the rest of their folder, and change far less often.
-set_source_files_properties(tactus/cli/command_line.cpp tactus/sockets/tls.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# CLI11, Beast and Asio's TLS each take as long to compile as the rest of their folder, and change far less often.
+set_source_files_properties(tactus/cli/command_line.cpp tactus/sockets/tls.cpp tactus/sockets/websocket.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

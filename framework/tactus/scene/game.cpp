@@ -6,6 +6,7 @@
 
 #include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/scene/embedded_assets.hpp>
 #include <tactus/scene/game.hpp>
 
 namespace tactus {

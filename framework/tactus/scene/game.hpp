@@ -67,13 +67,6 @@ struct ServiceType {
     bool hasAwake = false;
 };
 
-struct EmbeddedAsset {
-    std::string_view name, file, content;
-};
-
-/// The assets that every Game begins with. The library's own function gives none; `tactus_add_game` links another.
-std::span<const EmbeddedAsset> EmbeddedAssets();
-
 }  // namespace detail
 
 /// See Game::SetPlayers.

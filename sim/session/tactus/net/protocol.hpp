@@ -103,6 +103,10 @@ inline constexpr std::chrono::seconds stampAhead{1};
 inline constexpr std::chrono::seconds predictionWindow{5};
 inline constexpr std::size_t predictedFrames = 1024;
 inline constexpr std::size_t secretBytes = 32;
+/// The most in one WebSocket message from a client, and also in a second of its frames of every kind.
+inline constexpr std::size_t webSocketMessageBytes = 4 * clientBytesPerSecond;
+/// How long a browser may take over one file of the page.
+inline constexpr std::chrono::seconds download{60};
 }  // namespace limits
 
 struct Hello {

@@ -16,7 +16,7 @@ std::optional<Session::Time> LiveSession::Advance(Time now) {
 }
 
 void LiveSession::Take(const Event& event, Time now) {
-    if (!TakeClocksKey(event, showsClocks)) frames.Feed(event, now);
+    if (!TakeClocksKey(event, showsClocks)) frames.Feed(player == 1 ? event : event.From(player), now);
 }
 
 void LiveSession::DrawOverlay(Canvas& canvas) {

@@ -58,8 +58,8 @@ private:
 class LiveSession final : public Session {
 public:
     /// `processorTime` tells the overlay how much work the frames take.
-    LiveSession(SceneManager& manager, Rate fps, std::function<Time()> processorTime)
-        : grid(manager, {.fps = fps}), processorTime(std::move(processorTime)) {}
+    LiveSession(SceneManager& manager, Rate fps, std::function<Time()> processorTime, int player = 1)
+        : grid(manager, {.fps = fps}), processorTime(std::move(processorTime)), player(player) {}
 
     std::optional<Time> Advance(Time now) override;
     void Take(const Event& event, Time now) override;
@@ -69,12 +69,14 @@ public:
     bool TakeChange(Time /*now*/) override { return std::exchange(changed, false); }
     [[nodiscard]] bool IsOver() const override { return hasLeft || !frames.HasFramesLeft(); }
     void DrawOverlay(Canvas& canvas) override;
+    [[nodiscard]] int Viewer() const override { return player; }
     [[nodiscard]] const SceneManager& Manager() override { return grid.Manager(); }
 
 private:
     FrameGrid grid;
     PacedLoop frames{grid, 1};
     std::function<Time()> processorTime;
+    int player;
     Time worked = processorTime();
     FrameMeter meter;
     bool showsClocks = false;

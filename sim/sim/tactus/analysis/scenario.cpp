@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstdlib>
+#include <sstream>
 
 #include <tactus/analysis/scenario.hpp>
 #include <tactus/canvas/canvas.hpp>
@@ -8,6 +9,7 @@
 #include <tactus/pacing/frame_loop.hpp>
 #include <tactus/pacing/pacing.hpp>
 #include <tactus/replay/decoder.hpp>
+#include <tactus/replay/recorder.hpp>
 #include <tactus/replay/replayer.hpp>
 
 namespace tactus::detail {
@@ -51,12 +53,16 @@ Scenario Scenario::Read(std::istream& stream) {
     return scenario;
 }
 
-void Scenario::Open(SceneManager& manager) const {
-    if (header.startsFromKeyframe) {
-        SimulationOf(manager).snapshots.Restore(first.Unpack());
-    } else {
-        manager.LoadScene(header.scene, header.sceneParams);
-    }
+Scenario Scenario::From(SceneManager& manager) {
+    std::stringstream recording;
+    Recorder{manager, recording}.Finish();
+    return Read(recording);
+}
+
+std::vector<std::string> Scenario::Open(SceneManager& manager) const {
+    if (header.startsFromKeyframe) return SimulationOf(manager).snapshots.Restore(first.Unpack()).All();
+    manager.LoadScene(header.scene, header.sceneParams);
+    return {};
 }
 
 Rate Scenario::FindFrameRate() const {

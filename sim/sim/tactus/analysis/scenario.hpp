@@ -31,13 +31,19 @@ struct PlannedFrame {
     bool operator==(const PlannedFrame&) const = default;
 };
 
+BOOST_DESCRIBE_STRUCT(PlannedFrame, (), (end, isFrame))
+
 /// All that comes into a simulation, in memory, so that it can be changed and run again.
 struct Scenario {
     /// Reads as much of a recording as is good. Throws as RecordingReader's constructor does.
     static Scenario Read(std::istream& stream);
 
-    /// Loads the first scene, or restores the first keyframe, in a manager from ManagerFor.
-    void Open(SceneManager& manager) const;
+    /// One that begins where the simulation is, and has no frames. Throws if no snapshot can be taken.
+    static Scenario From(SceneManager& manager);
+
+    /// Loads the first scene, or restores the first keyframe, in a manager from ManagerFor. Returns what
+    /// SceneManager::Restore does.
+    std::vector<std::string> Open(SceneManager& manager) const;  // NOLINT(modernize-use-nodiscard)
     [[nodiscard]] std::chrono::nanoseconds Start() const { return first.now; }
     [[nodiscard]] std::chrono::nanoseconds End() const { return frames.empty() ? Start() : frames.back().end; }
     [[nodiscard]] Rate FindFrameRate() const;
@@ -56,6 +62,8 @@ struct Scenario {
     /// Why the recording was not whole, if it was not.
     std::string damage;
 };
+
+BOOST_DESCRIBE_STRUCT(Scenario, (), (header, first, events, frames))
 
 /// Feeds the events of one frame, and runs it. Nothing is left waiting, so any manager at its start can be given.
 FrameResult RunPlannedFrame(SceneManager& manager, const std::vector<Event>& events, const PlannedFrame& frame);

@@ -8,6 +8,7 @@
 #include <tactus/core/text.hpp>
 #include <tactus/engine/simulation.hpp>
 #include <tactus/replay/replayer.hpp>
+#include <tactus/replay/resume.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -240,12 +241,13 @@ Search::Search(const Game& game, const Scenario& start, const ExploreOptions& op
         runners.push_back(std::make_unique<Runner>(*this));
     Attempt first;
     SearchNode root = runners[0]->Root(first.blocker);
+    opening = EventsToLetGo(runners[0]->manager);
     for (int player = 2; player <= options.players; ++player) {
         bool isPresent = false;
         for (const Event& event : start.events) {
             if (event.player == player) isPresent = event.kind != Event::Kind::Leave;
         }
-        if (!isPresent) joins.push_back(Event::Join().From(player));
+        if (!isPresent) opening.push_back(Event::Join().From(player));
     }
     archive.AddNode(std::move(root));
     archive.Rebuild(model);
@@ -281,7 +283,7 @@ void Search::AddEvents(const Burst& before, const Burst& burst, std::uint32_t fi
     const auto add = [&](Event event, std::uint32_t frame) {
         events.emplace_back(std::move(event)).at = EndOfFrame(firstFrame + frame) + 1ns;
     };
-    for (const Event& join : std::span{joins}.first(firstFrame == 0 ? joins.size() : 0)) add(join, 0);
+    for (const Event& event : std::span{opening}.first(firstFrame == 0 ? opening.size() : 0)) add(event, 0);
     for (const Burst::HeldKey& key : before.held) {
         if (std::ranges::count(burst.held, key) == 0) add(Event::Release(key.key).From(key.player), 0);
     }

@@ -90,7 +90,8 @@ private:
     const ExploreOptions& options;
     std::vector<std::unique_ptr<Runner>> runners;
     /// The events with which the other players take their seats.
-    std::vector<Event> joins;
+    /// What the first frame begins with: keys that a resumed recording held go up, and missing players join.
+    std::vector<Event> opening;
     FieldModel model;
     Archive archive;
     Planner planner{game, options, archive, model};

@@ -146,39 +146,21 @@ ExploreOptions ReadExploreOptions(const Arguments& arguments, const Launch& laun
     return options;
 }
 
-/// The recording of --resume, up to the last frame that ends by --at.
-Scenario ReadResumed(Invocation& invocation, const std::string& path) {
-    const Arguments& arguments = invocation.arguments;
-    for (const std::string option : {"--set", "--asset", "--rate"}) {
-        if (arguments.Has(option))
-            throw InputError(option + " cannot change the settings of a recording that is resumed");
-    }
-    std::ifstream file = invocation.OpenFile(path);
-    Scenario start = Scenario::Read(file);
-    ExpectReplayable(invocation.game, start.header);
-    if (const auto scene = arguments.Text("SCENE"); scene && *scene != start.header.scene)
-        throw InputError(
-            fmt::format("the recording begins in the scene {}, not {}", Excerpt(start.header.scene), Excerpt(*scene)));
-    const std::chrono::nanoseconds at = arguments.Time("--at").value_or(start.End());
-    if (at < start.Start() || at > start.End() + (IsClockReading(arguments, "--at") ? 10ms : 0ms)) {
-        throw InputError(fmt::format("--at {} is outside the recording, which runs from {} to {}{}", FormatDuration(at),
-                                     FormatDuration(start.Start()), FormatDuration(start.End()),
-                                     start.damage.empty() ? "" : "; " + start.damage));
-    }
-    start.CutTo(static_cast<std::size_t>(std::ranges::upper_bound(start.frames, at, {}, &PlannedFrame::end) -
-                                         start.frames.begin()));
-
-    const auto verify = [&](ChildLink& link) {
-        std::ifstream again = OpenToRead(path);
-        Player player{invocation.game, again, {.until = start.End()}};
-        while (player.NextEnd()) link.Do("", [&] { player.Step(); });
-        if (const Verdict& verdict = player.GetVerdict();
-            verdict.kind == Verdict::Kind::Differs && verdict.now <= start.End())
-            throw InputError("the recording no longer leads to that moment: it " + verdict.ToText());
-        return std::string{};
+/// The recording of --resume up to its moment; nothing without that option.
+std::optional<Scenario> ReadResumed(Invocation& invocation) {
+    const std::unique_ptr<Resumption> resumption =
+        ReadResumption(invocation, RecorderOptions{.keyframeEvery = limits::timelineEnd});
+    if (!resumption) return std::nullopt;
+    const auto prepare = [&](ChildLink& link) {
+        resumption->Prepare([&] { return ++link.calls > 0; });
+        resumption->RecordTo(link.send).Finish();
+        return ToBytes(resumption->Notes());
     };
-    RunInChild(verify, {.quiet = true});
-    return start;
+    const ChildResult result = RunInChild(prepare, {.quiet = true});
+    if (!result.death.empty()) throw Error("the game " + result.death + " before that moment; give an earlier --at");
+    for (const std::string& note : FromBytes<std::vector<std::string>>(result.answer)) invocation.Warn(note);
+    std::istringstream recording{result.sent};
+    return Scenario::Read(recording);
 }
 
 Value DiscoveriesAsValue(const std::vector<Discovery>& discoveries) {
@@ -193,13 +175,11 @@ Value DiscoveriesAsValue(const std::vector<Discovery>& discoveries) {
 
 Status ExploreScene(Invocation& invocation) {
     const Arguments& arguments = invocation.arguments;
-    const std::optional<std::string> resumed = arguments.Text("--resume");
-    if (!resumed && arguments.Has("--at")) throw InputError("--at needs --resume FILE");
     const Launch launch = ReadLaunch(invocation);
     const ExploreOptions options = ReadExploreOptions(arguments, launch);
     const std::string folder = ReadFolder(arguments);
-    const Scenario start =
-        resumed ? ReadResumed(invocation, *resumed) : StartOf(invocation.game, launch.scene, launch.settings);
+    std::optional<Scenario> resumed = ReadResumed(invocation);
+    const Scenario start = resumed ? std::move(*resumed) : StartOf(invocation.game, launch.scene, launch.settings);
 
     Progress progress{invocation.console};
     StopRequests stopRequests;
@@ -236,7 +216,7 @@ Status ExploreScene(Invocation& invocation) {
 Command ExploreCommand() {
     return {
         "explore", "Search a game for failures and for ways to its goals", "explore SCENE --until 'score>100'",
-        LaunchOptions(false) +
+        LaunchOptions(SceneIs::Optional) + ResumeOptions() +
             Options{
                 {"--steps", "N", "The budget, in frames (default: 1000000)"},
                 {"--until", "CONDITION",
@@ -246,8 +226,6 @@ Command ExploreCommand() {
                 {"--prefer", "PATH", "A hint: keep the state in which this is greater, or with -PATH less"},
                 {"--dead-ends", "", "Also list the places from which a goal can no longer be reached"},
                 {"--map", "X,Y", "Draw where the search has been, by two fields"},
-                {"--resume", "FILE", "Search from a moment of this recording"},
-                {"--at", "TIME", "That moment (default: its end)"},
                 {"--jobs", "N", "How many threads search; no result depends on it (default: one for each core)"},
                 {"--patience", "TIME", "How long a burst of frames may take before it counts as hung (default: 10s)"},
                 {"-o,--out", "FOLDER", "Where to leave the recordings (default: here)"}},
@@ -257,7 +235,7 @@ Command ExploreCommand() {
 Command CheckCommand() {
     return {
         "check", "Hunt for undeclared state, results that depend on pacing, and crashes", "check SCENE --for 1m",
-        LaunchOptions(true) +
+        LaunchOptions(SceneIs::Required) +
             Options{{"--for", "TIME", "The length of a run (default: 20s, or 5s past the script)"},
                     {"--runs", "N", "How many runs of random input; a game that quits early starts again (default: 3)"},
                     {"--inputs", "SCRIPT", "Feed this in place of random input"},

@@ -8,6 +8,7 @@
 #include <iosfwd>
 #include <limits>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -57,6 +58,7 @@ private:
 };
 
 class Invocation;
+struct Handoff;
 
 /// The exit status of the program.
 enum class Status : int { Good = 0, Failed = 1, BadInput = 2, Damaged = 3 };
@@ -177,6 +179,12 @@ public:
     const Console console;
     /// The program's own front end; null for the terminal.
     FrontEnd* frontEnd = nullptr;
+    /// The command's name and what follows it.
+    std::vector<std::string> words;
+    /// What an earlier build has handed on under --reload; null if this is the first.
+    std::shared_ptr<const Handoff> handoff;
+    /// Starts the next build in place of this program. It is called once the command has ended well.
+    std::function<void()> successor;
     Arguments arguments;
     bool json = false;
     /// An object, which --json prints however the command ends.

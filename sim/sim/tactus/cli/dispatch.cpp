@@ -8,6 +8,7 @@
 
 #include <tactus/cli/command_line.hpp>
 #include <tactus/cli/dispatch.hpp>
+#include <tactus/cli/reload.hpp>
 #include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/files/files.hpp>
@@ -105,7 +106,10 @@ Status Dispatch(Invocation& invocation, std::vector<std::string> words,
     invocation.json = std::ranges::find(words, "--json") != words.end();
     Status status{};
     try {
-        status = RunWords(invocation, std::move(words), ownCommands);
+        ReceiveHandoff(invocation);
+        invocation.words = invocation.handoff ? invocation.handoff->words : std::move(words);
+        status = RunWords(invocation, invocation.words, ownCommands);
+        if (invocation.successor && invocation.signal == 0 && console.out.flush()) invocation.successor();
     } catch (...) {
         status = StatusOf(std::current_exception());
         const std::string message = DescribeFailure(std::current_exception());

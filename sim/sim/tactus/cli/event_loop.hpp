@@ -46,7 +46,7 @@ private:
     Watchdog watchdog;
 };
 
-/// Shows a session on the program's own front end or else on the terminal, for `play`, `replay` and `join`.
+/// Shows sessions on the program's own front end or else on the terminal, for `play`, `replay` and `join`.
 class Display {
 public:
     /// False if there is no front end, and no terminal to use as one.
@@ -58,17 +58,27 @@ public:
         if (!IsPossible(invocation)) throw InputError(command + " needs a terminal; without one, " + remedy);
     }
 
-    /// With --headless the session runs, and is not shown.
-    Display(const Invocation& invocation, EventLoop& loop, Session& session, TerminalOptions options = {})
-        : loop(loop),
-          terminal(loop.Executor(), std::move(options)),
-          presenter(loop.Executor(), session, ChooseFrontEnd(invocation), [&loop] { loop.Stop(); }) {}
+    /// With --headless a session runs, and is not shown.
+    Display(const Invocation& invocation, EventLoop& loop, TerminalOptions options = {})
+        : loop(loop), terminal(loop.Executor(), std::move(options)), frontEnd(ChooseFrontEnd(invocation)) {}
 
-    void Wake() { presenter.Wake(); }
-    /// Until the session is over, which a signal brings about.
-    void Run() {
-        loop.Run([this] { presenter.Leave(); }, {});
+    void Wake() {
+        if (presenter) presenter->Wake();
     }
+
+    /// Until the session is over, which a signal brings about. The front end stays open for another, until Close.
+    void Run(Session& session) {
+        if (presenter) {
+            presenter->Switch(&session);
+        } else {
+            presenter.emplace(loop.Executor(), session, frontEnd, [this] { loop.Stop(); });
+        }
+        const std::shared_ptr<void> forgetsSession{nullptr, [this](void*) { presenter->Switch(nullptr); }};
+        loop.Run([this] { presenter->Leave(); }, {});
+    }
+
+    /// Gives the terminal back. Do not run the loop after it.
+    void Close() { presenter.reset(); }
 
 private:
     FrontEnd* ChooseFrontEnd(const Invocation& invocation) {
@@ -78,7 +88,8 @@ private:
 
     EventLoop& loop;
     Terminal terminal;
-    Presenter presenter;
+    FrontEnd* frontEnd;
+    std::optional<Presenter> presenter;
 };
 
 }  // namespace tactus::detail

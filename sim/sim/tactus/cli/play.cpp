@@ -7,6 +7,7 @@
 
 #include <tactus/cli/command.hpp>
 #include <tactus/cli/event_loop.hpp>
+#include <tactus/cli/reload.hpp>
 #include <tactus/cli/report.hpp>
 #include <tactus/cli/scene_run.hpp>
 #include <tactus/cli/serve.hpp>
@@ -19,9 +20,15 @@
 namespace tactus::detail {
 namespace {
 
-std::string NewRecordingPath(const Game& game) {
-    const auto folder = RecordingFolder(game.Name(), std::getenv("XDG_STATE_HOME"), std::getenv("HOME"));
-    return StartKeptRecording(folder, std::time(nullptr), limits::keptRecordings);
+/// Each stretch after a reload has a file of its own, beside the first.
+std::string ChooseRecordingPath(Invocation& invocation, const std::optional<std::string>& chosen) {
+    if (invocation.handoff && !invocation.handoff->recordings.empty())
+        return FreeNameBeside(NativePath(invocation.handoff->recordings.front()), "part").string();
+    if (chosen) return *chosen;
+    const auto folder = RecordingFolder(invocation.game.Name(), std::getenv("XDG_STATE_HOME"), std::getenv("HOME"));
+    const Arguments& arguments = invocation.arguments;
+    return StartKeptRecording(folder, std::time(nullptr), limits::keptRecordings,
+                              arguments.Text("--resume").value_or(arguments.Text("FILE").value_or("")));
 }
 
 std::chrono::nanoseconds ProcessorTime() {
@@ -31,99 +38,158 @@ std::chrono::nanoseconds ProcessorTime() {
 
 Options HostingOptions() { return Options{{"--name", "NAME", "The name of the player who hosts"}} + ServingOptions(); }
 
-std::optional<ServerOptions> ReadHosting(Invocation& invocation, Rate fps) {
-    if (!invocation.arguments.Has("--listen")) {
-        for (const Option& option : HostingOptions()) {
-            if (invocation.arguments.Has(option.names)) throw InputError(option.names + " needs --listen");
-        }
-        return std::nullopt;
+bool IsHosting(const Arguments& arguments) {
+    const bool listens = arguments.Has("--listen");
+    for (const Option& option : HostingOptions()) {
+        if (!listens && arguments.Has(option.names)) throw InputError(option.names + " needs --listen");
     }
-    ServerOptions options = ReadServerOptions(invocation, {.fps = fps});
-    if (options.room.mostPlayers == 0) throw InputError("--max-players must leave a seat for the player who hosts");
-    if (invocation.arguments.Text("--name").value_or("").size() > limits::nameBytes)
+    if (listens && arguments.Has("--reload"))
+        throw InputError("--reload would drop the guests of --listen; give one of the two");
+    if (listens && arguments.Has("--as"))
+        throw InputError("the player who hosts takes a seat as any other; leave --as out");
+    if (arguments.Text("--name").value_or("").size() > limits::nameBytes)
         throw InputError("a name can have at most " + std::to_string(limits::nameBytes) + " bytes");
-    return options;
+    return listens;
 }
 
-void PlayAsHost(SceneRun& run, Server& server, const TerminalOptions& terminal) {
+void PlayAsHost(SceneRun& run, Server& server, Display& display) {
     Invocation& invocation = run.invocation;
     std::optional<HostedSession> session;
-    std::optional<Display> display;
     const auto log = [&](const std::string& line) {
-        if (!display) return static_cast<void>(invocation.console.err << line << '\n' << std::flush);
+        if (!session) return static_cast<void>(invocation.console.err << line << '\n' << std::flush);
         session->Note(line);
-        display->Wake();
+        display.Wake();
     };
     const auto onFrame = [&](const FrameResult& /*frame*/) {
         session->NoteFrame();
-        display->Wake();
+        display.Wake();
     };
     const auto done = [&] {
         session->End();
-        display->Wake();
+        display.Wake();
     };
     server.Start({.log = log, .onFrame = onFrame, .gameOver = [&] { run.FinishRecording(); }, .done = done});
+    Announce(invocation, server);
     session.emplace(server.GetRoom(), run.manager, invocation.arguments.Text("--name").value_or(""),
                     [&] { server.Stop(); });
-    session->Note("others can join " + server.Where().ToText());
-    invocation.result.Add("address", server.Where().ToText());
+    session->Invite(server.GetLink().ToText());
     run.outputs.PassTo(*session);
-    display.emplace(invocation, run.loop, *session, terminal).Run();
+    display.Run(*session);
     if (server.GetError()) std::rethrow_exception(server.GetError());
 
     ReportServer(invocation, server);
 }
 
+void PlayAlone(SceneRun& run, EventLoop& loop, Display& display, Rate fps, int player, std::optional<Handoff> reload) {
+    LiveSession session{run.manager, fps, ProcessorTime, player};
+    if (run.invocation.handoff) session.Note(DescribeReload(run.notes));
+    if (!run.invocation.handoff && !run.notes.empty()) session.Note(Printable(run.notes.front()));
+    run.outputs.PassTo(session);
+    std::optional<Reloader> reloader;
+    const auto complete = [&](Handoff& handoff) {
+        if (const std::string blocker = SimulationOf(run.manager).snapshots.Blocker(); !blocker.empty())
+            throw Error("no snapshot can be taken while " + blocker);
+        handoff.scenario = Scenario::From(run.manager);
+    };
+    if (reload) reloader.emplace(run.invocation, loop, display, session, std::move(*reload), complete);
+    display.Run(session);
+    run.FinishRecording();
+}
+
+std::string Farewell(const std::vector<std::string>& recordings) {
+    std::string lines;
+    for (const std::string& path : recordings) lines += "recorded to " + Printable(path) + '\n';
+    return lines;
+}
+
+/// Records what `play` does, to the last of the recordings, and says where they are however it ends.
+Status PlayRecorded(SceneRun& run, Display& display, const std::vector<std::string>& recordings,
+                    const std::function<void()>& play) {
+    Invocation& invocation = run.invocation;
+    run.Record(recordings.back(), ReadRecorderOptions(invocation, true));
+    invocation.result.Add("recording", recordings.back());
+    LetGo(run.manager);
+    try {
+        play();
+    } catch (...) {
+        display.Close();
+        invocation.console.err << Farewell(recordings);
+        throw;
+    }
+    display.Close();
+    if (invocation.successor && invocation.signal == 0) return run.outputs.FinishSaves(), Status::Good;
+    run.Warn();
+    run.outputs.Report();
+    invocation.Print(Farewell(recordings));
+    return Status::Good;
+}
+
 Status Play(Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
     Launch launch = ReadLaunch(invocation);
-    // Every client gets the assets, and any of them can make the game save.
-    const SavePaths saves =
-        ReadSaves(invocation, launch, invocation.arguments.Has("--listen") ? SaveHome::Nowhere : SaveHome::DataFolder);
+    // Every client gets the assets, and any of them can make the game save. A recording's save may be a stranger's.
+    const bool keepsSaves = !arguments.Has("--listen") && !arguments.Has("--resume");
+    const SavePaths saves = ReadSaves(invocation, launch, keepsSaves ? SaveHome::DataFolder : SaveHome::Nowhere);
     const RecorderOptions recorderOptions = ReadRecorderOptions(invocation, true);
-    const auto keyHold = invocation.arguments.Time("--key-hold").value_or(defaultKeyHold);
-    std::optional<ServerOptions> hosting = ReadHosting(invocation, launch.fps);
+    const auto keyHold = arguments.Time("--key-hold").value_or(defaultKeyHold);
+    const auto player = static_cast<int>(arguments.Count("--as", 1, limits::players).value_or(1));
+    std::optional<ServerOptions> hosting;
+    if (IsHosting(arguments)) hosting = ReadServerOptions(invocation);
+    std::optional<Handoff> reload = ReadReload(invocation);
+    std::unique_ptr<Resumption> resumption = ReadResumption(invocation, recorderOptions);
     const std::optional<std::string> chosenPath = invocation.ClaimOutput("--record", Output::Recording);
     Display::Expect(invocation, "play", "use: " + invocation.program + " run " + launch.scene + " --for 10s --screen");
 
-    SceneRun run{invocation, launch, saves};
+    SceneRun run{invocation, launch, saves, std::move(resumption)};
+    EventLoop loop{invocation};
     std::optional<Server> server;
-    if (hosting) server.emplace(run.loop.Executor(), run.manager, std::move(*hosting));
-    const std::string path = chosenPath ? *chosenPath : NewRecordingPath(invocation.game);
-    run.Record(path, recorderOptions);
-    const std::string farewell = "recorded to " + Printable(path) + '\n';
-    invocation.result.Add("recording", path);
-    try {
-        const TerminalOptions terminal{.keyHold = keyHold, .finalMessage = farewell};
-        if (server) {
-            PlayAsHost(run, *server, terminal);
-        } else {
-            LiveSession session{run.manager, launch.fps, ProcessorTime};
-            run.outputs.PassTo(session);
-            Display{invocation, run.loop, session, terminal}.Run();
-            run.FinishRecording();
-        }
-    } catch (...) {
-        invocation.console.err << farewell;
-        throw;
+    if (hosting) {
+        SettleRoom(hosting->room, run, {.fps = launch.fps});
+        if (hosting->room.mostPlayers == 0)
+            throw InputError("--max-players must leave a seat for the player who hosts");
+        server.emplace(loop.Executor(), run.manager, std::move(*hosting));
     }
-    run.Warn();
-    run.outputs.Report();
-    invocation.Print(farewell);
-    return Status::Good;
+    std::vector<std::string> recordings = reload ? reload->recordings : std::vector<std::string>{};
+    recordings.push_back(ChooseRecordingPath(invocation, chosenPath));
+    if (reload) reload->recordings = recordings;
+    Display display{invocation, loop, {.keyHold = keyHold, .finalMessage = Farewell(recordings)}};
+    return PlayRecorded(run, display, recordings, [&] {
+        server ? PlayAsHost(run, *server, display)
+               : PlayAlone(run, loop, display, launch.fps, player, std::move(reload));
+    });
 }
 
 }  // namespace
 
+Status PlayOn(Invocation& invocation, std::unique_ptr<Resumption> resumption, int player, EventLoop& loop,
+              Display& display) {
+    std::optional<Handoff> reload = ReadReload(invocation);
+    invocation.handoff.reset();
+    SceneRun run{invocation, {}, {}, std::move(resumption)};
+    run.notes.push_back(fmt::format("you have taken over at {:.2f}s", ToSeconds(run.manager.Now())));
+    const std::vector recordings{ChooseRecordingPath(invocation, {})};
+    if (reload) {
+        reload->recordings = recordings;
+        reload->words = {"play", "--reload", "--resume=" + *invocation.arguments.Text("FILE"),
+                         fmt::format("--as={}", player)};
+        for (const std::string& asset : invocation.arguments.All("--asset"))
+            reload->words.push_back("--asset=" + asset);
+    }
+    return PlayRecorded(run, display, recordings,
+                        [&] { PlayAlone(run, loop, display, Pacing{}.fps, player, std::move(reload)); });
+}
+
 Command PlayCommand() {
-    return {
-        "play", "Play a scene, and record it (the default command)", "play SCENE --record game.tactus",
-        LaunchOptions(false) + RecordOptions() +
-            Options{SaveOption(),
-                    {"--key-hold", "TIME",
-                     "How long one stroke holds a key, in a terminal that reports no releases (default: 150ms)"},
-                    {"--listen", "HOST:PORT", "Also serve it, for others to `join`; beyond loopback needs a token"}} +
-            HostingOptions(),
-        Play};
+    return {"play", "Play a scene, and record it (the default command)", "play SCENE --record game.tactus",
+            LaunchOptions(SceneIs::Optional) + ResumeOptions() + RecordOptions() +
+                Options{ReloadOption(),
+                        {"--as", "N", "Be this player (default: 1)"},
+                        SaveOption(),
+                        {"--key-hold", "TIME",
+                         "How long one stroke holds a key, in a terminal that reports no releases (default: 150ms)"},
+                        {"--listen", "HOST:PORT", "Also serve it, for others to join from a link"}} +
+                HostingOptions(),
+            Play};
 }
 
 namespace {
@@ -135,34 +201,41 @@ void WarnOfUnfedEvents(Invocation& invocation, const EventList& events, std::chr
                                 FormatDuration(end), late, FormatDuration(events.InstantOf(events.Count() - 1))));
 }
 
-std::string DescribeRun(const RunLength& length, const SceneManager& manager) {
-    if (length.Time()) return DescribeProgress(manager.Now(), length.Time());
+std::string DescribeRun(const RunLength& length, const SceneManager& manager, std::chrono::nanoseconds start) {
+    if (length.Time()) return DescribeProgress(manager.Now() - start, length.Time());
     const double done =
         static_cast<double>(length.TicksSeen()) / static_cast<double>(std::max<std::uint64_t>(*length.Ticks(), 1));
     return fmt::format("tick {} of {} ({:.0f}%)", length.TicksSeen(), *length.Ticks(), 100 * done);
 }
 
 Status RunHeadless(Invocation& invocation) {
+    ExpectSceneOrResume(invocation);
     Launch launch = ReadLaunch(invocation);
     RunLength length = ReadLength(invocation.arguments);
     const double speed = invocation.arguments.Speed("--speed").value_or(flatOut);
     const RecorderOptions recorderOptions = ReadRecorderOptions(invocation);
-    const std::shared_ptr<const EventList> events = ReadInputs(invocation);
+    const std::shared_ptr<EventList> events = ReadInputs(invocation);
+    const int viewer = ReadViewer(invocation.arguments);
+    std::unique_ptr<Resumption> resumption = ReadResumption(
+        invocation, invocation.arguments.Has("--record") ? std::optional{recorderOptions} : std::nullopt);
     const SavePaths saves = ReadSaves(invocation, launch, SaveHome::Nowhere);
     const std::optional<std::string> recordPath = invocation.ClaimOutput("--record", Output::Recording);
 
     // The trace's file is claimed before the scene starts, since that may write a save. Its tracer must go first.
     std::optional<SceneRun> started;
     TraceOption trace{invocation};
-    SceneRun& run = started.emplace(invocation, launch, saves);
+    SceneRun& run = started.emplace(invocation, launch, saves, std::move(resumption));
     SceneManager& manager = run.manager;
-    Runner runner{run.loop.Executor(), manager, length.Begin(manager, {.speed = speed, .fps = launch.fps})};
+    EventLoop loop{invocation};
+    Runner runner{loop.Executor(), manager, length.Begin(manager, {.speed = speed, .fps = launch.fps})};
+    const std::chrono::nanoseconds start = manager.Now();
+    if (start > 0ns) events->Postpone(start, EventsToLetGo(manager));
     SimulationOf(manager).FeedAll(events);
 
     trace.Begin(manager);
     run.Record(recordPath, recorderOptions);
     if (length.Ticks()) runner.OnFrame([&](const FrameResult&) { length.Watch(manager); });
-    const RunResult result = run.loop.Run(runner, [&] { return DescribeRun(length, manager); });
+    const RunResult result = loop.Run(runner, [&] { return DescribeRun(length, manager, start); });
     run.FinishRecording();
     trace.Finish();
 
@@ -170,7 +243,7 @@ Status RunHeadless(Invocation& invocation) {
         invocation.Warn(fmt::format("the run fell {} behind its speed", FormatDuration(result.dropped)));
     WarnOfUnfedEvents(invocation, *events, manager.Now());
     run.Warn();
-    ReportScreen(invocation, manager);
+    ReportScreen(invocation, manager, viewer);
     ReportState(invocation, manager);
     run.outputs.Report();
     return Status::Good;
@@ -180,12 +253,13 @@ Status RunHeadless(Invocation& invocation) {
 
 Command RunCommand() {
     return {"run", "Run a scene without a screen", "run SCENE --for 10s --seed 7 --record game.tactus",
-            LaunchOptions(true) + LengthOptions() +
+            LaunchOptions(SceneIs::RequiredUnlessResumed) + ResumeOptions() + LengthOptions() +
                 Options{{"--speed", "X", "Seconds of timeline in a second, or max (default: max)"},
                         InputsOption(),
                         SaveOption(),
                         AllOption(),
-                        ScreenOption()} +
+                        ScreenOption(),
+                        ViewerOption()} +
                 RecordOptions() + TraceOption::CommandOptions(),
             RunHeadless};
 }

@@ -7,6 +7,7 @@
 #include <tactus/analysis/scenario.hpp>
 #include <tactus/cli/command.hpp>
 #include <tactus/cli/event_loop.hpp>
+#include <tactus/cli/reload.hpp>
 #include <tactus/cli/report.hpp>
 #include <tactus/cli/scene_run.hpp>
 #include <tactus/core/text.hpp>
@@ -18,12 +19,113 @@
 namespace tactus::detail {
 namespace {
 
+/// Shows a replay until the viewer leaves. If they take over, gives the status of their game.
+std::optional<Status> View(Invocation& invocation, ReplaySession& session, EventLoop& loop, Display& display,
+                           const std::function<std::unique_ptr<std::istream>()>& reopen,
+                           const std::function<void()>& afterViewing) {
+    session.View().chosenFields = invocation.arguments.List("--fields");
+    session.resume = [&](std::chrono::nanoseconds at) {
+        return std::make_unique<Resumption>(invocation.game, reopen(),
+                                            Resumption::Options{at, {}, ReadRecorderOptions(invocation, true)});
+    };
+    display.Run(session);
+    afterViewing();
+    if (!session.HasTakenOver() || invocation.signal != 0) return display.Close(), std::nullopt;
+    return PlayOn(invocation, session.TakeResumption(), std::max(session.Viewer(), 1), loop, display);
+}
+
+/// The state at --from, with the recording's frames and events from there to --to.
+Scenario ReadStretch(Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
+    std::ifstream file = invocation.OpenFile(*arguments.Text("FILE"));
+    const Scenario whole = Scenario::Read(file);
+    Resumption start{invocation.game,
+                     std::make_unique<std::ifstream>(OpenToRead(*arguments.Text("FILE"))),
+                     {.at = arguments.Time("--from").value_or(whole.Start())}};
+    start.Prepare();
+    for (const std::string& note : start.Notes()) invocation.Warn(note);
+    SceneManager& manager = start.Manager();
+    const auto after = [&](std::chrono::nanoseconds at) {
+        return std::ranges::upper_bound(whole.frames, at, {}, &PlannedFrame::end);
+    };
+    auto first = after(manager.Now());
+    const auto last = after(arguments.Time("--to").value_or(whole.End()));
+    const Simulation& simulation = SimulationOf(manager);
+    while (first < last && !simulation.IsJustOpened() && !simulation.snapshots.Blocker().empty())
+        RunPlannedFrame(manager, whole.events, *first++);
+    if (first >= last) {
+        const std::string blocker = simulation.snapshots.Blocker();
+        throw InputError(blocker.empty()
+                             ? "there is no frame between --from and --to"
+                             : "the stretch has no moment to start from, because no snapshot can be taken while " +
+                                   blocker);
+    }
+    Scenario stretch = Scenario::From(manager);
+    stretch.events = whole.events;
+    stretch.frames.assign(first, last);
+    stretch.CutTo(stretch.frames.size());
+    return stretch;
+}
+
+/// Runs the stretch under this build, and gives the recording of that, which the viewer can then seek in as in any.
+std::string RecordStretch(const Game& game, const Scenario& stretch, std::vector<std::string>& notes) {
+    SceneManager manager = ManagerFor(game, stretch.header);
+    notes = stretch.Open(manager);
+    std::ostringstream bytes;
+    Recorder recorder{manager, bytes};
+    try {
+        for (const PlannedFrame& frame : stretch.frames) {
+            if (!manager.HasQuit()) RunPlannedFrame(manager, stretch.events, frame);
+        }
+    } catch (const SimulationError& failure) {
+        notes.emplace_back(failure.what());
+    }
+    recorder.Finish();
+    return std::move(bytes).str();
+}
+
+Status LoopStretch(Invocation& invocation, Handoff reload) {
+    const Arguments& arguments = invocation.arguments;
+    for (const std::string option : {"--record", "--trace", "--headless", "--screen", "--all", "--json"}) {
+        if (arguments.Has(option)) throw InputError("--reload is for the viewer, and does not go with " + option);
+    }
+    const Handoff* const earlier = invocation.handoff.get();
+    const double speed = earlier != nullptr ? earlier->speed : arguments.Speed("--speed").value_or(1);
+    const int viewer = earlier != nullptr ? earlier->viewer : ReadViewer(arguments);
+    for (const auto& [name, path] : arguments.Pairs("--asset")) {
+        if (earlier == nullptr) invocation.ReadFile(path);
+    }
+    Display::Expect(invocation, "--reload", "leave it out");
+    reload.scenario = earlier != nullptr ? earlier->scenario : ReadStretch(invocation);
+    std::vector<std::string> notes;
+    const std::string recording = RecordStretch(invocation.game, reload.scenario, notes);
+
+    std::istringstream stream{recording};
+    Player player{invocation.game, stream};
+    ReplaySession session{player, speed};
+    session.loops = true;
+    session.View().viewer = viewer;
+    if (earlier != nullptr) session.Note(DescribeReload(notes));
+    EventLoop loop{invocation};
+    Display display{invocation, loop};
+    std::optional<Reloader> reloader{
+        std::in_place, invocation, loop, display, session, std::move(reload), [&](Handoff& handoff) {
+            handoff.speed = session.View().speed;
+            handoff.viewer = session.Viewer();
+        }};
+    const auto reopen = [&] { return std::make_unique<std::istringstream>(recording); };
+    return View(invocation, session, loop, display, reopen, [&] { reloader.reset(); }).value_or(Status::Good);
+}
+
 Status Replay(Invocation& invocation) {
     const Arguments& arguments = invocation.arguments;
     PlayerOptions options{.verify = !arguments.Has("--no-verify")};
     options.newestRules = !options.verify && arguments.Has("--record");
     options.until = arguments.Time("--to").value_or(options.until);
     if (arguments.Time("--from") > options.until) throw InputError("--from must not be after --to");
+    if (std::optional<Handoff> reload = ReadReload(invocation)) return LoopStretch(invocation, std::move(*reload));
+    if (arguments.Has("--asset")) throw InputError("a recording has its own assets, so --asset needs --reload");
+    const int viewer = ReadViewer(arguments);
     const double speed = arguments.Speed("--speed").value_or(arguments.Has("--record") ? flatOut : 1);
     const RecorderOptions recorderOptions = ReadRecorderOptions(invocation);
     std::ifstream file = invocation.OpenFile(*arguments.Text("FILE"));
@@ -42,18 +144,21 @@ Status Replay(Invocation& invocation) {
     EventLoop loop{invocation};
     if (hasViewer) {
         ReplaySession session{player, speed};
-        session.View().chosenFields = arguments.List("--fields");
-        Display{invocation, loop, session}.Run();
+        session.View().viewer = viewer;
+        Display display{invocation, loop};
+        const auto reopen = [&] { return std::make_unique<std::ifstream>(OpenToRead(*arguments.Text("FILE"))); };
+        if (const auto played = View(invocation, session, loop, display, reopen, [&] { trace.Finish(); }))
+            return *played;
     } else {
         Runner runner{loop.Executor(), player, {.speed = speed}};
         loop.Run(runner, [&] { return DescribeProgress(manager.Now()); });
+        if (recording) recording->Finish();
+        trace.Finish();
     }
-    if (recording) recording->Finish();
-    trace.Finish();
 
     const Verdict& verdict = player.GetVerdict();
     if (options.verify) WarnOfUndeclaredState(invocation, manager);
-    ReportScreen(invocation, manager);
+    ReportScreen(invocation, manager, viewer);
     ReportState(invocation, manager);
     if (options.verify || verdict.kind != Verdict::Kind::Same) {
         invocation.result.Add("verdict", ToValue(verdict));
@@ -73,8 +178,12 @@ Command ReplayCommand() {
                     {"--from", "TIME", "Start at the last frame that ends by this instant"},
                     {"--to", "TIME", "Stop at this instant"},
                     {"--no-verify", "", "Go on even if the game no longer does the same"},
+                    {"--reload", "",
+                     "Loop the stretch, and start it again in the new program or --asset file whenever one changes"},
+                    {"--asset", "NAME=FILE", "With --reload, supply a file in place of the recording's asset", true},
                     AllOption(),
-                    ScreenOption()} +
+                    ScreenOption(),
+                    ViewerOption()} +
                 RecordOptions() + TraceOption::CommandOptions(),
             Replay};
 }
@@ -189,7 +298,7 @@ Status InspectInstant(Invocation& invocation, std::istream& file, std::chrono::n
     Player player{invocation.game, file, {.until = at}};
     SeekTo(invocation, player, "--at");
     const Verdict& verdict = IsClockReading(invocation.arguments, "--at") ? player.GetVerdict() : player.Run();
-    ReportScreen(invocation, player.Manager());
+    ReportScreen(invocation, player.Manager(), ReadViewer(invocation.arguments));
     ReportState(invocation, player.Manager(), invocation.arguments.List("--fields"));
     if (verdict.kind == Verdict::Kind::Same || verdict.now > at) return Status::Good;
     invocation.result.Add("verdict", ToValue(verdict));
@@ -197,14 +306,56 @@ Status InspectInstant(Invocation& invocation, std::istream& file, std::chrono::n
     return StatusOf(verdict);
 }
 
+Status ListChanges(Invocation& invocation, std::istream& file, const std::string& path) {
+    Player player{invocation.game, file};
+    const Verdict& verdict = player.GetVerdict();
+    FieldPath field{path};
+    Value changes = Value::List();
+    std::optional<Value> last;
+    std::string lastExactly;
+    bool wasFound = false;
+    Progress progress{invocation.console};
+    do {
+        progress.Show([&] { return DescribeProgress(verdict.now); });
+        std::optional<Value> value = field.Read(player.Manager());
+        std::string exactly = value ? ToJson(*value) : "";
+        if (verdict.kind == Verdict::Kind::Differs || exactly == lastExactly) continue;
+        progress.Wipe();
+        const auto show = [](const std::optional<Value>& one) { return one ? ToText(*one) : "(none)"; };
+        invocation.Print(
+            fmt::format("{:>14}  {}{}", FormatDuration(verdict.now), wasFound ? show(last) + " -> " : "", show(value)));
+        if (invocation.json) {
+            changes.Append(Value::Object()
+                               .Add("frame", verdict.frame)
+                               .Add("now_ns", verdict.now.count())
+                               .Add("value", value.value_or(Value{})));
+        }
+        last = std::move(value);
+        lastExactly = std::move(exactly);
+        wasFound = true;
+    } while (player.Step());
+    progress.Wipe();
+    invocation.result.Add("changes", std::move(changes));
+    if (verdict.kind == Verdict::Kind::Same) {
+        if (!wasFound) field.Expect(player.Manager());
+        return Status::Good;
+    }
+    invocation.result.Add("verdict", ToValue(verdict));
+    invocation.Print(verdict.ToText());
+    return StatusOf(verdict);
+}
+
 Status Inspect(Invocation& invocation) {
     const Arguments& arguments = invocation.arguments;
-    if (arguments.Has("--at") && arguments.Has("--inputs")) throw InputError("give --at or --inputs, not both");
-    for (const std::string option : {"--screen", "--fields", "--all"}) {
+    const std::array<std::string, 3> modes{"--at", "--inputs", "--changes"};
+    if (std::ranges::count_if(modes, [&](const std::string& mode) { return arguments.Has(mode); }) > 1)
+        throw InputError("give only one of --at, --inputs and --changes");
+    for (const std::string option : {"--screen", "--fields", "--all", "--as"}) {
         if (arguments.Has(option) && !arguments.Has("--at")) throw InputError(option + " needs --at TIME");
     }
     std::ifstream file = invocation.OpenFile(*arguments.Text("FILE"));
     if (const auto at = arguments.Time("--at")) return InspectInstant(invocation, file, *at);
+    if (const auto path = arguments.Text("--changes")) return ListChanges(invocation, file, *path);
 
     RecordingReader reader{file};
     std::ostringstream kept;
@@ -241,8 +392,10 @@ Command InspectCommand() {
              {"--inputs", "", "Print its events as an input script"},
              {"--at", "TIME", "Print the state at this instant"},
              {"--fields", "A,B", "Print only these fields, such as energy,objects.bullet[*].health", true},
+             {"--changes", "PATH", "List each moment at which this field changed, with its values"},
              AllOption(),
-             ScreenOption()},
+             ScreenOption(),
+             ViewerOption()},
             Inspect};
 }
 

@@ -77,11 +77,17 @@ void ReportState(Invocation& invocation, const SceneManager& manager, const std:
 
 Option AllOption() { return {"--all", "", "Print the objects and the services too"}; }
 
+Option ViewerOption() { return {"--as", "N", "Show this player's picture, or with 0 a watcher's (default: 1)"}; }
+
+int ReadViewer(const Arguments& arguments) {
+    return static_cast<int>(arguments.Count("--as", 0, limits::players).value_or(1));
+}
+
 Option ScreenOption() { return {"--screen", "", "Print the last screen as text"}; }
 
-void ReportScreen(Invocation& invocation, const SceneManager& manager) {
+void ReportScreen(Invocation& invocation, const SceneManager& manager, int viewer) {
     if (!invocation.arguments.Has("--screen")) return;
-    const Canvas canvas = RenderOffScreen(manager);
+    const Canvas canvas = RenderOffScreen(manager, viewer);
     invocation.result.Add("screen", canvas.ToText());
     invocation.Print(canvas.ToText());
 }

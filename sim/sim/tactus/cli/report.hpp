@@ -13,9 +13,13 @@ void ReportState(Invocation& invocation, const SceneManager& manager, const std:
 /// --all, which ReportState heeds.
 Option AllOption();
 
+Option ViewerOption();
+/// The player that --as names, or else player 1.
+int ReadViewer(const Arguments& arguments);
+
 Option ScreenOption();
-/// If --screen was given: the screen at the size that the simulation was last told of.
-void ReportScreen(Invocation& invocation, const SceneManager& manager);
+/// If --screen was given: the viewer's screen, at the size that the simulation was last told of.
+void ReportScreen(Invocation& invocation, const SceneManager& manager, int viewer);
 
 Status StatusOf(const Verdict& verdict);
 Value ToValue(const Verdict& verdict);

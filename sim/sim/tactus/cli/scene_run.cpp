@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <tactus/cli/reload.hpp>
+#include <tactus/cli/report.hpp>
 #include <tactus/cli/scene_run.hpp>
 #include <tactus/core/text.hpp>
 #include <tactus/files/files.hpp>
@@ -18,16 +20,17 @@ std::string ClockName(const Game& game, const std::string& given) {
     return given;
 }
 
-Options LaunchOptions(bool sceneIsRequired) {
-    return {{.names = "SCENE",
-             .value = "",
-             .help = sceneIsRequired ? "The scene to start" : "The scene to start (default: the game's first)",
-             .required = sceneIsRequired},
-            {"--seed", "N", "The seed of every random stream (default: 0)"},
-            {"--set", "KEY=VALUE", "Set a parameter", true},
-            {"--asset", "NAME=FILE", "Supply a file as an asset", true},
-            {"--rate", "CLOCK=HZ", "Change a clock's rate: 50, 29.97 or 30000/1001", true},
-            {"--fps", "N", "Frames in a second of timeline, at least 4 (default: 60)"}};
+Options LaunchOptions(SceneIs scene) {
+    return {
+        {.names = "SCENE",
+         .value = "",
+         .help = scene == SceneIs::Optional ? "The scene to start (default: the game's first)" : "The scene to start",
+         .required = scene == SceneIs::Required},
+        {"--seed", "N", "The seed of every random stream (default: 0)"},
+        {"--set", "KEY=VALUE", "Set a parameter", true},
+        {"--asset", "NAME=FILE", "Supply a file as an asset", true},
+        {"--rate", "CLOCK=HZ", "Change a clock's rate: 50, 29.97 or 30000/1001", true},
+        {"--fps", "N", "Frames in a second of timeline, at least 4 (default: 60)"}};
 }
 
 Launch ReadLaunch(Invocation& invocation) {
@@ -49,10 +52,42 @@ Launch ReadLaunch(Invocation& invocation) {
             throw InputError(std::string{"--rate: "} + error.what());
         }
     }
+    if (invocation.handoff) return launch.settings.assets = invocation.handoff->files, launch;
     for (const auto& [name, path] : arguments.Pairs("--asset")) {
         launch.settings.assets[name] = AssetFile{invocation.ReadFile(path), path};
     }
     return launch;
+}
+
+Options ResumeOptions() {
+    return {{"--resume", "FILE", "Carry on from a moment of this recording"},
+            {"--at", "TIME", "That moment (default: its end)"}};
+}
+
+std::unique_ptr<Resumption> ReadResumption(Invocation& invocation, std::optional<RecorderOptions> recording) {
+    const Arguments& arguments = invocation.arguments;
+    const std::optional<std::string> path = arguments.Text("--resume");
+    if (!path && arguments.Has("--at")) throw InputError("--at needs --resume FILE");
+    if (!path || invocation.handoff) return nullptr;
+    for (const std::string option : {"--set", "--asset", "--rate"}) {
+        // With --reload, an asset that differs from the recording's counts as one that has just changed.
+        if (arguments.Has(option) && !(option == "--asset" && arguments.Has("--reload")))
+            throw InputError(option + " cannot change the settings of a recording that is resumed");
+    }
+    const Resumption::Options options{arguments.Time("--at"), IsClockReading(arguments, "--at") ? 10ms : 0ms,
+                                      recording};
+    auto resumption = std::make_unique<Resumption>(
+        invocation.game, std::make_unique<std::ifstream>(invocation.OpenFile(*path)), options);
+    const std::string& first = resumption->Header().scene;
+    if (const auto scene = arguments.Text("SCENE"); scene && *scene != first)
+        throw InputError(fmt::format("the recording begins in the scene {}, not {}", Excerpt(first), Excerpt(*scene)));
+    return resumption;
+}
+
+void ExpectSceneOrResume(const Invocation& invocation) {
+    if (!invocation.arguments.Has("SCENE") && !invocation.arguments.Has("--resume"))
+        throw InputError("SCENE is required, or else --resume FILE; the scenes are " +
+                         Join(invocation.game.SceneKeys()));
 }
 
 Options LengthOptions() {
@@ -64,7 +99,7 @@ RunLength ReadLength(const Arguments& arguments) { return {arguments.Time("--for
 
 Option InputsOption() { return {"--inputs", "SCRIPT", "Feed the events of an input script"}; }
 
-std::shared_ptr<const EventList> ReadInputs(Invocation& invocation) {
+std::shared_ptr<EventList> ReadInputs(Invocation& invocation) {
     const std::optional<std::string> path = invocation.arguments.Text("--inputs");
     if (!path) return std::make_shared<EventList>();
     auto events = std::make_shared<EventList>(ReadScript(invocation.ReadFile(*path), *path, invocation.Warner()));
@@ -195,19 +230,52 @@ void TraceOption::Finish() {
     if (const std::string warning = file ? file->Finish() : ""; !warning.empty()) invocation.Warn(warning);
 }
 
+SceneRun::SceneRun(Invocation& invocation, const Launch& launch, SavePaths saves, std::unique_ptr<Resumption> given)
+    : resumption(std::move(given)),
+      invocation(invocation),
+      firstScene(resumption ? resumption->Header().scene : launch.scene),
+      manager(MakeManager(launch)),
+      outputs(invocation, manager, std::move(saves)) {
+    if (resumption) {
+        notes = resumption->Notes();
+        for (const std::string& note : notes) invocation.Warn(note);
+    } else if (invocation.handoff) {
+        notes = invocation.handoff->scenario.Open(manager);
+    } else {
+        launch.LoadInto(manager);
+    }
+}
+
+SceneManager& SceneRun::MakeManager(const Launch& launch) {
+    if (!resumption) {
+        const Handoff* const handoff = invocation.handoff.get();
+        return own.emplace(invocation.game, handoff != nullptr ? handoff->scenario.header.settings : launch.settings);
+    }
+    if (invocation.arguments.Has("--seed")) throw InputError("--seed cannot change a recording that is resumed");
+    Progress progress{invocation.console};
+    resumption->Prepare([&] {
+        progress.Show([&] { return fmt::format("resuming ({:.0f}%)", 100 * resumption->Progress()); });
+        return true;
+    });
+    return resumption->Manager();
+}
+
 void SceneRun::Record(const std::optional<std::string>& path, const RecorderOptions& options) {
-    if (path) recording.emplace(manager, *path, options, invocation.Warner());
+    if (!path) return;
+    file.emplace(*path, invocation.Warner(), options.isLive);
+    const auto write = [this](std::string_view bytes) { file->Write(bytes); };
+    recorder = resumption ? &resumption->RecordTo(write) : &ownRecorder.emplace(manager, write, options);
 }
 
 void SceneRun::FinishRecording() {
-    if (recording) recording->Finish();
+    if (recorder != nullptr) recorder->Finish();
 }
 
 void SceneRun::Warn() {
     for (const std::string& warning : manager.Warnings()) invocation.Warn(warning);
-    if (recording && !recording->Blocker().empty())
+    if (recorder != nullptr && !recorder->Blocker().empty())
         invocation.Warn("seeking in the recording will be slow, because no snapshot can be taken while " +
-                        recording->Blocker());
+                        recorder->Blocker());
 }
 
 }  // namespace tactus::detail

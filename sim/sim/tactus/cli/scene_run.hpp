@@ -10,14 +10,17 @@
 #include <tactus/files/recording_file.hpp>
 #include <tactus/files/user_files.hpp>
 #include <tactus/pacing/pacing.hpp>
+#include <tactus/replay/resume.hpp>
 #include <tactus/replay/script.hpp>
 #include <tactus/scene/scene_manager.hpp>
 #include <tactus/session/session.hpp>
 
 namespace tactus::detail {
 
+enum class SceneIs : std::uint8_t { Optional, Required, RequiredUnlessResumed };
+
 /// SCENE, --seed, --set, --asset, --rate and --fps.
-Options LaunchOptions(bool sceneIsRequired);
+Options LaunchOptions(SceneIs scene);
 
 /// The clocks that always exist may be named in any letter case.
 std::string ClockName(const Game& game, const std::string& given);
@@ -25,13 +28,21 @@ std::string ClockName(const Game& game, const std::string& given);
 /// Reads the assets too. Throws InputError.
 Launch ReadLaunch(Invocation& invocation);
 
+/// --resume and --at.
+Options ResumeOptions();
+/// Null without --resume; not yet prepared. Throws InputError for options that would change the recording's settings.
+std::unique_ptr<Resumption> ReadResumption(Invocation& invocation, std::optional<RecorderOptions> recording);
+
+/// For SceneIs::RequiredUnlessResumed. Throws InputError.
+void ExpectSceneOrResume(const Invocation& invocation);
+
 /// --for and --ticks.
 Options LengthOptions();
 RunLength ReadLength(const Arguments& arguments);
 
 Option InputsOption();
 /// The events of the script that --inputs names, if it does; its warnings are given.
-std::shared_ptr<const EventList> ReadInputs(Invocation& invocation);
+std::shared_ptr<EventList> ReadInputs(Invocation& invocation);
 
 /// --record and --keyframe-every.
 Options RecordOptions();
@@ -61,6 +72,8 @@ public:
 
     /// The last value of each name, or the file that has it. Throws InputError if a save still cannot be written.
     void Report();
+    /// Throws as Report does, and prints nothing.
+    void FinishSaves() { saves.Finish(); }
 
 private:
     Invocation& invocation;
@@ -89,15 +102,17 @@ private:
     std::optional<TraceFile> file;
 };
 
-/// What `play`, `run` and `serve` have in common: a simulation with its first scene loaded, its outputs, the loop that
-/// runs it, and perhaps a recording.
+/// What `play`, `run` and `serve` have in common: a simulation that is ready to run, its outputs, and perhaps a
+/// recording.
 class SceneRun {
+    /// First, so that it outlives whichever recorder writes to it.
+    std::optional<RecordingOutput> file;
+    std::unique_ptr<Resumption> resumption;
+    std::optional<SceneManager> own;
+
 public:
-    SceneRun(Invocation& invocation, const Launch& launch, SavePaths saves = {})
-        : invocation(invocation),
-          manager(invocation.game, launch.settings),
-          outputs(invocation, manager, std::move(saves)),
-          loop((launch.LoadInto(manager), invocation)) {}
+    /// Carries on from the resumption, or else from what an earlier build has handed on, or else loads the scene.
+    SceneRun(Invocation& invocation, const Launch& launch, SavePaths saves, std::unique_ptr<Resumption> given);
 
     /// Does nothing without a path.
     void Record(const std::optional<std::string>& path, const RecorderOptions& options);
@@ -106,12 +121,22 @@ public:
     void Warn();
 
     Invocation& invocation;
-    SceneManager manager;
+    /// The scene in which the game began.
+    const std::string firstScene;
+    SceneManager& manager;
     Outputs outputs;
-    EventLoop loop;
+    /// What the user should know of where it has begun. For a resumption, they have been given as warnings.
+    std::vector<std::string> notes;
 
 private:
-    std::optional<RecordingFile> recording;
+    SceneManager& MakeManager(const Launch& launch);
+
+    std::optional<Recorder> ownRecorder;
+    Recorder* recorder = nullptr;
 };
+
+/// Lets someone play on from a prepared resumption of the recording FILE, on the display that has been showing it.
+Status PlayOn(Invocation& invocation, std::unique_ptr<Resumption> resumption, int player, EventLoop& loop,
+              Display& display);
 
 }  // namespace tactus::detail

@@ -1,24 +1,18 @@
 #pragma once
 
-#include <tactus/cli/command.hpp>
+#include <tactus/cli/scene_run.hpp>
 #include <tactus/sockets/server.hpp>
 
-namespace tactus::detail {
-
-// The token of `serve` and `join`. No flag takes the token itself, because other users can read a command line.
-
-Option TokenOption();
-
-/// From --token-file; empty without it. A client never reads TACTUS_TOKEN, which is for the user's own server.
-std::string ReadTokenFile(Invocation& invocation);
-/// From --token-file, or else TACTUS_TOKEN; empty if there is neither.
-std::string ReadToken(Invocation& invocation);
-
 // What `serve` and `play --listen` share.
+namespace tactus::detail {
 
 /// All but --listen, which the two describe differently.
 Options ServingOptions();
-ServerOptions ReadServerOptions(Invocation& invocation, const Pacing& pacing);
+ServerOptions ReadServerOptions(Invocation& invocation);
+/// Sets what depends on the simulation: the numbers of players, and the pacing. Throws InputError.
+void SettleRoom(RoomOptions& room, const SceneRun& run, const Pacing& pacing);
+/// Prints the link. It has the token, so it goes to standard output and not into the log, unless --json has that.
+void Announce(Invocation& invocation, const Server& server);
 /// The clients that came, and how late the frames were.
 void ReportServer(Invocation& invocation, Server& server);
 

@@ -148,7 +148,7 @@ Status RunSweep(Invocation& invocation) {
 Command SweepCommand() {
     return {"sweep", "Run a scene for many seeds and parameter values, on all cores",
             "sweep SCENE --for 10s --seeds 1..1000 -o runs.csv",
-            LaunchOptions(true) + LengthOptions() +
+            LaunchOptions(SceneIs::Required) + LengthOptions() +
                 Options{{"--seeds", "A..B", "The seeds: 1..10000, or 1,5,10..20 (default: that of --seed)"},
                         {"--vary", "KEY=A,B", "Run each value of a parameter: kp=1,2 or kp=0..1:0.25", true},
                         {"--vary-rate", "CLOCK=A,B", "Run each rate of a clock: control=25,50", true},

@@ -60,7 +60,7 @@ bool IsKeptName(std::string_view name) {
     });
 }
 
-void RemoveOldRecordings(const std::filesystem::path& newest, std::size_t kept) {
+void RemoveOldRecordings(const std::filesystem::path& newest, std::size_t kept, const std::string& spared) {
     std::error_code ignored;
     // By when each ended, so that a long game does not count as old.
     std::vector<std::pair<std::filesystem::file_time_type, std::filesystem::path>> older;
@@ -69,7 +69,15 @@ void RemoveOldRecordings(const std::filesystem::path& newest, std::size_t kept) 
             older.emplace_back(entry.last_write_time(ignored), entry.path());
     }
     std::ranges::sort(older, std::greater{});
-    for (std::size_t place = kept - 1; place < older.size(); ++place) RemoveUnlessInUse(older[place].second);
+    for (std::size_t place = kept - 1; place < older.size(); ++place) {
+        std::vector parts{older[place].second};
+        const auto nextPart = [&] {
+            return std::filesystem::path{parts.front()}.replace_extension(fmt::format("part-{}.tactus", parts.size()));
+        };
+        while (exists(nextPart(), ignored)) parts.push_back(nextPart());
+        if (std::ranges::none_of(parts, [&](const auto& part) { return IsSameFile(part.string(), spared); }))
+            std::ranges::for_each(parts, RemoveUnlessInUse);
+    }
 }
 
 }  // namespace
@@ -79,13 +87,14 @@ std::filesystem::path RecordingFolder(const std::string& game, const char* state
     throw InputError("neither XDG_STATE_HOME nor HOME says where to keep the recording; name a file with --record");
 }
 
-std::string StartKeptRecording(const std::filesystem::path& folder, std::time_t now, std::size_t kept) {
+std::string StartKeptRecording(const std::filesystem::path& folder, std::time_t now, std::size_t kept,
+                               const std::string& spared) {
     std::error_code error = MakePrivateFolders(folder);
     // Games that start in the same second each get a file of their own.
     for (int number = 0; !error; ++number) {
         const auto path = folder / fmt::format("play-{:%Y%m%d-%H%M%S}-{:02}.tactus", fmt::gmtime(now), number);
         if (MakeNewFile(path)) {
-            RemoveOldRecordings(path, kept);
+            RemoveOldRecordings(path, kept, spared);
             return path.string();
         }
         if (errno != EEXIST) error.assign(errno, std::generic_category());

@@ -24,8 +24,9 @@ std::error_code MakePrivateFolders(const std::filesystem::path& folder);
 std::filesystem::path RecordingFolder(const std::string& game, const char* stateHome, const char* home);
 
 /// Makes an empty file in the folder, named for the time in UTC, and removes all but the newest `kept` of its kind that
-/// are not in use. Throws InputError.
-std::string StartKeptRecording(const std::filesystem::path& folder, std::time_t now, std::size_t kept);
+/// are neither in use nor `spared`, each with its later parts. Throws InputError.
+std::string StartKeptRecording(const std::filesystem::path& folder, std::time_t now, std::size_t kept,
+                               const std::string& spared = {});
 
 struct SavePath {
     std::string path;

@@ -24,13 +24,16 @@ public:
     /// Call after anything else has given the session work.
     void Wake() { driver.Wake(); }
     void Leave();
+    /// Once a session is over, goes on with another on the same front end; with null, with none.
+    void Switch(Session* next);
 
 private:
     std::optional<Driver::Time> Advance(Driver::Time& now);
     void OpenIfReady();
 
     Driver driver;
-    Session& session;
+    Session* session;
+    std::optional<Event> lastResize;
     FrontEnd* frontEnd;
     std::function<void()> onEnd;
     bool isOpen = false;

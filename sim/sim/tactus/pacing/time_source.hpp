@@ -18,4 +18,9 @@ public:
     virtual void CancelWait() = 0;
 };
 
+namespace detail {
+/// The reading that a Session, a Room and a Guest are given.
+inline std::chrono::nanoseconds SteadyNow() { return std::chrono::steady_clock::now().time_since_epoch(); }
+}  // namespace detail
+
 }  // namespace tactus

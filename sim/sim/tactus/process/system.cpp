@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <fstream>
@@ -62,6 +63,12 @@ bool LinksLibm(const LoadedObject& object) {
 }
 
 }  // namespace
+
+bool IsInSharedLibrary() {
+    const LoadedObject program = LoadedObjects().front();
+    const auto here = reinterpret_cast<ElfW(Addr)>(&LoadedObjects) - program.base;
+    return std::ranges::none_of(program.segments, [&](const auto& part) { return here - part.p_vaddr < part.p_memsz; });
+}
 
 // The segments that cannot be written hold the code, the constants, and the linker's own digest of the rest.
 std::optional<std::uint64_t> DigestOfProgram() {

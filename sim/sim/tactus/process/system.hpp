@@ -61,6 +61,11 @@ private:
     unsigned generation = Generation();
 };
 
+#ifdef __linux__
+/// True if tactus is part of a shared library, such as a Python module, and not of the program itself.
+bool IsInSharedLibrary();
+#endif
+
 /// Differs between two builds whose code differs. Nothing on a system where the code cannot be read.
 std::optional<std::uint64_t> DigestOfProgram();
 

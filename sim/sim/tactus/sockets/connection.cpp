@@ -8,6 +8,7 @@
 #include <tactus/core/text.hpp>
 #include <tactus/session/session.hpp>
 #include <tactus/sockets/connection.hpp>
+#include <tactus/sockets/websocket.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -16,7 +17,7 @@ class PlainChannel final : public Channel {
 public:
     explicit PlainChannel(boost::asio::ip::tcp::socket& socket) : socket(socket) {}
 
-    void Open(std::function<void(const std::string&)> done) override { done({}); }
+    void Open(Opened done) override { done(std::nullopt); }
     void ReadSome(boost::asio::mutable_buffer bytes, Done done) override {
         socket.async_read_some(bytes, std::move(done));
     }
@@ -41,12 +42,11 @@ void Connection::Start(Hooks given) {
     // Left to itself, the system would keep megabytes for a peer that does not read.
     socket.set_option(boost::asio::socket_base::send_buffer_size{2 * limits::serverMessageBytes}, ignored);
     channel = makeChannel(socket);
-    channel->Open([this, self = shared_from_this()](const std::string& fault) {
-        if (!fault.empty()) {
-            if (!closing && !ended) hooks.failed(fault);
-            return End(fault);
-        }
-        started = true;
+    channel->Open([this, self = shared_from_this()](const std::optional<std::string>& fault) {
+        if (closing || ended) return End("it was closed");
+        started = !fault;
+        hooks.opened(fault);
+        if (fault) return End(*fault);
         Read();
         Send({});
     });
@@ -59,7 +59,7 @@ void Connection::Read() {
                           isReading = false;
                           if (error) return End(error == boost::asio::error::eof ? "it was closed" : error.message());
                           if (closing || ended) return Read();
-                          hooks.received({incoming.data(), size});
+                          size == 0 ? Read() : hooks.received({incoming.data(), size});
                       });
 }
 
@@ -74,10 +74,9 @@ void Connection::Write() {
     if (ended) return;
     writing = std::exchange(waiting, {});
     if (writing.empty()) {
+        if (closing) return channel->Close([self = shared_from_this()] { self->End("it was closed"); });
         isWriting = false;
-        boost::system::error_code ignored;
-        if (closing) socket.shutdown(boost::asio::socket_base::shutdown_send, ignored);
-        if (!closing && hooks.drained) hooks.drained();
+        if (hooks.drained) hooks.drained();
         return;
     }
     // A failed write ends nothing: what the peer sent before it went is still to be read, and the read will fail too.
@@ -110,24 +109,28 @@ void Connection::Abandon() {
     linger.cancel();
 }
 
-void Connector::Call(const Address& address, JoinedSession& session, const std::function<void()>& wake,
-                     const std::string& hint) {
+Connector::Connector(const boost::asio::any_io_executor& executor, const ServerLink& link,
+                     const std::optional<PemFile>& authorities)
+    : address(link.address),
+      connection(std::make_shared<Connection>(
+          executor, ClientWebSocket(link.isEncrypted ? ClientTls(link, authorities) : MakePlainChannel, link))),
+      resolver(executor) {}
+
+void Connector::Call(JoinedSession& session, const std::function<void()>& wake) {
     using boost::asio::ip::tcp;
-    const auto unheard = std::make_shared<std::string>(hint);
     Connection::Hooks hooks;
-    hooks.received = [&session, wake, unheard](std::string_view bytes) {
-        unheard->clear();
+    hooks.received = [&session, wake](std::string_view bytes) {
         session.Receive(bytes);
         wake();
     };
-    hooks.ended = [&session, wake, unheard](const std::string& why) {
-        session.Disconnect(why + *unheard);
+    hooks.ended = [&session, wake](const std::string& why) {
+        session.Disconnect(why);
         wake();
     };
-    hooks.failed = [address](const std::string& why) {
-        throw InputError(fmt::format("cannot reach {}: {}", Excerpt(address.ToText()), why));
+    hooks.opened = [this](const std::optional<std::string>& fault) {
+        if (fault) throw InputError(fmt::format("cannot reach {}: {}", Excerpt(address.ToText()), *fault));
     };
-    const auto expectReached = [fail = hooks.failed](boost::system::error_code error) {
+    const auto expectReached = [fail = hooks.opened](boost::system::error_code error) {
         if (error) fail(error.message());
     };
     const auto onConnected = [this, expectReached, hooks = std::move(hooks)](boost::system::error_code error,

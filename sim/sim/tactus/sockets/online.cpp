@@ -19,38 +19,37 @@ detail::PemFile ReadPem(const std::string& path) { return {detail::ReadWhole(pat
 void ServeGame(SceneManager& manager, ServeOptions options) {
     const auto log = options.room.log ? options.room.log : [](const std::string& /*line*/) {};
     const auto onFrame = options.room.onFrame;
-    detail::ServerOptions given{detail::ParseAddress(options.address), std::move(options.room)};
-    if (!options.certificate.empty()) {
-        given.makeChannel = detail::ServerTls(ReadPem(options.certificate),
-                                              ReadPem(options.key.empty() ? options.certificate : options.key));
-    } else if (!given.address.IsLoopback()) {
-        throw InputError("other machines can reach " + given.address.ToText() + ", so it needs a certificate");
-    }
+    detail::ServerOptions given{{.address = detail::ParseAddress(options.address), .page = options.web},
+                                std::move(options.room)};
+    if (!options.certificate.empty())
+        given.entrance.credentials = {ReadPem(options.certificate),
+                                      ReadPem(options.key.empty() ? options.certificate : options.key)};
+    if (!options.url.empty()) given.entrance.url = detail::ParsePublicUrl(options.url);
     boost::asio::io_context context{1};
     detail::Server server{context.get_executor(), manager, std::move(given)};
     server.Start({.log = log, .onFrame = onFrame, .gameOver = [] {}, .done = [&] { context.stop(); }});
-    if (options.onListening) options.onListening(server.Where().ToText());
+    if (options.onListening) options.onListening(server.GetLink().ToText());
     context.run();
     if (server.GetError()) std::rethrow_exception(server.GetError());
 }
 
-Verdict JoinGame(const Game& game, const std::string& address, JoinOptions options) {
-    const detail::Address server = detail::ParseAddress(address);
+Verdict JoinGame(const Game& game, const std::string& link, JoinOptions options) {
+    detail::ServerLink server = detail::ParseLink(link);
+    server.isEncrypted = server.isEncrypted || !options.authorities.empty();
+    if (!server.token.empty()) options.guest.token = server.token;
     const auto authorities = options.authorities.empty() ? std::nullopt : std::optional{ReadPem(options.authorities)};
     const auto log = options.guest.log ? options.guest.log : [](const std::string& /*line*/) {};
     const auto script = std::make_shared<detail::EventList>(detail::ReadScript(options.script, "script", log));
 
     boost::asio::io_context context{1};
-    detail::Connector connector{context.get_executor(), server.IsLoopback() && !authorities
-                                                            ? detail::MakePlainChannel
-                                                            : detail::ClientTls(server.host, authorities)};
+    detail::Connector connector{context.get_executor(), server, authorities};
     const auto readOn = [&] { connector.GetConnection()->Read(); };
     detail::JoinedSession session{game,
                                   connector.GetConnection(),
                                   detail::SteadyNow(),
                                   {.guest = std::move(options.guest), .script = script, .readOn = readOn}};
     detail::Presenter presenter{context.get_executor(), session, options.frontEnd, [&] { context.stop(); }};
-    connector.Call(server, session, [&] { presenter.Wake(); });
+    connector.Call(session, [&] { presenter.Wake(); });
     context.run();
     return session.GetGuest().GetVerdict();
 }

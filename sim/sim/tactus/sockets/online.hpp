@@ -9,13 +9,17 @@
 namespace tactus {
 
 struct ServeOptions {
-    /// With port 0 the system chooses one. Beyond loopback it needs a token in `room`, and a certificate.
+    /// With port 0 the system chooses one. Beyond loopback the server makes a token and a certificate, unless it has
+    /// them.
     std::string address = "127.0.0.1:7460";
     RoomOptions room{};
-    /// The paths of PEM files. With a certificate, connections are encrypted. Its file may hold the key too.
+    /// The paths of PEM files. With a certificate, connections are encrypted on loopback too. Its file may hold the
+    /// key.
     std::string certificate{}, key{};
-    /// Called with the address once guests can connect.
-    std::function<void(const std::string& address)> onListening{};
+    /// As --web and --url of `serve`.
+    std::string web{}, url{};
+    /// Called with the link once guests can connect. The link has the token.
+    std::function<void(const std::string& link)> onListening{};
 };
 
 /// Runs a simulation whose first scene is loaded, for guests, until it quits or reaches `room.pacing.until`. Throws
@@ -28,13 +32,13 @@ struct JoinOptions {
     FrontEnd* frontEnd = nullptr;
     /// An input script, whose times count from joining.
     std::string script{};
-    /// A server on another machine is always joined over TLS. This is the path of a PEM file of the authorities to
-    /// trust in place of the system's; with it, a server on this machine is joined over TLS too.
+    /// The path of a PEM file of the authorities to trust in place of the system's. With it, TLS is always used.
     std::string authorities{};
 };
 
 /// Plays a server's game until it ends or the front end leaves. The verdict says whether this side stayed the same as
-/// the server. Throws InputError if the server cannot be reached, or refuses.
-Verdict JoinGame(const Game& game, const std::string& address, JoinOptions options = {});
+/// the server. `link` is what the server printed, or its address. Throws InputError if the server cannot be reached, or
+/// refuses.
+Verdict JoinGame(const Game& game, const std::string& link, JoinOptions options = {});
 
 }  // namespace tactus

@@ -16,20 +16,6 @@ Address AddressOf(const tcp::endpoint& endpoint) { return {endpoint.address().to
 
 }  // namespace
 
-tcp::endpoint ChooseEndpoint(const boost::asio::any_io_executor& executor, const Address& address, bool hasToken) {
-    boost::system::error_code error;
-    const auto found = tcp::resolver{executor}.resolve(address.host, std::to_string(address.port),
-                                                       tcp::resolver::numeric_service, error);
-    if (error) throw InputError(fmt::format("cannot find {}: {}", Excerpt(address.host), error.message()));
-    tcp::endpoint endpoint = *found.begin();
-    if (!endpoint.address().is_loopback() && !hasToken) {
-        throw InputError(
-            fmt::format("other machines can reach {}, so it needs a token: set TACTUS_TOKEN or give --token-file",
-                        AddressOf(endpoint).ToText()));
-    }
-    return endpoint;
-}
-
 Listener::Listener(const boost::asio::any_io_executor& executor, const tcp::endpoint& endpoint,
                    ChannelMaker makeChannel)
     : acceptor(executor), timer(executor), makeChannel(std::move(makeChannel)) {
@@ -58,11 +44,11 @@ void Listener::Serve(Room& served, std::function<void(const std::string&)> logLi
 void Listener::Accept() {
     if (accepting || !acceptor.is_open() || acceptedSinceCheck >= limits::connectionsPerSecond * timeoutCheckEvery / 1s)
         return;
-    constexpr std::size_t mostClosing = 96;
-    if (connections.size() >= limits::roomClients + mostClosing) {
-        // Waiting for closing connections to finish would let idle ones keep a player out.
+    constexpr std::size_t mostOpeningOrClosing = 96;
+    if (connections.size() >= limits::roomClients + mostOpeningOrClosing) {
+        // Waiting for connections to open or to close would let idle ones keep a player out.
         const auto oldest =
-            std::ranges::find_if(connections, [](const auto& entry) { return entry.second->IsClosing(); });
+            std::ranges::find_if(connections, [](const auto& entry) { return !entry.second->IsOpen(); });
         if (oldest == connections.end()) return;
         oldest->second->Abandon();
         connections.erase(oldest);
@@ -83,20 +69,23 @@ void Listener::Admit(const std::shared_ptr<Connection>& connection) {
     const tcp::endpoint peer = connection->socket.remote_endpoint(error);
     if (error) return;
     const std::string address = AddressOf(peer).ToText();
-    const Room::Id id = room->Connect(connection, address, SteadyNow());
-    connections.emplace(id, connection);
+    connections.emplace(++accepted, connection);
+    // 0, which is no client's, until the channel is open.
+    const auto id = std::make_shared<Room::Id>();
+    const auto opened = [this, id, address, from = connection.get()](const std::optional<std::string>& fault) {
+        if (!fault) *id = room->Connect(from->shared_from_this(), address, SteadyNow());
+        if (fault && !fault->empty()) log(address + " was refused: " + *fault);
+    };
     const auto received = [this, id, from = connection.get()](std::string_view bytes) {
-        room->Receive(id, bytes, SteadyNow());
+        room->Receive(*id, bytes, SteadyNow());
         from->Read();
     };
-    const auto ended = [this, id](const std::string& /*why*/) {
-        room->Disconnect(id);
-        connections.erase(id);
+    const auto ended = [this, id, number = accepted](const std::string& /*why*/) {
+        room->Disconnect(*id);
+        connections.erase(number);
     };
-    connection->Start({.received = received,
-                       .drained = [this, id] { room->Drained(id); },
-                       .ended = ended,
-                       .failed = [this, address](const std::string& why) { log(address + " was refused: " + why); }});
+    connection->Start(
+        {.received = received, .drained = [this, id] { room->Drained(*id); }, .ended = ended, .opened = opened});
 }
 
 void Listener::CheckTimeouts() {
@@ -117,6 +106,7 @@ void Listener::Finish(const std::string& fault, std::function<void()> whenDone) 
     done = std::move(whenDone);
     deadline = SteadyNow() + limits::linger;
     acceptor.close();
+    std::erase_if(connections, [](const auto& entry) { return entry.second->AbandonIfOpening(); });
     room->Finish(fault);
 }
 
@@ -138,8 +128,10 @@ Server::Server(const boost::asio::any_io_executor& executor, SceneManager& manag
     : manager(manager),
       options(std::move(given.room)),
       driver(executor, [this](Driver::Time now) { return Advance(now); }),
-      listener(executor, ChooseEndpoint(executor, given.address, !options.token.empty()),
-               std::move(given.makeChannel)) {}
+      entrance(executor, manager.GetGame().Name(), given.entrance, options.token),
+      listener(executor, entrance.endpoint, entrance.makeChannel) {
+    options.token = GetLink().token;
+}
 
 void Server::Start(Hooks given) {
     hooks = std::move(given);
@@ -181,8 +173,8 @@ void Server::Stop() {
 // Logs a line a minute, and one a second while time is being dropped.
 void Server::Measure(const FrameResult& frame) {
     const std::chrono::nanoseconds now = SteadyNow();
-    const auto due =
-        std::chrono::duration_cast<std::chrono::nanoseconds>((manager.Now() + overall.dropped) / options.pacing.speed);
+    const auto due = std::chrono::duration_cast<std::chrono::nanoseconds>((manager.Now() - start + overall.dropped) /
+                                                                          options.pacing.speed);
     for (FrameLateness* lateness : {&overall, &recent})
         lateness->Add(std::max(now - began.value_or(now) - due, 0ns), frame.dropped);
     if (now - lastLogged < (recent.dropped > 0ns ? 1s : 60s)) return;

@@ -12,14 +12,11 @@
 #include <tactus/pacing/driver.hpp>
 #include <tactus/pacing/time_source.hpp>
 #include <tactus/sockets/connection.hpp>
+#include <tactus/sockets/entrance.hpp>
 
 namespace tactus::detail {
 
-/// Where to listen for `address`. Throws InputError if that is beyond loopback and there is no token.
-boost::asio::ip::tcp::endpoint ChooseEndpoint(const boost::asio::any_io_executor& executor, const Address& address,
-                                              bool hasToken);
-
-/// Connects a Room to TCP. Do not run the executor once it is destroyed.
+/// Connects a Room to the clients of a port. Do not run the executor once it is destroyed.
 class Listener {
 public:
     /// Throws InputError if it cannot listen there.
@@ -45,8 +42,10 @@ private:
     ChannelMaker makeChannel;
     Room* room = nullptr;
     std::function<void(const std::string&)> log;
-    /// Includes connections that the room has dropped and that are still closing.
-    std::map<Room::Id, std::shared_ptr<Connection>> connections;
+    /// Oldest first. Includes those that are not yet the room's, and those that it has dropped and that are still
+    /// closing.
+    std::map<std::uint64_t, std::shared_ptr<Connection>> connections;
+    std::uint64_t accepted = 0;
     bool accepting = false;
     std::size_t acceptedSinceCheck = 0;
     std::function<void()> done;
@@ -63,13 +62,12 @@ struct FrameLateness {
 };
 
 struct ServerOptions {
-    Address address;
+    EntranceOptions entrance;
     /// The server sets its hooks.
     RoomOptions room;
-    ChannelMaker makeChannel = MakePlainChannel;
 };
 
-/// Runs a simulation for guests that come over TCP. Do not run the executor once it is destroyed.
+/// Runs a simulation for guests that come over the network. Do not run the executor once it is destroyed.
 class Server {
 public:
     struct Hooks {
@@ -88,6 +86,8 @@ public:
 
     /// With the port that the system chose, if 0 was asked for.
     [[nodiscard]] Address Where() const { return listener.Where(); }
+    /// It has the token, so keep it out of the log.
+    [[nodiscard]] ServerLink GetLink() const { return entrance.LinkFor(Where().port); }
     void Start(Hooks given);
     void Stop();
 
@@ -104,10 +104,12 @@ private:
     RoomOptions options;
     Hooks hooks;
     Driver driver;
+    Entrance entrance;
     Listener listener;
     std::optional<Room> room;
     std::exception_ptr error;
     std::optional<std::chrono::nanoseconds> began;
+    std::chrono::nanoseconds start = manager.Now();
     std::chrono::nanoseconds lastLogged{};
     FrameLateness overall, recent;
     bool stopped = false;
