@@ -1,6 +1,7 @@
 # Run at install time: installs the public headers and those they include, and no other.
 cmake_minimum_required(VERSION 3.25)
-set(wanted tactus.hpp main.hpp program.hpp python.hpp analysis/check.hpp analysis/explore.hpp batch/batch.hpp files/recording_file.hpp
+set(wanted tactus.hpp main.hpp program.hpp python.hpp analysis/check.hpp analysis/explore.hpp batch/batch.hpp
+    batch/dataset.hpp files/recording_file.hpp scene/embedded_assets.hpp
     net/guest.hpp net/room.hpp pacing/host.hpp pacing/runner.hpp process/thread_pool.hpp replay/player.hpp
     replay/recorder.hpp replay/script.hpp replay/verdict.hpp session/front_end.hpp sockets/online.hpp)
 

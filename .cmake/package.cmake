@@ -12,7 +12,7 @@ write_basic_package_version_file(tactusConfigVersion.cmake COMPATIBILITY AnyNewe
 get_target_property(tactus_has_tls tactus_sim TACTUS_HAS_TLS)
 configure_file(.cmake/tactusConfig.cmake.in tactusConfig.cmake @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/tactusConfig.cmake .cmake/dependencies.cmake .cmake/arithmetic.cmake .cmake/game_tests.cmake
-    .cmake/check_libm.cmake .cmake/python.cmake .cmake/web.cmake ${PROJECT_BINARY_DIR}/tactusConfigVersion.cmake
+    .cmake/game.cmake .cmake/embed_assets.cmake .cmake/check_libm.cmake .cmake/python.cmake .cmake/web.cmake ${PROJECT_BINARY_DIR}/tactusConfigVersion.cmake
     DESTINATION ${package_folder})
 # Every source in this folder is compiled into a module, so none of an earlier release may be left there.
 install(CODE "file(REMOVE_RECURSE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${package_folder}/python\")")

@@ -11,14 +11,13 @@ elseif(TACTUS_GIT)
     FetchContent_Declare(tactus GIT_REPOSITORY ${TACTUS_GIT} GIT_TAG main)
     FetchContent_MakeAvailable(tactus)
 elseif(NOT TARGET tactus::sim)
-    find_package(tactus 0.1 REQUIRED)
+    find_package(tactus 0.3 REQUIRED)
 endif()
 
-add_executable(catch main.cpp)
-target_link_libraries(catch PRIVATE tactus::sim)
+# To embed a file, add: ASSETS map=level.txt
+tactus_add_game(catch SOURCES main.cpp)
 
-# The game as a page for a browser, built by: path/to/tactus/run web .
-tactus_add_web(catch)
+# The game as a page for a browser is built by: path/to/tactus/run web .
 if(EMSCRIPTEN)
     return()
 endif()
@@ -26,13 +25,14 @@ endif()
 # The game as a Python module, built by: pip install .
 if(SKBUILD)
     tactus_add_python_module(catch_game module.cpp)
+    target_link_libraries(catch_game PRIVATE catch_assets)
     return()
 endif()
 
 enable_testing()
 find_package(Boost 1.81 REQUIRED COMPONENTS unit_test_framework)
 add_executable(catch_test test.cpp)
-target_link_libraries(catch_test PRIVATE tactus::sim Boost::unit_test_framework)
+target_link_libraries(catch_test PRIVATE catch_assets Boost::unit_test_framework)
 add_test(NAME catch_rules COMMAND catch_test)
 tactus_add_libm_test(catch)
 
