@@ -17,6 +17,13 @@ set(optimise ${TACTUS_WASM_OPT} -O1 --strip-debug --enable-exception-handling --
 find_program(TACTUS_NPM npm REQUIRED)
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 file(GLOB scripts CONFIGURE_DEPENDS *.ts)
+# `serve --web` gives out only what this lists.
+file(GLOB listed RELATIVE ${here} *.ts)
+list(FILTER listed EXCLUDE REGEX "\\.d\\.ts$")
+list(TRANSFORM listed REPLACE "ts$" "js")
+list(APPEND listed index.html page.css uplot.js uplot.css game.js game.wasm)
+list(JOIN listed "\n" listed)
+file(CONFIGURE OUTPUT files.txt CONTENT "${listed}\n")
 add_custom_command(OUTPUT installed.stamp DEPENDS package-lock.json VERBATIM
     COMMAND ${CMAKE_COMMAND} -E copy ${here}/package.json ${here}/package-lock.json .
     COMMAND ${TACTUS_NPM} ci --ignore-scripts --no-audit --no-fund --loglevel=error
@@ -26,7 +33,7 @@ add_custom_command(OUTPUT compiled.stamp DEPENDS installed.stamp ${scripts} tsco
     COMMAND ${CMAKE_COMMAND} -E make_directory scripts
     COMMAND ${CMAKE_COMMAND} -E copy ${scripts} ${here}/tsconfig.json scripts
     COMMAND node_modules/.bin/tsc --project scripts --outDir files
-    COMMAND ${CMAKE_COMMAND} -E copy ${here}/index.html ${here}/page.css files
+    COMMAND ${CMAKE_COMMAND} -E copy ${here}/index.html ${here}/page.css files.txt files
     COMMAND ${CMAKE_COMMAND} -E copy node_modules/uplot/dist/uPlot.esm.js files/uplot.js
     COMMAND ${CMAKE_COMMAND} -E copy node_modules/uplot/dist/uPlot.min.css files/uplot.css
     COMMAND ${CMAKE_COMMAND} -E touch compiled.stamp)

@@ -1,11 +1,11 @@
-// The page's address: `?recording=URL#t=1.25s&plot=PATH`, or `?scene=KEY`.
+// The page's address: `?recording=URL#t=1.25s&plot=PATH`, or `?scene=KEY`. match.ts reads a server's link.
 
 export interface Place {
     moment?: string;
     plots: string[];
 }
 
-export type View = "home" | "play" | "study";
+export type View = "home" | "join" | "play" | "study";
 
 export function readPlace(address = location.href): Place {
     const words = new URLSearchParams(new URL(address).hash.slice(1));

@@ -66,12 +66,16 @@ export class Grid {
         if (this.picture) this.paint(this.picture);
     }
 
-    /** The screen for a game: at least 80 × 24, in smaller cells if need be, and in larger ones past 120 × 36. */
+    /**
+     * The screen for a game: at least 80 × 24, in smaller cells if need be, and in larger ones past 120 × 36. A phone
+     * has fewer columns, so that its text can be read.
+     */
     fittingSize(): [columns: number, rows: number] {
-        const comfortable = Math.max(Math.round(10 * devicePixelRatio), this.widthToFit(120, 36));
-        const width = Math.min(comfortable, this.widthToFit(80, 24));
         const { width: across, height: down } = this.canvas;
-        return [Math.max(80, Math.floor(across / width)), Math.max(24, Math.floor(down / (2 * width)))];
+        const least = Math.max(40, Math.min(Math.floor(across / Math.ceil(6.5 * devicePixelRatio)), 80));
+        const comfortable = Math.max(Math.round(10 * devicePixelRatio), this.widthToFit(120, 36));
+        const width = Math.min(comfortable, this.widthToFit(least, 24));
+        return [Math.max(least, Math.floor(across / width)), Math.max(24, Math.floor(down / (2 * width)))];
     }
 
     /** Does nothing for a reply without a picture. */
@@ -85,7 +89,7 @@ export class Grid {
     }
 
     /** The column and row under the mouse, or else the nearest. */
-    cellAt(event: MouseEvent): [column: number, row: number] {
+    cellAt(event: MouseEvent | Touch): [column: number, row: number] {
         const box = this.canvas.getBoundingClientRect();
         const within = (index: number, count = 1): number => Math.max(0, Math.min(Math.floor(index), count - 1));
         return [

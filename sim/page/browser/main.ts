@@ -1,11 +1,13 @@
-// Moves between the page's three views: the list of scenes, a game, and a recording.
+// Moves between the page's views: the list of scenes, the way into a server's game, a game, and a recording.
 import { readPlace, type View, writeSubject } from "./address.js";
 import { byId, messageOf, setText, tell } from "./dom.js";
 import { Engine, loadGame } from "./engine.js";
 import { listRuns, listSaves, listScenes } from "./home.js";
-import { Play } from "./play.js";
+import { askName, hasSeat, Match, takeInvitation } from "./match.js";
+import { type Ending, Play, type Source } from "./play.js";
 import type { GameFacts } from "./protocol.js";
 import { download, fetchRecording, type Recording } from "./recordings.js";
+import { type Moment, NewGame, TakenOver } from "./solo.js";
 import { Runs, Saves } from "./storage.js";
 import { Study } from "./study.js";
 
@@ -14,7 +16,7 @@ let saves: Saves;
 let runs: Runs;
 let drawPreviews: () => void;
 let playing: Play | undefined;
-let lastScene = "";
+let playAgain = (): unknown => undefined;
 /** The last game's is kept until another has been played, whatever is opened meanwhile. */
 let played: Recording | undefined;
 let studied: Recording | undefined;
@@ -60,19 +62,40 @@ async function fillHome(): Promise<void> {
     listRuns(kept.length === 0 && played ? [played] : kept, (run) => study(run.name, () => run));
 }
 
-async function endGame(failure?: string): Promise<void> {
+async function endGame({ headline, cause }: Ending): Promise<void> {
     byId("ended-keep").hidden = !(await stopPlaying());
-    setText(byId("ended-headline"), failure === undefined ? "The game is over" : "The game has failed");
-    setText(byId("ended-cause"), failure ?? "");
+    setText(byId("ended-headline"), headline);
+    setText(byId("ended-cause"), cause ?? "");
     byId("ended").hidden = false;
     byId("ended").focus();
 }
 
-async function play(scene: string): Promise<void> {
+async function startGame(subject: string, makeSource: () => Source): Promise<void> {
     cancelOpening();
-    await enter("play", game.scenes.find(({ key }) => key === scene)?.title ?? scene);
-    writeSubject("play", "scene", (lastScene = scene));
-    playing = new Play(game, saves, runs, scene, (failure) => void endGame(failure));
+    await enter("play", subject);
+    const source = makeSource();
+    byId("play").dataset.kind = source instanceof Match ? "match" : "solo";
+    playAgain = () => startGame(subject, makeSource);
+    playing = new Play(source, (ending) => void endGame(ending));
+}
+
+async function play(scene: string): Promise<void> {
+    await startGame(game.scenes.find(({ key }) => key === scene)?.title ?? scene, () => new NewGame(game, saves, runs, scene));
+    writeSubject("play", "scene", scene);
+}
+
+async function takeOver(from: Moment): Promise<void> {
+    await startGame(`${from.scene}, from ${from.moment.replace(/(\.\d\d)\d+/, "$1")}`, () => new TakenOver(runs, from));
+    writeSubject("play");
+}
+
+/** A tab that has had a seat goes back to it without a question. */
+async function join(): Promise<void> {
+    const begin = (): Promise<void> => startGame(location.host, () => new Match());
+    if (hasSeat()) return begin();
+    cancelOpening();
+    await enter("join", location.host);
+    askName(() => void begin());
 }
 
 /** What is on the page stays there unless the recording can be opened. */
@@ -83,7 +106,7 @@ async function study(name: string, get: (signal: AbortSignal) => Recording | Pro
     byId("opening").hidden = false;
     try {
         const recording = await get(attempt.signal);
-        const show = await Study.open(recording, attempt.signal);
+        const show = await Study.open(recording, attempt.signal, (from) => void takeOver(from));
         await enter("study", recording.name);
         if (attempt.signal.aborted) return;
         [studied, studying, opening] = [recording, attempt, undefined];
@@ -108,8 +131,8 @@ function bindButtons(): void {
         home: goHome,
         choose: () => chooser.click(),
         dismiss: () => tell(""),
-        stop: () => endGame(),
-        again: () => play(lastScene),
+        stop: () => endGame({ headline: "The game is over" }),
+        again: () => playAgain(),
         "download-played": () => played && download(played),
         "download-studied": () => studied && download(studied),
         "study-played": () => played && study(played.name, () => played as Recording),
@@ -144,6 +167,7 @@ function tellOfLink(): void {
 
 /** Shows what the address asks for, or else the list. */
 async function followAddress(): Promise<void> {
+    if (takeInvitation()) return join();
     const query = new URLSearchParams(location.search);
     const [url, scene] = [query.get("recording"), query.get("scene")];
     linkedPlace = readPlace();
@@ -165,6 +189,7 @@ function bindAddress(): void {
         if (state !== null && state !== document.body.dataset.view) void followAddress();
     };
     window.onhashchange = ({ newURL }) => {
+        if (new URL(newURL).hash !== "#join" && takeInvitation()) return void join();
         if (document.body.dataset.view === "study") return;
         history.replaceState(document.body.dataset.view, "");
         linkedPlace = readPlace(newURL);
@@ -173,6 +198,8 @@ function bindAddress(): void {
 }
 
 async function start(): Promise<void> {
+    // Before anything is waited for, so that the token is not left in sight.
+    takeInvitation();
     await loadGame();
     const engine = new Engine(new AbortController().signal);
     game = await engine.ask("describe");

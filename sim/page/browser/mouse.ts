@@ -5,12 +5,13 @@ const buttons = ["mouseleft", "mousemiddle", "mouseright"];
 /** How far one notch of a wheel scrolls, in each of WheelEvent's units: pixels, lines and pages. */
 const notchLengths = [100, 3, 1];
 
-/** Turns the mouse over a grid into the actions of an input script. A drag is followed outside it too. */
+/** Turns the mouse or a finger on a grid into the actions of an input script. A drag is followed outside it too. */
 export function readMouse(stage: HTMLElement, grid: Grid, signal: AbortSignal, send: (action: string) => void): void {
     const held = new Set<number>();
     let cell = "";
     let turned = 0;
-    const moveTo = (event: MouseEvent): string => (cell = grid.cellAt(event).join(" "));
+    let finger: number | undefined;
+    const moveTo = (event: MouseEvent | Touch): string => (cell = grid.cellAt(event).join(" "));
 
     const press = (event: MouseEvent): void => {
         // This keeps the focus where the keyboard is read.
@@ -34,6 +35,23 @@ export function readMouse(stage: HTMLElement, grid: Grid, signal: AbortSignal, s
         turned -= notches;
         if (notches !== 0) send(`wheel ${notches} ${moveTo(event)}`);
     };
+    const touch = (event: TouchEvent): void => {
+        // Otherwise the browser would scroll, and then send a click as well.
+        event.preventDefault();
+        for (const point of event.changedTouches) {
+            if (event.type === "touchstart" && finger === undefined) {
+                finger = point.identifier;
+                send(`press mouseleft ${moveTo(point)}`);
+            } else if (point.identifier === finger && event.type === "touchmove") {
+                if (cell !== moveTo(point)) send(`mouse ${cell}`);
+            } else if (point.identifier === finger) {
+                finger = undefined;
+                send(`release mouseleft ${moveTo(point)}`);
+            }
+        }
+    };
+    for (const type of ["touchstart", "touchmove", "touchend", "touchcancel"] as const)
+        stage.addEventListener(type, touch, { signal, passive: false });
     stage.addEventListener("mousedown", press, { signal });
     stage.addEventListener("wheel", turn, { signal, passive: false });
     stage.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });

@@ -50,8 +50,12 @@ export class Plot {
             onkeydown: (event: KeyboardEvent) => this.takeKey(event),
         });
         const extremes = [button("Least", () => this.goToExtreme(-1)), button("Greatest", () => this.goToExtreme(1))];
+        const changes = [
+            Object.assign(button("‹", () => this.goToChange(-1)), { title: "Previous change  P", ariaLabel: "Previous change" }),
+            Object.assign(button("›", () => this.goToChange(1)), { title: "Next change  N", ariaLabel: "Next change" }),
+        ];
         const title = make("strong", "", path);
-        const caption = make("figcaption", "", title, this.reading, this.progress, ...extremes, remove);
+        const caption = make("figcaption", "", title, this.reading, this.progress, ...changes, ...extremes, remove);
         this.figure = make("figure", "", caption, area);
         this.figure.style.setProperty("--curve", color);
         byId("plots").append(this.figure);
@@ -83,6 +87,19 @@ export class Plot {
         const clock = (seconds: number): string => asClock(seconds, this.outline.shortestFrame);
         const isRead = time !== undefined && (hovered != null || now <= (this.times.at(-1) ?? 0));
         setText(this.reading, isRead ? `${value == null ? "none" : asLabel(value)} at ${clock(time)}` : "");
+    }
+
+    hasFocus(): boolean {
+        return this.figure.contains(document.activeElement);
+    }
+
+    /** The sign is 1 for the next frame in which the number changes, and -1 for the last one before. */
+    goToChange(sign: number): void {
+        const { times, values } = this;
+        for (let index = this.chart.valToIdx(this.now); index >= 0 && index < times.length; index += sign) {
+            const isPast = sign * ((times[index] ?? 0) - this.now) > 1e-10;
+            if (isPast && index > 0 && values[index] !== values[index - 1]) return this.goTo(index);
+        }
     }
 
     close(): void {

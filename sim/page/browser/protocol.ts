@@ -14,12 +14,41 @@ export interface PictureFacts {
     rows?: number;
 }
 
+export interface Control {
+    name: string;
+    least: number;
+    most: number;
+}
+
+/** The input that the scenes have lately asked about. */
+export interface Asked {
+    keys: string[];
+    controls: Control[];
+    text: boolean;
+}
+
+/** Of a server's game, once it has let the player in. The last four come at the end. */
+export interface MatchFacts {
+    player: number;
+    secret: string;
+    roundTrip: number;
+    lobby?: { present: number; needed: number };
+    players: string[];
+    hash?: string;
+    ending?: string;
+    isSame?: boolean;
+    /** The connection ended before the game did, so the player may come back. */
+    isLost?: boolean;
+}
+
 export interface PlayFacts extends PictureFacts {
     now: number;
     isOver: boolean;
     failure?: string;
     warning: string;
-    saves: Record<string, string>;
+    asked?: Asked;
+    saves?: Record<string, string>;
+    match?: MatchFacts;
 }
 
 export interface Mark {
@@ -45,6 +74,9 @@ export interface ReplayFacts extends PictureFacts {
     isPaused: boolean;
     keys: string[];
     note: string;
+    /** Whose picture it is; 0 for a watcher's. */
+    viewer: number;
+    players: number;
     /** From 0 to 1, while a long seek is under way. */
     sought?: number;
 }
@@ -82,8 +114,17 @@ export interface Replies {
     show: PlayFacts;
     stop: object;
 
-    /** A recording. Then one of `check`, `plot` and `watch` may follow. */
+    /** The token, the seat's secret and the name, a line each. It takes the place of `play`, and may come again. */
+    join: object;
+    /** Bytes from the server. What is for the server comes as a recording would, and nothing at all to close. */
+    receive: object;
+    /** Why the connection has ended. */
+    closed: object;
+
+    /** A recording. Then one of `check`, `plot`, `takeover` and `watch` may follow. */
     open: object;
+    /** A player's number and a moment. Once it is ready, it is as after `play`. */
+    takeover: { isReady: boolean; progress: number };
     check: { now: number; verdict?: Verdict };
     /** A row's path. The bytes are pairs of doubles. */
     plot: { now: number; isDone: boolean };
@@ -98,6 +139,10 @@ export interface Replies {
     jump: object;
     /** A number, or "max". */
     speed: object;
+    /** Shows the next player's picture. */
+    view: object;
+    /** Stops a seek where it is. */
+    interrupt: object;
     pause: object;
     run: object;
     state: { rows: Row[] };

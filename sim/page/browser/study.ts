@@ -6,6 +6,7 @@ import { Grid } from "./grid.js";
 import { Plot } from "./plot.js";
 import type { Bytes, Outline, Replies, ReplayFacts } from "./protocol.js";
 import { expectSize, type Recording } from "./recordings.js";
+import type { Moment } from "./solo.js";
 import { Timeline } from "./timeline.js";
 import { Tree } from "./tree.js";
 
@@ -32,12 +33,12 @@ export class Study {
     private isTreeStale = true;
 
     /** Rejects a file that cannot be studied, and touches nothing on the page. The result shows it, when called. */
-    static async open({ content }: Recording, closing: AbortSignal): Promise<(place: Place) => void> {
+    static async open({ content }: Recording, closing: AbortSignal, takeOver: (from: Moment) => void): Promise<(place: Place) => void> {
         expectSize(content.size);
         const bytes = new Uint8Array(await content.arrayBuffer());
         const engine = await openIn(closing, bytes);
         const outline = await engine.ask("watch");
-        return (place) => new Study(engine, bytes, outline, closing).run(place).catch(tell);
+        return (place) => new Study(engine, bytes, outline, closing, takeOver).run(place).catch(tell);
     }
 
     private constructor(
@@ -45,6 +46,7 @@ export class Study {
         private readonly bytes: Bytes,
         private readonly outline: Outline,
         private readonly signal: AbortSignal,
+        private readonly takeOver: (from: Moment) => void,
     ) {
         this.timeline = new Timeline(outline, signal, (seconds) => this.seek(seconds));
         this.tree = new Tree(signal, (row) => {
@@ -91,6 +93,8 @@ export class Study {
         setText(byId("study-time"), times.join(" / "));
         setText(byId("frame"), `frame ${frame}`);
         setText(byId("note"), shown.note);
+        setText(byId("viewer"), shown.viewer === 0 ? "Watcher" : `Player ${shown.viewer}`);
+        byId("viewer").hidden = shown.players < 2 && shown.viewer === 1;
         byId("toggle").ariaLabel = isPaused ? "Play" : "Pause";
         Object.assign(byId("sought"), { hidden: sought === undefined, value: sought ?? 0 });
     }
@@ -123,6 +127,11 @@ export class Study {
             ".": () => this.order("step", "on"),
             "[": () => this.order("jump", "back"),
             "]": () => this.order("jump", "on"),
+            p: () => this.focusedPlot()?.goToChange(-1),
+            n: () => this.focusedPlot()?.goToChange(1),
+            v: () => this.order("view"),
+            t: () => this.shown && this.takeOver({ ...this.shown, bytes: this.bytes, scene: this.outline.scene, player: this.shown.viewer }),
+            Escape: () => this.order("interrupt"),
             ArrowLeft: () => this.seek(now() - 10),
             ArrowRight: () => this.seek(now() + 10),
             ArrowUp: () => changeSpeed(1),
@@ -159,6 +168,12 @@ export class Study {
 
     private order(verb: keyof Replies, argument?: string): void {
         this.engine.ask(verb, argument).catch(tell);
+    }
+
+    /** Or else the newest. */
+    private focusedPlot(): Plot | undefined {
+        const plots = [...this.plots.values()];
+        return plots.find((plot) => plot.hasFocus()) ?? plots.at(-1);
     }
 
     private togglePause(): void {

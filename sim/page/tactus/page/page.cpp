@@ -9,6 +9,7 @@
 #include <tactus/core/text.hpp>
 #include <tactus/engine/simulation.hpp>
 #include <tactus/pacing/pacing.hpp>
+#include <tactus/page/game.hpp>
 #include <tactus/page/page.hpp>
 #include <tactus/page/viewer.hpp>
 #include <tactus/replay/player.hpp>
@@ -16,88 +17,6 @@
 #include <tactus/session/session.hpp>
 
 namespace tactus::detail {
-
-class PageGame {
-public:
-    /// Throws what loading the scene does.
-    PageGame(const Game& game, const std::string& scene, Settings settings, PageClock clock, Recorder::Sink sink);
-
-    /// An event, as a script writes it after the time: `press ctrl+up`.
-    void Take(const std::string& action);
-    void SetSuspended(bool away) { session->SetSuspended(away, clock()); }
-    void Stop();
-    /// Runs the frames that are due. Gives the picture if that has changed, and new saves and warnings.
-    PageReply Show();
-
-private:
-    void TakeOutput(const std::string& name, const std::string& value);
-
-    PageClock clock;
-    /// The time spent in Show, and since when the present call has been running.
-    std::chrono::nanoseconds worked{};
-    std::optional<std::chrono::nanoseconds> showing;
-    SceneManager manager;
-    std::optional<Recorder> recorder;
-    std::optional<LiveSession> session;
-    Canvas canvas = CanvasFor({80, 24});
-    /// By name, and quoted, since a browser keeps only text.
-    std::map<std::string, std::string> saves;
-    std::string warning;
-};
-
-PageGame::PageGame(const Game& game, const std::string& scene, Settings settings, PageClock clock, Recorder::Sink sink)
-    : clock(std::move(clock)), manager(game, std::move(settings)) {
-    manager.OnOutput([this](const std::string& name, const std::string& value) { TakeOutput(name, value); });
-    manager.LoadScene(scene);
-    recorder.emplace(manager, std::move(sink), RecorderOptions{.isLive = true});
-    // A browser tells no processor time, so the overlay's "work" counts only the time inside Show.
-    session.emplace(manager, Launch{}.fps, [this] { return showing ? worked + this->clock() - *showing : worked; });
-}
-
-void PageGame::TakeOutput(const std::string& name, const std::string& value) {
-    if (name == "warning") warning = Printable(value);
-    if (std::ranges::count(manager.GetGame().SaveFiles(), name) > 0) saves[name] = Quote(value);
-}
-
-void PageGame::Take(const std::string& action) {
-    if (session->IsOver()) return;
-    for (const Event& event : ParseScript("0 " + action, "input").events) {
-        if (event.kind == Event::Kind::Resize) canvas = CanvasFor(event.size);
-        session->Take(event, clock());
-    }
-}
-
-void PageGame::Stop() {
-    session->Leave();
-    recorder->Finish();
-}
-
-PageReply PageGame::Show() {
-    PageReply reply;
-    showing = clock();
-    try {
-        for (auto now = *showing; session->Advance(now) == 0ns && now - *showing < pageSlice;) now = clock();
-        if (session->TakeChange(*showing)) {
-            canvas.Clear();
-            session->Draw(canvas);
-            reply = PictureOf(canvas);
-        }
-    } catch (...) {
-        reply.facts.Add("failure", Printable(DescribeFailure(std::current_exception())));
-        session->Leave();
-    }
-    worked += clock() - *std::exchange(showing, std::nullopt);
-    if (session->IsOver()) Stop();
-
-    Value saved = Value::Object();
-    for (const auto& [name, content] : std::exchange(saves, {})) saved.Add(name, content);
-    reply.facts.Add("now", ToSeconds(manager.Now())).Add("isOver", session->IsOver());
-    reply.facts.Add("saves", std::move(saved)).Add("warning", std::exchange(warning, {}));
-    return reply;
-}
-
-/// Checks a recording for a slice of time. Gives how far it has come and, at the end, the verdict in words.
-PageReply ContinueCheck(Player& player, const PageClock& clock);
 
 namespace {
 
@@ -139,8 +58,7 @@ Value DescribeVerdict(Player& player) {
     return facts;
 }
 
-}  // namespace
-
+/// Checks a recording for a slice of time. Gives how far it has come and, at the end, the verdict in words.
 PageReply ContinueCheck(Player& player, const PageClock& clock) {
     // Reading a browser's clock costs a good part of a light frame.
     constexpr int framesBetweenReadings = 16;
@@ -152,6 +70,8 @@ PageReply ContinueCheck(Player& player, const PageClock& clock) {
     if (!player.NextEnd()) reply.facts.Add("verdict", DescribeVerdict(player));
     return reply;
 }
+
+}  // namespace
 
 class Page::Job {
 public:
@@ -168,7 +88,12 @@ public:
         if (verb == "supply") {
             SupplySave(argument);
         } else if (verb == "play") {
-            played.emplace(game, argument, settings, clock, sink);
+            played = std::make_unique<PagePlay>(game, argument, settings, clock, sink);
+        } else if (verb == "join") {
+            auto joining = std::make_unique<PageGuest>(game, clock, sink);
+            joining->Join(argument);
+            guest = joining.get();
+            played = std::move(joining);
         } else if (verb == "open") {
             stream = std::istringstream{std::move(argument)};
             player.emplace(game, stream);
@@ -221,13 +146,37 @@ private:
             played->SetSuspended(verb == "suspend");
         } else if (verb == "stop") {
             played->Stop();
+        } else if (guest != nullptr && verb == "join") {
+            guest->Join(argument);
+        } else if (guest != nullptr && verb == "receive") {
+            guest->Receive(argument);
+        } else if (guest != nullptr && verb == "closed") {
+            guest->Disconnect(argument);
         } else {
             Refuse(verb);
         }
         return {};
     }
 
+    /// The argument is a player's number, a space and a moment.
+    PageReply TakeOver(const std::string& argument) {
+        const std::size_t space = argument.find(' ');
+        if (!resumption) {
+            const Resumption::Options options{
+                ParseDuration(argument.substr(space + 1)), {}, RecorderOptions{.isLive = true}};
+            resumption =
+                std::make_unique<Resumption>(game, std::make_unique<std::istringstream>(stream.str()), options);
+        }
+        const auto until = clock() + pageSlice;
+        const bool isReady = resumption->Prepare([&] { return clock() < until; });
+        PageReply reply{Value::Object().Add("isReady", isReady).Add("progress", resumption->Progress())};
+        const int number = std::max(ParseInteger<int>(argument.substr(0, space)).value_or(1), 1);
+        if (isReady) played = std::make_unique<PagePlay>(std::move(resumption), number, clock, sink);
+        return reply;
+    }
+
     PageReply AnswerWithRecording(std::string_view verb, const std::string& argument) {
+        if (verb == "takeover") return TakeOver(argument);
         if (verb == "watch") return {watched.emplace(*player, stream, clock).Describe()};
         if (verb == "check") return ContinueCheck(*player, clock);
         if (verb != "plot") Refuse(verb);
@@ -243,6 +192,10 @@ private:
             tree.Find(player->Manager(), argument);
         } else if (verb == "jump") {
             watched->JumpToInput(argument == "back");
+        } else if (verb == "view") {
+            watched->ChangeViewer();
+        } else if (verb == "interrupt") {
+            watched->Interrupt();
         } else if (verb == "seek") {
             watched->Seek(ParseDuration(argument));
         } else if (verb == "step") {
@@ -263,7 +216,10 @@ private:
     PageClock clock;
     Recorder::Sink sink;
     Settings settings;
-    std::optional<PageGame> played;
+    std::unique_ptr<PageGame> played;
+    /// The same, if it is a server's game.
+    PageGuest* guest = nullptr;
+    std::unique_ptr<Resumption> resumption;
 
     std::istringstream stream;
     std::optional<Player> player;

@@ -9,11 +9,11 @@
 
 namespace tactus::detail {
 
-/// Answers the requests of one browser worker, which either plays a scene, or watches, checks or plots a recording.
-/// sim/page/browser/protocol.ts lists the requests.
+/// Answers the requests of one browser worker, which either plays a scene or a server's game, or watches, checks or
+/// plots a recording. sim/page/browser/protocol.ts lists the requests.
 class Page {
 public:
-    /// The sink gets the recording of the scene that is played.
+    /// The sink gets the recording of the scene that is played, or else what is to be sent to the server.
     Page(Game game, PageClock clock, Recorder::Sink sink);
     ~Page();
 

@@ -133,8 +133,6 @@ PageReply PageReplay::Show() {
     const std::chrono::nanoseconds until = clock() + pageSlice;
     for (auto now = clock(); session.Advance(now) == 0ns && now < until;) now = clock();
     const bool isSeeking = session.IsBusy();
-    !isSeeking&& session.Advance(now) == 0ns && now < until;) now = clock();
-
     session.TakeOutputs();
 
     const Verdict& verdict = player.GetVerdict();
@@ -146,7 +144,7 @@ PageReply PageReplay::Show() {
     reply.facts.Add("frame", verdict.frame).Add("isPaused", session.View().paused);
     reply.facts.Add("keys", Value::ListOf(session.View().KeysDown()));
     reply.facts.Add("note", note.empty() ? session.View().note : note).Add("viewer", session.Viewer());
-    reply.facts.Add("players", player.Manager().Players().size()).Add("hasTakenOver", session.HasTakenOver());
+    reply.facts.Add("players", player.Manager().Players().size());
     if (isSeeking) reply.facts.Add("sought", session.View().progress.value_or(0));
     return reply;
 }

@@ -56,7 +56,10 @@ public:
     /// Pauses at the last frame before, or the first after, that has an input.
     void JumpToInput(bool isBack);
 
-    [[nodiscard]] ReplaySession& GetSession() { return session; }
+    /// Stops a seek where it is, and pauses there.
+    void Interrupt() {
+        if (session.IsBusy()) session.Interrupt(), session.SetPaused(true);
+    }
 
     /// Goes on with a seek, or runs the frames that are due. Gives the picture if that has changed.
     PageReply Show();
