@@ -10,6 +10,7 @@ tactus_add_folders(tactus_scenes
     menu
     orbits
     shooter
+    tag
     vault
     village
 )

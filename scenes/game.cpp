@@ -15,6 +15,7 @@ tactus::Game MakeGame() {
     AddArena(game);
     AddFlock(game);
     AddBalance(game);
+    AddTag(game);
     AddPause(game);
     AddMenu(game);
     return game;

@@ -16,6 +16,7 @@ void AddLab(tactus::Game& game);
 void AddLander(tactus::Game& game);
 void AddOrbits(tactus::Game& game);
 void AddShooter(tactus::Game& game);
+void AddTag(tactus::Game& game);
 void AddVault(tactus::Game& game);
 void AddVillage(tactus::Game& game);
 

@@ -74,13 +74,14 @@ def plot(curve: list[float]) -> str:
 
 
 def record(weights: Array, seed: int, folder: Path) -> str:
-    """A seed and a policy fix an episode, so only the one that is wanted need be recorded."""
-    with tactus_games.make("balance", record=folder, **TASK) as env:
-        observation, info = env.reset(seed=seed)
+    """Plays one episode, and records it."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with tactus_games.make("balance", **TASK) as env:
+        observation, _ = env.reset(seed=seed)
         terminated = truncated = False
         while not (terminated or truncated):
             observation, _, terminated, truncated, _ = env.step((observation * weights).sum() > 0)
-    return str(info["recording"])
+        return str(env.recording(folder / "balance.tactus"))
 
 
 def main() -> int:

@@ -26,6 +26,7 @@ constexpr std::array menuEntries{
     MenuEntry{"vault", "Vault", "a game that tests itself"},
     MenuEntry{"flock", "Flock", "a large world"},
     MenuEntry{"balance-title", "Balance", "a task for an agent"},
+    MenuEntry{"tag", "Tag", "two players or agents"},
 };
 
 /// A recording of the menu verifies only with the list that it was made with. The scene "menu" keeps the first one.

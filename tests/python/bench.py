@@ -118,8 +118,8 @@ def main() -> int:
     met = [measure_memory()]
     for kind, task in (("keys", KEYS), ("a control", CONTROLS)):
         one = stepping_one(tactus_games.make("balance", **task)), stepping_one(gymnasium.make("CartPole-v1"))
-        met.append(compare_steps(f"1 environment with {kind}, or CartPole-v1", 5, *one))
-        for count, threads, goal in ((16, 1, 10), (1024, 2, 1)):
+        met.append(compare_steps(f"1 environment with {kind}, or CartPole-v1", 8, *one))
+        for count, threads, goal in ((16, 1, 15), (1024, 2, 1.2)):
             ours = stepping_many(tactus_games.make_vec("balance", count, threads=threads, **task))
             theirs = stepping_many(gymnasium.make_vec("CartPole-v1", count, vectorization_mode="vector_entry_point"))
             met.append(compare_steps(f"{count} with {kind} on {threads}, or its NumPy version", goal, ours, theirs))

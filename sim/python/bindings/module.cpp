@@ -63,6 +63,7 @@ void Bind(nb::module_& module, const char* package) {
     BindSimulation(module);
     BindReplay(module);
     BindEnvironments(module);
+    BindAgents(module);
 }
 
 }  // namespace tactus::python

@@ -33,11 +33,18 @@ void BindErrors(nb::module_& module, const char* package);
 void BindSimulation(nb::module_& module);
 void BindReplay(nb::module_& module);
 void BindEnvironments(nb::module_& module);
+void BindAgents(nb::module_& module);
+
+/// Reads the action of one environment, or those of so many `rows`. With controls and keys it is a dict of the two.
+/// Throws TypeError or ValueError.
+void ReadActions(nb::handle given, std::optional<std::size_t> rows, std::size_t controls, std::span<double> actions);
 
 /// Bytes that are not UTF-8 become lone surrogates, as in Python's file names.
 nb::object ToText(std::string_view text);
 nb::object ToPath(const std::string& path);
 inline std::string ToString(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
+
+inline nb::bytes ToBytes(const std::string& bytes) { return nb::bytes{bytes.data(), bytes.size()}; }
 
 /// Call before anything that uses a NumPy array.
 void ImportNumpy();

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <fstream>
 #include <set>
 
 #include <nanobind/stl/optional.h>
@@ -11,6 +12,7 @@
 #include <tactus/files/recording_file.hpp>
 #include <tactus/pacing/pacing.hpp>
 #include <tactus/replay/player.hpp>
+#include <tactus/replay/resume.hpp>
 #include <tactus/replay/script_line.hpp>
 #include <tactus/scene/scene_manager.hpp>
 
@@ -28,7 +30,7 @@ public:
     Simulation(const std::optional<std::string>& scene, const Settings& settings) {
         if (const std::vector<std::string> keys = TheGame().SceneKeys(); scene && std::ranges::count(keys, *scene) == 0)
             throw InputError(detail::UnknownName("scene", *scene, keys));
-        manager.emplace(TheGame(), settings);
+        manager = &own.emplace(TheGame(), settings);
         try {
             if (scene) detail::Launch{*scene, settings}.LoadInto(*manager);
         } catch (const SimulationError&) {
@@ -36,11 +38,29 @@ public:
         }
     }
 
+    /// Goes to a moment of a recording, by default its end.
+    Simulation(const nb::bytes& path, std::optional<double> seconds, bool isRecorded) {
+        detail::Resumption::Options options{.rounding = 1ns};
+        // The instant of a step is rounded up to a nanosecond.
+        if (seconds) options.at = Duration{Seconds{*seconds}}.Nanoseconds() + 1ns;
+        if (isRecorded) options.recording.emplace();
+        resumption.emplace(TheGame(), std::make_unique<std::ifstream>(detail::OpenToRead(ToString(path))), options);
+        Interrupts interrupts;
+        {
+            const nb::gil_scoped_release released;
+            resumption->Prepare([&] { return !interrupts.HaveCome(); });
+        }
+        interrupts.Pass();
+        manager = &resumption->Manager();
+        notes = resumption->Notes();
+        detail::LetGo(*manager);
+    }
+
     /// Gives what `work` does, once it is sure that nothing else is using the simulation.
     template <class Work>
     std::invoke_result_t<Work> Use(Work work) {
         const InUse call{inUse};
-        if (!manager) throw Error("the simulation is closed");
+        if (manager == nullptr) throw Error("the simulation is closed");
         try {
             return work();
         } catch (const SimulationError&) {
@@ -73,25 +93,30 @@ public:
         });
     }
 
-    /// Gives a sentence for each file that had to be set aside.
-    std::vector<std::string> Record(const nb::bytes& path) {
+    void Record(const nb::bytes& path) {
         Use([&] {
-            recording.emplace(*manager, ToString(path), RecorderOptions{},
-                              [this](const std::string& note) { notes.push_back(note); });
+            file.emplace(ToString(path), [this](const std::string& note) { notes.push_back(note); });
+            const auto write = [this](std::string_view bytes) { file->Write(bytes); };
+            recorder = resumption ? &resumption->RecordTo(write) : &ownRecorder.emplace(*manager, write);
         });
         recordedPath = ToString(path);
-        return notes;
     }
 
     void Close() {
         const InUse call{inUse};
-        if (recording) recording->Finish();
-        recording.reset();
-        manager.reset();
+        if (recorder != nullptr) std::exchange(recorder, nullptr)->Finish();
+        manager = nullptr;
+        ownRecorder.reset();
+        own.reset();
+        resumption.reset();
+        file.reset();
     }
 
-    std::optional<SceneManager> manager;
+    /// Null once it is closed.
+    SceneManager* manager = nullptr;
     Fields fields;
+    /// What the user should know of where it has begun, and of files that had to be set aside.
+    std::vector<std::string> notes;
 
 private:
     /// Calls `piece` without the GIL, until it gives false, the simulation quits or a signal handler raises.
@@ -116,9 +141,12 @@ private:
         throw InputError(detail::UnknownName("clock", name, names));
     }
 
-    std::vector<std::string> notes;
     std::string recordedPath;
-    std::optional<RecordingFile> recording;
+    std::optional<detail::RecordingOutput> file;
+    std::optional<detail::Resumption> resumption;
+    std::optional<SceneManager> own;
+    std::optional<Recorder> ownRecorder;
+    Recorder* recorder = nullptr;
     bool inUse = false;
 };
 
@@ -141,24 +169,23 @@ nb::object Get(Simulation& self, const std::string& path) {
     });
 }
 
-nb::bytes BytesOf(const Snapshot& snapshot) {
-    const std::string bytes = snapshot.ToBytes();
-    return nb::bytes{bytes.data(), bytes.size()};
-}
-
 }  // namespace
 
 void BindSimulation(nb::module_& module) {
     using Manager = SceneManager&;
     nb::class_<Snapshot>(module, "Snapshot")
         .def_static("from_bytes", [](const nb::bytes& bytes) { return Snapshot::FromBytes(ToString(bytes)); })
-        .def("to_bytes", BytesOf)
+        .def("to_bytes", [](const Snapshot& snapshot) { return ToBytes(snapshot.ToBytes()); })
         .def("hash", &Snapshot::Hash)
         .def("now", [](const Snapshot& snapshot) { return detail::ToSeconds(snapshot.Now()); });
 
     nb::class_<Simulation>(module, "Simulation")
         .def(nb::init<const std::optional<std::string>&, const Settings&>(), nb::arg("scene").none(),
              nb::arg("settings"))
+        .def(nb::init<const nb::bytes&, std::optional<double>, bool>(), nb::arg("path"), nb::arg("at").none(),
+             nb::arg("is_recorded"))
+        .def_ro("notes", &Simulation::notes)
+        .def("reseed", OnManager(+[](Manager manager, std::uint64_t seed) { manager.Reseed(seed); }))
         .def("step", &Simulation::Step, nb::arg("count"), nb::arg("clock").none())
         .def("advance", &Simulation::Advance)
         .def("run_frame", &Simulation::RunFrame)

@@ -103,11 +103,15 @@ def _content(name: str, asset: object) -> bytes:
     return asset if isinstance(asset, bytes) else Path(os.fsdecode(path(name, asset))).read_bytes()
 
 
+def contents(assets: object) -> dict[str, bytes]:
+    return {key: _content(f"the asset {key!r}", asset) for key, asset in _items("assets", assets)}
+
+
 def settings(seed: object = 0, params: object = None, assets: object = None, rates: object = None) -> _native.Settings:
     return _native.Settings.make(
         whole("the seed", seed),
         {key: _written(f"the parameter {key!r}", value) for key, value in _items("params", params)},
-        {key: _content(f"the asset {key!r}", asset) for key, asset in _items("assets", assets)},
+        contents(assets),
         {key: _written(f"the rate of {key!r}", rate) for key, rate in _items("rates", rates)},
     )
 

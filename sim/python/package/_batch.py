@@ -1,80 +1,106 @@
-"""What an environment and a vector of them have in common."""
+"""What the kinds of environment have in common."""
 
-import difflib
+import copy
 import os
-from typing import Any
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 
 from . import _arguments as check
 from . import _native
-from ._make import RENDER_MODES, Options
 from ._picture import Picture, draw
+from ._simulation import as_snapshot
+from ._task import RENDER_MODES, Task
 
+Observation = NDArray[Any]
+Info = dict[str, Any]
+Origin = tuple[_native.Settings | None, _native.Snapshot | None]
+
+RESET_OPTIONS = ("params", "snapshot")
 _MOST_THREADS = 1024
 
 
-def _expect_known(options: Options) -> None:
-    known = list(Options.__annotations__)
+def expect_no_other(options: Mapping[str, Any], *known: str) -> None:
     for name in options:
-        if name == "seed":
-            raise TypeError("an environment takes its seed in reset(seed=...)")
         if name not in known:
-            guess = "".join(f" (did you mean {near!r}?)" for near in difflib.get_close_matches(name, known, 1))
-            raise TypeError(f"unknown option {name!r}{guess}; the options are: {', '.join(known)}")
-    if options.get("render_mode") not in [None, *RENDER_MODES]:
-        raise ValueError(f"render_mode must be 'ansi', 'rgb_array' or None, not {options['render_mode']!r}")
+            raise ValueError(f"reset has no option {name!r}; its options are: {', '.join(known)}")
 
 
-def _field(name: str, given: object) -> str:
-    return "" if given is None else check.text(name, given)
+def origin_of(params: object, snapshot: object) -> Origin:
+    return None if params is None else check.settings(0, params), None if snapshot is None else as_snapshot(snapshot)
 
 
-def _held_keys(action: object) -> list[str]:
-    return check.texts("an action of keys", list(action) if isinstance(action, set | frozenset) else action)
+class CopiesWhole:
+    """A shallow copy would share its simulations with the original."""
 
-
-def _or_empty(given: object) -> object:
-    return [] if given is None else given
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
 
 
 class Batch:
-    def __init__(self, scene: str | None, count: int, threads: int, autoreset: bool, given: Options) -> None:
-        _expect_known(given)
-        keys = [_held_keys(action) for action in check.in_order("keys", _or_empty(given.get("keys")))]
-        max_steps, record = given.get("max_steps"), given.get("record")
+    """It pickles as its task and the seeds and actions of its episodes, which the copy runs again."""
 
-        options = _native.BatchOptions()
-        options.scene = check.scene_key(scene)
-        options.settings = check.settings(0, given.get("params"), given.get("assets"), given.get("rates"))
-        options.observe = check.texts("observe", given.get("observe", []))
-        options.controls = check.texts("controls", _or_empty(given.get("controls")))
-        options.set_keys(keys)
-        options.reward = _field("reward", given.get("reward"))
-        options.score = _field("score", given.get("score"))
-        options.done = _field("done", given.get("done"))
-        options.max_steps = 0 if max_steps is None else check.whole("max_steps", max_steps, 1)
-        options.repeat = check.whole("repeat", given.get("repeat", 1))
-        options.autoreset = autoreset
-        folder = None if record is None else check.path("record", record)
-
-        example = _native.Simulation(options.scene, options.settings)
+    def __init__(self, task: Task, count: int, threads: int, autoreset: bool) -> None:
+        task.scene = self.scene = check.scene_key(task.scene)
+        self.task, self.players = task, len(task.fields)
+        self._shape = count, check.whole("threads", threads, 1, _MOST_THREADS), autoreset
+        example = _native.Simulation(self.scene, task.native().settings)
         check.warn(example.warnings(), depth=3)
-        self.native = _native.Environments(count, options, check.whole("threads", threads, 1, _MOST_THREADS), folder)
-        if folder is not None:
-            os.makedirs(folder, exist_ok=True)
+        self._open()
+        self.metadata: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": example.rate() / task.repeat}
+        # The results of a plain batch need no work in Python.
+        self.has_info = any(fields.info for fields in task.fields)
+        self.is_plain = not self.has_info and task.dtype in (np.float32, np.float64)
+        self._info_ends = [np.cumsum(self.native.info_sizes(seat + 1), dtype=int).tolist() for seat in range(self.players)]
 
-        self.scene = options.scene
-        self.is_recorded = folder is not None
-        self.metadata: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": example.rate() / options.repeat}
-        self.observation_space = spaces.Box(-np.inf, np.inf, (self.native.observation_size(),), np.float32)
-        self.action_space: spaces.Space[Any]
-        if keys:
-            self.action_space = spaces.Discrete(len(keys))
-        else:
-            low, high = np.array([_native.controls[name] for name in options.controls], np.float32).T
-            self.action_space = spaces.Box(low, high)
+    def _open(self) -> None:
+        count, threads, autoreset = self._shape
+        options = self.task.native()
+        options.autoreset = autoreset
+        self.native = _native.Environments(count, options, threads, self.task.folder)
+        if self.task.folder is not None:
+            os.makedirs(self.task.folder, exist_ok=True)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "native": self.native.episodes()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        self._open()
+        self.native.load_episodes(state["native"])
+
+    def observation_space(self, player: int = 0) -> spaces.Box:
+        """Of one player, or else of the one who has the most numbers."""
+        dtype: Any = self.task.dtype
+        low, high = (-np.inf, np.inf) if dtype.kind == "f" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+        return spaces.Box(low, high, (self.native.observation_size(player),), dtype)
+
+    def action_space(self) -> spaces.Space[Any]:
+        parts: dict[str, spaces.Space[Any]] = {}
+        if self.task.controls:
+            low, high = np.array([_native.controls[name] for name in self.task.controls], np.float32).T
+            parts["controls"] = spaces.Box(low, high)
+        if self.task.keys:
+            parts["keys"] = spaces.Discrete(len(self.task.keys))
+        return spaces.Dict(parts) if len(parts) > 1 else parts.popitem()[1]
+
+    def split_info(self, numbers: NDArray[np.float64], seat: int) -> Info:
+        """By path, from one row of numbers or several. A path of one number has no axis of its own."""
+        ends = self._info_ends[seat]
+        places = (start if end - start == 1 else slice(start, end) for start, end in zip([0, *ends], ends, strict=False))
+        return {path: numbers[..., place][()] for path, place in zip(self.task.fields[seat].info, places, strict=True)}
+
+    def expect_same_info(self) -> None:
+        if any(ends != self._info_ends[0] for ends in self._info_ends):
+            raise ValueError("in a vector, each player's info must have paths of the same sizes")
 
     def render(self, environment: int, mode: str) -> str | Picture:
         return self.native.text(environment) if mode == "ansi" else draw(self.native.cells(environment))
+
+    def record(self, environment: int, path: check.AnyPath) -> Path:
+        check.warn(self.native.write_recording(environment, check.path("the recording", path)), depth=2)
+        return Path(path)

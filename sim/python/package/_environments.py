@@ -1,8 +1,10 @@
 """Gymnasium's two interfaces."""
 
 import dataclasses
+import os
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import gymnasium
@@ -14,39 +16,33 @@ from numpy.typing import NDArray
 
 from . import _arguments as check
 from . import _native
-from ._batch import Batch
-from ._make import RENDER_MODES, Options
+from ._batch import RESET_OPTIONS, Batch, CopiesWhole, Info, Observation, Origin, expect_no_other, origin_of
 from ._simulation import Snapshot
+from ._task import RENDER_MODES, Options, Task
 
-Observation = NDArray[np.float32]
-Info = dict[str, Any]
 Results = tuple[Observation, NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], Info]
 
 _MOST_ENVIRONMENTS = 1_000_000
 
 
-def _expect_no_other(options: dict[str, Any] | None, *known: str) -> None:
-    for name in options or {}:
-        if name not in known:
-            raise ValueError(f"reset has no option {name!r}")
-
-
-class Env(gymnasium.Env[Observation, Any]):
+class Env(CopiesWhole, gymnasium.Env[Observation, Any]):
     """See `make`."""
 
     metadata = {"render_modes": RENDER_MODES}  # noqa: RUF012
 
     def __init__(self, scene: str | None, options: Options) -> None:
-        self._batch = Batch(scene, 1, 1, False, options)
-        self._native = self._batch.native
+        task = Task(scene, None, options)
+        self._batch = Batch(task, 1, 1, False)
         self._seeded_from = object()
-        self._max_steps = options.get("max_steps")
+        self._max_steps = task.max_steps
         self.metadata = self._batch.metadata
-        self.render_mode = options.get("render_mode")
-        self.observation_space = self._batch.observation_space
-        self.action_space = self._batch.action_space
+        self.render_mode = task.render_mode
+        self.observation_space = self._batch.observation_space()
+        self.action_space = self._batch.action_space()
         name = re.sub(r"[^\w.]", "_", self._batch.scene)
-        self.spec = EnvSpec(f"{__package__}/{name}", f"{__package__}:make", kwargs={"scene": scene, **options})
+        # A lambda would not pickle.
+        plain = {key: getattr(task.fields[0], key) if callable(given) and key != "dtype" else given for key, given in options.items()}
+        self.spec = EnvSpec(f"{__package__}/{name}", f"{__package__}:make", kwargs={"scene": scene, **plain})
 
     @property
     def spec(self) -> EnvSpec | None:
@@ -60,20 +56,39 @@ class Env(gymnasium.Env[Observation, Any]):
         self._spec = spec
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
-        """Begins an episode. With a seed, it is `Simulation(scene, seed=seed)`, and later episodes follow from it."""
+        """Begins an episode. With a seed, it is `Simulation(scene, seed=seed)`, and later episodes follow from it.
+
+        The option "params" adds parameters for this episode. With "snapshot" it starts from there, and has the
+        snapshot's own chances unless a seed is given.
+        """
+        origin: Origin = None, None
         if options:
-            _expect_no_other(options)
-        if seed is not None:
-            seed = check.whole("the seed", seed)
-            super().reset(seed=seed)
-        elif self._np_random is not self._seeded_from:
-            seed = int(self.np_random.integers(2**63))
-        self._seeded_from = self._np_random
-        return self._native.reset_one(seed)
+            expect_no_other(options, *RESET_OPTIONS)
+            origin = origin_of(options.get("params"), options.get("snapshot"))
+        own = None if seed is None else check.whole("the seed", seed)
+        drawn = own is None and self._np_random is not self._seeded_from and origin[1] is None
+        observation, info = self._batch.native.reset_one(int(self.np_random.integers(2**63)) if drawn else own, *origin)
+        if own is not None:
+            super().reset(seed=own)
+        if own is not None or drawn:
+            self._seeded_from = self._np_random
+        return (observation, info) if self._batch.is_plain else self._complete(observation, info)
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
         """Raises RuntimeError if the episode is over, or has not begun."""
-        return self._native.step_one(action)
+        batch = self._batch
+        if batch.is_plain:
+            return batch.native.step_one(action)
+        observation, reward, terminated, truncated, info = batch.native.step_one(action)
+        observation, info = self._complete(observation, info)
+        return observation, reward, terminated, truncated, info
+
+    def recording(self, path: str | os.PathLike[str]) -> Path:
+        """Writes a recording of the last episode that has finished, by running it again. Returns the path."""
+        return self._batch.record(0, path)
+
+    def _complete(self, observation: Observation, info: Info) -> tuple[Observation, Info]:
+        return self._batch.task.convert(observation), info | self._batch.split_info(self._batch.native.infos()[0], 0)
 
     def render(self) -> Any:
         """Text with a terminal's colours, or rows of RGB pixels."""
@@ -81,35 +96,37 @@ class Env(gymnasium.Env[Observation, Any]):
 
     def save(self) -> Snapshot:
         """For a Simulation to restore, and so to read any field or to try other actions."""
-        return Snapshot(self._native.save(0))
+        return Snapshot(self._batch.native.save(0))
 
     def close(self) -> None:
         """Finishes the recording, and frees the simulation."""
-        self._native.close()
+        self._batch.native.close()
 
 
-class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
+class VectorEnv(CopiesWhole, gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
     """See `make_vec`."""
 
     # Until it is made, there is nothing for a finaliser to close.
     closed = True
 
     def __init__(
-        self, scene: str | None, num_envs: int, threads: int, autoreset_mode: AutoresetMode | str, options: Options
+        self, task: Task, count: int, threads: int, autoreset_mode: AutoresetMode | str
     ) -> None:
         modes = [mode.value for mode in AutoresetMode]
         if not isinstance(autoreset_mode, AutoresetMode) and autoreset_mode not in modes:
             raise ValueError(f"autoreset_mode must be one of {', '.join(map(repr, modes))}, not {autoreset_mode!r}")
         self.autoreset_mode = AutoresetMode(autoreset_mode)
-        self.num_envs = check.whole("num_envs", num_envs, 1, _MOST_ENVIRONMENTS)
-        self._batch = Batch(scene, self.num_envs, threads, self.autoreset_mode != AutoresetMode.DISABLED, options)
-        self._native = self._batch.native
+        self._count, self._players = check.whole("num_envs", count, 1, _MOST_ENVIRONMENTS), len(task.fields)
+        self.num_envs = self._count * self._players
+        self._batch = Batch(task, self._count, threads, self.autoreset_mode != AutoresetMode.DISABLED)
+        self._batch.expect_same_info()
         self._resets_in_same_step = self.autoreset_mode == AutoresetMode.SAME_STEP
-        self._is_seeded = np.zeros(self.num_envs, bool)
+        self._is_plain = self._batch.is_plain and task.folder is None and not self._resets_in_same_step
+        self._is_seeded = np.zeros(self._count, bool)
         self.metadata = {**self._batch.metadata, "autoreset_mode": self.autoreset_mode}
-        self.render_mode = options.get("render_mode")
-        self.single_observation_space = self._batch.observation_space
-        self.single_action_space = self._batch.action_space
+        self.render_mode = task.render_mode
+        self.single_observation_space = self._batch.observation_space()
+        self.single_action_space = self._batch.action_space()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self.closed = False
@@ -117,69 +134,103 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, Info]:
-        """Environment i gets `seed + i`, or `seed[i]`. The option "reset_mask" chooses which are reset."""
-        _expect_no_other(options, "reset_mask")
-        mask = np.array((options or {}).get("reset_mask", np.ones(self.num_envs, bool)))
-        if mask.dtype != bool or mask.shape != (self.num_envs,):
-            raise ValueError(f"reset_mask must be {self.num_envs} bools, not {mask.dtype} of the shape {mask.shape}")
-        seeds = self._seeds_of(seed)
+        """Environment i gets `seed + i`, or `seed[i]`. The option "reset_mask" chooses which are reset.
+
+        "params" and "snapshot" are as for `Env.reset`: one for all that are reset, or a list with one or None for each.
+        """
+        options = options or {}
+        expect_no_other(options, "reset_mask", *RESET_OPTIONS)
+        rows = np.array(options.get("reset_mask", np.ones(self.num_envs, bool)))
+        if rows.dtype != bool or rows.shape != (self.num_envs,):
+            raise ValueError(f"reset_mask must be {self.num_envs} bools, not {rows.dtype} of the shape {rows.shape}")
+        mask = rows[:: self._players]
+        if (mask.repeat(self._players) != rows).any():
+            raise ValueError("reset_mask must be the same for all the players of one game")
+        seeds, origins = self._seeds_of(seed), self._origins_of(options, mask)
         for index in np.flatnonzero(mask & ~self._is_seeded):
-            if seeds[index] is None:
+            if seeds[index] is None and origins[index][1] is None:
                 seeds[index] = int(self.np_random.integers(2**63))
+        results = self._reset([(index, seeds[index], *origins[index]) for index in origins], rows)
         self._is_seeded |= mask
-        return self._reset(mask, seeds)
+        if seed is not None and np.ndim(seed) == 0:
+            super().reset(seed=seeds[0])
+        return results
 
     def step(self, actions: Any) -> Results:
         """If a scene throws, its episode is truncated and the others take their step; the error has the `results`."""
         try:
-            results = self._native.step_all(actions)
+            results = self._batch.native.step_all(actions)
         except _native.SimulationError as error:
-            error.results = self._complete(self._native.results())
+            error.results = self._complete(self._batch.native.results())
             raise
-        return self._complete(results)
+        return results if self._is_plain else self._complete(results)
 
     def render(self) -> tuple[Any, ...] | None:
         """What `Env.render` gives, for each environment."""
         mode = self.render_mode
-        return None if mode is None else tuple(self._batch.render(index, mode) for index in range(self.num_envs))
+        return None if mode is None else tuple(self._batch.render(index, mode) for index in np.arange(self._count).repeat(self._players).tolist())
 
     def save(self, environment: int) -> Snapshot:
         """For a Simulation to restore, and so to read any field or to try other actions."""
-        return Snapshot(self._native.save(check.whole("the environment", environment, 0, self.num_envs - 1)))
+        return Snapshot(self._batch.native.save(self._game_of(environment)))
+
+    def recording(self, environment: int, path: str | os.PathLike[str]) -> Path:
+        """As `Env.recording`, for the game of that row."""
+        return self._batch.record(self._game_of(environment), path)
 
     def close_extras(self, **_: Any) -> None:
-        self._native.close()
+        self._batch.native.close()
+
+    def _game_of(self, row: int) -> int:
+        return check.whole("the environment", row, 0, self.num_envs - 1) // self._players
 
     def _complete(self, results: Results) -> Results:
-        if self._batch.is_recorded:
-            self._add_recordings(results[4])
-        if not self._resets_in_same_step or not (ended := results[2] | results[3]).any():
-            return results
-        observations, info = self._reset(ended, [None] * self.num_envs)
+        observations, rewards, terminated, truncated, info = results
+        observations, fields = self._batch.task.convert(observations), self._read_info()
+        if not self._resets_in_same_step or not (ended := terminated | truncated).any():
+            return observations, rewards, terminated, truncated, self._with_recordings(info) | fields
         final = np.full(self.num_envs, None, object)
-        for index in np.flatnonzero(ended):
-            final[index] = results[0][index]
-        info.update(final_obs=final, _final_obs=ended.copy(), final_info={}, _final_info=ended.copy())
-        return observations, results[1], results[2], results[3], info
+        for row in np.flatnonzero(ended):
+            final[row] = observations[row]
+        games = np.flatnonzero(ended[:: self._players]).tolist()
+        observations, info = self._reset([(index, None, None, None) for index in games], ended)
+        fields = {key: ended.copy() if key.startswith("_") else value for key, value in fields.items()}
+        info.update(final_obs=final, _final_obs=ended.copy(), final_info=fields, _final_info=ended.copy())
+        return observations, rewards, terminated, truncated, info
+
+    def _read_info(self) -> Info:
+        """With several players, a path goes by the name that it has for the first."""
+        fields = self._batch.split_info(self._batch.native.infos(), 0) if self._batch.has_info else {}
+        return fields | {f"_{path}": np.ones(self.num_envs, bool) for path in fields}
+
+    def _for_each_game(self, name: str, given: Any) -> list[Any]:
+        """Of a list with an item for each game or for each row, the item of each game."""
+        if len(given) not in (self._count, self.num_envs):
+            raise ValueError(f"give one {name}, or one for each of the {self._count} environments, not {len(given)}")
+        return list(given)[:: len(given) // self._count]
 
     def _seeds_of(self, seed: Any) -> list[int | None]:
         if seed is None:
-            return [None] * self.num_envs
+            return [None] * self._count
         if np.ndim(seed) == 0:
-            first = check.whole("the seed", seed, 0, check.MOST_COUNT - self.num_envs + 1)
-            super().reset(seed=first)
-            return list(range(first, first + self.num_envs))
-        if len(seed) != self.num_envs:
-            raise ValueError(f"give one seed, or one for each of the {self.num_envs} environments, not {len(seed)}")
-        return [None if own is None else check.whole("a seed", own) for own in seed]
+            first = check.whole("the seed", seed, 0, check.MOST_COUNT - self._count + 1)
+            return list(range(first, first + self._count))
+        return [None if own is None else check.whole("a seed", own) for own in self._for_each_game("seed", seed)]
 
-    def _reset(self, mask: NDArray[np.bool_], seeds: list[int | None]) -> tuple[Observation, Info]:
-        observations = self._native.reset_some([(index, seeds[index]) for index in np.flatnonzero(mask).tolist()])
-        info: Info = {"seed": self._native.seeds() * mask, "_seed": mask}
-        if self._batch.is_recorded:
-            self._add_recordings(info)
-        return observations, info
+    def _origins_of(self, options: dict[str, Any], mask: NDArray[np.bool_]) -> dict[int, Origin]:
+        params, snapshots = (
+            self._for_each_game(f"{name!r} option", given) if isinstance(given, list | tuple) else [given] * self._count
+            for name, given in ((name, options.get(name)) for name in RESET_OPTIONS)
+        )
+        return {index: origin_of(params[index], snapshots[index]) for index in np.flatnonzero(mask).tolist()}
 
-    def _add_recordings(self, info: Info) -> None:
-        for index in np.flatnonzero(info.get("_seed", [])).tolist():
-            self._add_info(info, {"recording": self._native.recording(index)}, index)
+    def _reset(self, restarts: list[tuple[int, int | None, *Origin]], rows: NDArray[np.bool_]) -> tuple[Observation, Info]:
+        observations = self._batch.task.convert(self._batch.native.reset_some(restarts))
+        info: Info = {"seed": self._batch.native.seeds().repeat(self._players) * rows, "_seed": rows}
+        return observations, self._with_recordings(info) | self._read_info()
+
+    def _with_recordings(self, info: Info) -> Info:
+        if self._batch.task.folder is not None:
+            for row in np.flatnonzero(info.get("_seed", [])).tolist():
+                self._add_info(info, {"recording": self._batch.native.recording(row // self._players)}, row)
+        return info

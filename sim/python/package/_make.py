@@ -1,46 +1,33 @@
-"""`make` and `make_vec`, which import Gymnasium only when they are called."""
+"""The functions that make environments. Each imports Gymnasium, or another library, only when it is called."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
+from typing import TYPE_CHECKING, Literal, Unpack
 
-from ._arguments import AnyPath, Assets, Params, Rates, whole
+from ._arguments import whole
+from ._task import RENDER_MODES, Options, Task
 
 if TYPE_CHECKING:
     from gymnasium.vector import AutoresetMode
 
     from ._environments import Env, VectorEnv
-
-
-RENDER_MODES = ["ansi", "rgb_array"]
-
-
-class Options(TypedDict, total=False):
-    observe: Sequence[str]
-    controls: Sequence[str] | None
-    keys: Sequence[Collection[str]] | None
-    reward: str | None
-    score: str | None
-    done: str | None
-    max_steps: int | None
-    repeat: int
-    params: Params | None
-    assets: Assets | None
-    rates: Rates | None
-    record: AnyPath | None
-    render_mode: Literal["ansi", "rgb_array"] | None
+    from ._parallel import ParallelEnv
+    from ._sb3 import Sb3VecEnv
 
 
 def make(scene: str | None = None, **options: Unpack[Options]) -> Env:
     """Makes a `gymnasium.Env` of a scene, or of the game's first.
 
-    observe:      field paths, whose numbers are flattened into one float32 Box
-    controls:     the names of controls; an action is a Box of their ranges. Or else
-    keys:         for each action of a Discrete, the keys that are held, such as [["left"], ["right"], []]
+    observe:      field paths, whose numbers are flattened into one Box; a slice such as "coins[:8]" gives a slot
+                  for each element, which is 1 and its numbers, or all zeros while there is no such element
+    controls:     the names of controls; an action is a Box of their ranges
+    keys:         for each action of a Discrete, the keys that are held, such as [["left"], ["right"], []];
+                  with controls as well, an action is a Dict of "controls" and "keys"
     reward:       a field whose value each step earns
     score:        a field whose gain each step earns
     done:         a field that ends the episode when it is true or not 0; so does a scene that quits or ends
+    info:         field paths, whose values are in each info under the path
+    dtype:        of the observations (float32)
     max_steps:    the episode is truncated with this many actions
     repeat:       how many steps of the scene's clock an action lasts (1)
     params, assets, rates: as for Simulation
@@ -58,6 +45,7 @@ def make_vec(
     scene: str | None = None,
     num_envs: int = 1,
     *,
+    players: int | None = None,
     threads: int = 1,
     autoreset_mode: AutoresetMode | Literal["NextStep", "SameStep", "Disabled"] = "NextStep",
     max_episode_steps: int | None = None,
@@ -66,6 +54,7 @@ def make_vec(
     """Makes a `gymnasium.vector.VectorEnv` of so many copies of what `make` gives, with the same options.
 
     They are stepped in C++, without the GIL, and give the same results on any number of `threads`.
+    With `players`, each copy has that many rows next to each other, and the paths are as for `make_parallel`.
     `max_episode_steps` is the name by which Gymnasium's registry gives `max_steps`; of the two, the lower holds.
     """
     from ._environments import VectorEnv
@@ -73,7 +62,28 @@ def make_vec(
     if max_episode_steps is not None:
         limit, own = whole("max_episode_steps", max_episode_steps, 1), options.get("max_steps")
         options["max_steps"] = limit if own is None else min(limit, whole("max_steps", own, 1))
-    return VectorEnv(scene, num_envs, threads, autoreset_mode, options)
+    return VectorEnv(Task(scene, players, options), num_envs, threads, autoreset_mode)
+
+
+def make_parallel(scene: str | None = None, players: int = 2, **options: Unpack[Options]) -> ParallelEnv:
+    """Makes an environment of PettingZoo's Parallel API, whose agents "player_1", "player_2" and so on each have a seat.
+
+    The options are those of `make`. `observe`, `reward`, `score`, `done` and `info` may each be a function, which gets
+    a player's number and gives that player's paths.
+    """
+    from ._parallel import ParallelEnv
+
+    return ParallelEnv(Task(scene, whole("players", players, 1), options))
+
+
+def make_sb3(
+    scene: str | None = None, num_envs: int = 1, *, players: int | None = None, threads: int = 1, **options: Unpack[Options]
+) -> Sb3VecEnv:
+    """As `make_vec`, but makes a `VecEnv` of Stable-Baselines3."""
+    from ._environments import VectorEnv
+    from ._sb3 import Sb3VecEnv
+
+    return Sb3VecEnv(VectorEnv(Task(scene, players, options), num_envs, threads, "SameStep"))
 
 
 # Gymnasium's registry reads this from an entry point, to know which of its own render modes it can add.

@@ -1,5 +1,6 @@
 """One simulation, driven by hand."""
 
+import os
 from typing import Any, Self
 
 from . import _arguments as check
@@ -36,6 +37,10 @@ class Snapshot:
         return type(self), (bytes(self),)
 
 
+def as_snapshot(given: Any) -> _native.Snapshot:
+    return (given if isinstance(given, Snapshot) else Snapshot(given))._native
+
+
 class Simulation:
     """One simulation of the game. It pickles and copies, and serves one thread at a time.
 
@@ -61,7 +66,25 @@ class Simulation:
         self._native = _native.Simulation(check.scene_key(scene), check.settings(seed, params, assets, rates))
         check.warn(self._native.warnings())
         if record is not None:
-            check.warn(self._native.record(check.path("record", record)))
+            self._native.record(check.path("record", record))
+            check.warn(self._native.notes)
+
+    @classmethod
+    def from_recording(cls, recording: AnyPath, at: float | None = None, *, record: AnyPath | None = None) -> Self:
+        """Carries on from a moment of a recording, in seconds, or from its end. Keys that it held are let go.
+
+        `record` is a file for a new recording, which holds the old one up to that moment. Raises ValueError if the
+        recording is of another game, or does not have the moment.
+        """
+        path, new = check.path("the recording", recording), None if record is None else check.path("record", record)
+        if new is not None and os.path.exists(new) and os.path.samefile(path, new):
+            raise ValueError("record would overwrite the recording that is resumed")
+        simulation = cls.__new__(cls)
+        simulation._native = _native.Simulation(path, None if at is None else check.seconds(at), new is not None)
+        if new is not None:
+            simulation._native.record(new)
+        check.warn(simulation._native.notes)
+        return simulation
 
     def feed(self, line: str) -> None:
         """Gives the next step an event, as a line of a script without its time: "press left", "set force 0.5"."""
@@ -101,9 +124,16 @@ class Simulation:
         """Raises RuntimeError, and names it, if the scene has a task that cannot be saved."""
         return Snapshot(self._native.save())
 
-    def restore(self, snapshot: Snapshot | bytes) -> None:
-        """Makes this the simulation that was saved, even if it has failed or quit since."""
-        check.warn(self._native.restore((snapshot if isinstance(snapshot, Snapshot) else Snapshot(snapshot))._native))
+    def restore(self, snapshot: Snapshot | bytes, seed: int | None = None) -> None:
+        """Makes this the simulation that was saved, even if it has failed or quit since.
+
+        With a seed, it has new chances from there on.
+        """
+        seed = None if seed is None else check.whole("the seed", seed)
+        notes = self._native.restore(as_snapshot(snapshot))
+        if seed is not None:
+            self._native.reseed(seed)
+        check.warn(notes)
 
     @property
     def hash(self) -> int:
