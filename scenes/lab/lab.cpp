@@ -64,6 +64,8 @@ class Lab : public GameScene {
     void FixedUpdate() override {
         // Here Gameplay's delta is this clock's step times Gameplay's scale: what most engines call scaled time.
         variableBall.Step(Time().DeltaTime(Clock::Gameplay));
+        Input().UsesKeys(
+            {Key::Up, Key::Down, Key::Left, Key::Right, Key::Digit1, Key::Digit2, Key::Digit3, Key::E, Key::R});
         const Layout layout{Input().ScreenSize()};
         for (const Event& event : Input().Events()) {
             HandleSliders(event, layout);

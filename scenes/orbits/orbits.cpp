@@ -54,6 +54,8 @@ class Orbits : public GameScene {
 
     // On the UI clock, which runs while the planets are paused.
     void OnStep(Clock clock) override {
+        if (clock == Clock::Background)
+            Input().UsesKeys({Key::Up, Key::Down, Key::Equal, Key::Minus, Key::Space, Key::Q, Key::Escape});
         if (clock != Clock::UI) return;
         const InputReader input = Input();
         if (input.Events().empty()) return;

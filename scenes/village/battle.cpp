@@ -93,8 +93,9 @@ class Battle : public VillageScene {
         const int ground = body.Height() - 6;
         DrawCountryside(body, ground, Time().Time(Clock::Background));
         DrawFighters(body, ground);
-        DrawHealth(body, body.Width() / 2 - 36, hero->name, hero->health, hero->MostHealth());
-        DrawHealth(body, body.Width() / 2 + 8, Foe().name, monsterHealth, Foe().health);
+        const int left = std::max(body.Width() / 2 - 36, 0);
+        DrawHealth(body, left, hero->name, hero->health, hero->MostHealth());
+        DrawHealth(body, body.Width() - 28 - left, Foe().name, monsterHealth, Foe().health);
 
         const Rect choices = Choices(canvas.Bounds());
         DrawPanel(canvas, choices, {}, turn == Turn::Choosing ? palette::gold : palette::faint);

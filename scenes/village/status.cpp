@@ -11,8 +11,16 @@ using namespace tactus;
 using namespace scenes;
 
 class Status : public VillageScene {
-    static Rect SheetPanel(Rect screen) { return {screen.width / 2 - 38, screen.height / 2 - 10, 36, 19}; }
-    static Rect BagPanel(Rect screen) { return {screen.width / 2 - 1, screen.height / 2 - 10, 39, 19}; }
+    /// On a phone the bag goes under the sheet. Clicks in earlier editions went by the wide layout.
+    static bool IsStacked(Rect screen) { return RunningEdition() >= 3 && screen.width < 76 && screen.height >= 29; }
+    static Rect SheetPanel(Rect screen) {
+        return IsStacked(screen) ? Rect{screen.width / 2 - 20, 1, 39, 19}
+                                 : Rect{screen.width / 2 - 38, screen.height / 2 - 10, 36, 19};
+    }
+    static Rect BagPanel(Rect screen) {
+        return IsStacked(screen) ? Rect{screen.width / 2 - 20, 20, 39, screen.height - 21}
+                                 : Rect{screen.width / 2 - 1, screen.height / 2 - 10, 39, 19};
+    }
 
     void Start() override { ListBag(); }
 

@@ -44,7 +44,8 @@ class Title : public VillageScene {
 
         const Rect panel = Panel(canvas.Bounds());
         canvas.Fill({middle - 34, panel.y - 7, 68, 6}, " ");
-        DrawBanner(canvas, middle, panel.y - 7, "THE VILLAGE", palette::green, palette::gold);
+        DrawBanner(canvas, middle, panel.y - 7, canvas.Width() < 66 ? "VILLAGE" : "THE VILLAGE", palette::green,
+                   palette::gold);
         canvas.Text(middle, panel.y - 3, "A dragon has moved into the old keep.", palette::muted, Align::Center);
         DrawPanel(canvas, panel, {}, palette::faint);
         menu.Draw(canvas, panel.Inset(2, 1), widgetStyle);

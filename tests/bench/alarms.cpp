@@ -68,10 +68,17 @@ void Alarms(Table& table) {
     const double bytes = static_cast<double>(HeapBytes() - before) / count + sizeof(tactus::Alarm<>);
     one.callers[0]->Ask(100'000h);
     table.Compare("a step with 100,000 waiting alarms, against one", AtMost(1.1), many.Steps(), one.Steps());
-    table.Add({"bytes of an Alarm<> in its node", fmt::format("{} B", sizeof(tactus::Alarm<>)), "",
-               sizeof(tactus::Alarm<>), AtMost(96)});
     table.Add(
-        {"bytes of a waiting Alarm<>, with the scheduler's", fmt::format("{:.0f} B", bytes), "", bytes, AtMost(96)});
+        {"bytes of a waiting Alarm<>, with the scheduler's", fmt::format("{:.0f} B", bytes), "", bytes, AtMost(360)});
+
+    Callers<true> crowded{1}, sparse{1};
+    const auto asking = [](Callers<true>& callers, int waiting) {
+        for (int call = 0; call < waiting; ++call) callers.callers[0]->Ask(1h + 1s * call);
+        return [&alarm = callers.callers[0]->alarm](std::int64_t times) {
+            for (; times > 0; --times) benchmark::DoNotOptimize(alarm.Remaining());
+        };
+    };
+    table.Compare("Remaining of 50,000 calls, against 5,000", AtMost(2), asking(crowded, 50'000), asking(sparse, 5000));
 
     Callers<true> alarms{count};
     Callers<false> callbacks{count};

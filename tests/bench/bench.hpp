@@ -66,6 +66,10 @@ Usage RunProgram(const std::vector<std::string>& words);
 /// The same in a terminal of its own, for a while.
 Usage RunInTerminal(const std::vector<std::string>& words, std::chrono::seconds length);
 
+/// Once the program has printed the first text in its terminal, calls `act`, and gives the seconds until the second.
+double TimeInTerminal(const std::vector<std::string>& words, const std::pair<std::string, std::string>& texts,
+                      const std::function<void()>& act);
+
 /// A variable of this type adds a group of rows to the program.
 struct Group {
     /// A child starts with the peak memory of this process, so the groups that measure a child's must come first.

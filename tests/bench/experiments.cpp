@@ -1,5 +1,7 @@
 #include <bench/stage.hpp>
 
+#include <scenes/game.hpp>
+#include <tactus/batch/batch.hpp>
 #include <tactus/replay/tracer.hpp>
 
 namespace bench {
@@ -68,6 +70,33 @@ void CompareResets(Table& table) {
         });
 }
 
+/// Steps 1,024 cart-poles with random keys.
+Work Training(const tactus::Game& game, bool keepsActions) {
+    const auto batch =
+        std::make_shared<tactus::Batch>(game, 1024,
+                                        tactus::BatchOptions{.scene = "balance",
+                                                             .observe = {"x", "speed", "angle", "spin"},
+                                                             .keys = {{tactus::Key::Left}, {tactus::Key::Right}},
+                                                             .reward = "reward",
+                                                             .done = "fell",
+                                                             .maxSteps = 500,
+                                                             .keepsActions = keepsActions});
+    batch->Reset(0);
+    tactus::Rng rng{1};
+    std::vector<double> choices(1024 + 997);
+    for (double& choice : choices) choice = rng.Int(0, 1);
+    return [batch, choices, first = std::size_t{0}](std::int64_t times) mutable {
+        for (; times > 0; --times) batch->Step(std::span{choices}.subspan(first = (first + 389) % 997, 1024));
+    };
+}
+
+void Batches(Table& table) {
+    const tactus::Game game = scenes::MakeGame();
+    table.Compare("a batch that can record any episode, against not", AtMost(1.05), Training(game, true),
+                  Training(game, false));
+}
+
+const Group batchesGroup("batches", Batches);
 const Group tracingGroup("tracing", Tracing);
 const Group controlsGroup("controls", CompareControls);
 const Group resetsGroup("resets", CompareResets);

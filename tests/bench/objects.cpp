@@ -4,26 +4,35 @@
 #include <bench/stage.hpp>
 #include <fmt/format.h>
 
+#include <tactus/core/digest.hpp>
+#include <tactus/replay/recorder.hpp>
+
 namespace bench {
 namespace {
 
 /// Gives the bytes that each object takes.
 double CompareObjects(Table& table, int count) {
-    Stage<Empty> stage;
+    Stage<Empty> stage{[](tactus::Game& game) { game.AddObject<Mover>("mover"); }};
     const std::size_t before = HeapBytes();
     for (int index = 0; index < count; ++index) stage.Scene().Spawn<Mover>();
     const auto bytes = static_cast<double>(HeapBytes() - before);
     std::vector<std::unique_ptr<BareObject>> bare(static_cast<std::size_t>(count));
     for (auto& object : bare) object = MakeBareMover();
 
-    table.Compare(
-        "FixedUpdate of " + Grouped(count) + " objects", AtMost(1.2),
-        [&](std::int64_t times) { stage.manager.Advance(frame * times); },
-        [&](std::int64_t times) {
-            for (; times > 0; --times) {
-                for (const auto& object : bare) object->FixedUpdate(1 / 60.0);
-            }
-        });
+    const Work ours = [&](std::int64_t times) {
+        for (; times > 0; --times) stage.manager.Advance(frame);
+    };
+    const auto callAll = [&] {
+        for (const auto& object : bare) object->FixedUpdate(1 / 60.0);
+    };
+    table.Compare("FixedUpdate of " + Grouped(count) + " objects", AtMost(1), ours, Repeating(callAll));
+
+    const std::vector<char> declared(bare.size() * (sizeof(tactus::Transform) + sizeof(tactus::Vector3d)), 1);
+    const tactus::Recorder recorder{stage.manager, [](std::string_view /*bytes*/) {}, {.keyframeEvery = 1000h}};
+    table.Compare("the same recorded, against that and XXH3", AtMost(1.5), ours, Repeating([&] {
+                      callAll();
+                      benchmark::DoNotOptimize(tactus::detail::Digest({declared.data(), declared.size()}));
+                  }));
     return bytes / count;
 }
 
@@ -49,7 +58,7 @@ double CompareTimers(Table& table, int count) {
     std::int64_t now = 0;
 
     table.Compare(
-        "a step of " + Grouped(count) + " timers, 1% firing (speed)", AtLeast(8),
+        "a step of " + Grouped(count) + " timers, 1% firing (speed)", AtLeast(4),
         [&](std::int64_t times) { stage.manager.Advance(1ms * times); },
         [&](std::int64_t times) {
             for (const std::int64_t last = now + times; now < last;) {

@@ -45,22 +45,53 @@ Usage RunProgram(const std::vector<std::string>& words) {
     Become(words);
 }
 
-Usage RunInTerminal(const std::vector<std::string>& words, std::chrono::seconds length) {
+namespace {
+
+/// Gives `use` a function that waits up to 50 ms for what the program prints. Then ends the program.
+Usage UseInTerminal(const std::vector<std::string>& words,
+                    const std::function<void(const std::function<std::string()>&)>& use) {
     const Steady::time_point start = Steady::now();
     const winsize size{.ws_row = 24, .ws_col = 80};
     int terminal = -1;
     const pid_t child = forkpty(&terminal, nullptr, nullptr, &size);
     if (child == 0) Become(words);
     std::array<char, 4096> shown{};
-    for (pollfd watched{terminal, POLLIN, 0}; Steady::now() - start < length;) {
-        if (poll(&watched, 1, 50) > 0 && read(terminal, shown.data(), shown.size()) <= 0) break;
-    }
+    use([&] {
+        pollfd watched{terminal, POLLIN, 0};
+        const ssize_t length = poll(&watched, 1, 50) > 0 ? read(terminal, shown.data(), shown.size()) : 0;
+        if (length < 0) throw std::runtime_error(words.at(0) + " ended early");
+        return std::string{shown.data(), static_cast<std::size_t>(length)};
+    });
     kill(child, SIGTERM);
     while (read(terminal, shown.data(), shown.size()) > 0) {
     }
     const Usage usage = Await(child, start, words.at(0));
     close(terminal);
     return usage;
+}
+
+}  // namespace
+
+Usage RunInTerminal(const std::vector<std::string>& words, std::chrono::seconds length) {
+    return UseInTerminal(words, [&](const auto& printed) {
+        for (const Steady::time_point end = Steady::now() + length; Steady::now() < end;) printed();
+    });
+}
+
+double TimeInTerminal(const std::vector<std::string>& words, const std::pair<std::string, std::string>& texts,
+                      const std::function<void()>& act) {
+    double seconds = 0;
+    UseInTerminal(words, [&](const auto& printed) {
+        const auto await = [&](const std::string& text) {
+            for (std::string shown; shown.find(text) == std::string::npos;) shown += printed();
+        };
+        await(texts.first);
+        const Steady::time_point start = Steady::now();
+        act();
+        await(texts.second);
+        seconds = std::chrono::duration<double>{Steady::now() - start}.count();
+    });
+    return seconds;
 }
 
 }  // namespace bench

@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <deque>
 
 #include <bench/stage.hpp>
@@ -107,9 +108,28 @@ void Servers(Table& table) {
 
     Fleet<Small> fleet{10'000};
     table.CompareTrials(
-        "a frame of 10,000 scenes, against a timer each", AtMost(0.2), 5, [&] { return CostOnHost(fleet); },
+        "a frame of 10,000 scenes, against a timer each", AtMost(0.15), 5, [&] { return CostOnHost(fleet); },
         [&] { return CostOnTimers(fleet); });
     MeasureLargeHost(table);
+}
+
+/// The processor time of a server of `arena` for 10 s, with 100 players who are each a process.
+double CostOfServing(const std::string& program) {
+    const char* const script = R"(export XDG_STATE_HOME=$PWD; mkfifo log.$$
+        { read -r line; for player in $(seq 100); do "void Sweeps(Table& table) {" join "${line##* }" --headless & done; cat; wait; } <log.$$ &
+        exec "void Sweeps(Table& table) {" serve arena --listen 127.0.0.1:0 --players 100 --max-players 100 --for 10s 2>log.$$)";
+    return RunProgram({"sh", "-c", script, program}).processorSeconds;
+}
+
+// TACTUS_EARLIER names the program of another release, such as one that used bare TCP.
+void Serving(Table& table) {
+    const double ours = CostOfServing(TACTUS_PROGRAM);
+    table.Add({"share of a core that serves 100 players", AsTime(ours), "10 s", ours / 10, AtMost(0.25)});
+    if (const char* const earlier = std::getenv("TACTUS_EARLIER")) {
+        table.CompareTrials(
+            "the same, against an earlier release", AtMost(1.3), 3, [] { return CostOfServing(TACTUS_PROGRAM); },
+            [&] { return CostOfServing(earlier); });
+    }
 }
 
 void Sweeps(Table& table) {
@@ -173,6 +193,7 @@ void Pacing(Table& table) {
 }
 
 const Group serversGroup("servers", Servers);
+const Group servingGroup("serving", Serving);
 const Group sweepsGroup("sweeps", Sweeps, Group::Turn::First);
 const Group pacingGroup("pacing", Pacing);
 

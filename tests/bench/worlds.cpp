@@ -2,9 +2,11 @@
 
 #include <bench/particles.hpp>
 #include <bench/stage.hpp>
+#include <fmt/format.h>
 
 #include <scenes/game.hpp>
 #include <tactus/core/digest.hpp>
+#include <tactus/math/spatial_grid.hpp>
 #include <tactus/process/thread_pool.hpp>
 #include <tactus/replay/recorder.hpp>
 
@@ -114,6 +116,49 @@ void CompareThreads(Table& table, int count) {
                         stepWith(nullptr));
 }
 
+/// Builds a grid, and searches around each point. With a spacing of 0 the points are uniform, one to a cell.
+Work SearchingGrid(int side, double spacing) {
+    tactus::Rng rng{1};
+    std::vector<tactus::Vector2d> points;
+    for (int row = 0; row < side; ++row) {
+        for (int column = 0; column < side; ++column) {
+            const double across = spacing > 0 ? column * spacing : rng.Real(0, side);
+            points.emplace_back(across, spacing > 0 ? row * spacing : rng.Real(0, side));
+        }
+    }
+    return Repeating([points, grid = std::make_shared<tactus::SpatialGrid<2>>()] {
+        grid->Build(points, 1);
+        std::size_t sum = 0;
+        for (const tactus::Vector2d& point : points)
+            grid->ForEachNear(point, 1, [&](std::size_t index) { sum += index; });
+        benchmark::DoNotOptimize(sum);
+    });
+}
+
+void Grids(Table& table) {
+    for (const int side : {100, 316}) {
+        for (const int spacing : {64, 256, 1024}) {
+            table.Compare(
+                fmt::format("a lattice of {} {} apart, against uniform", Grouped(std::int64_t{side} * side), spacing),
+                AtMost(3), SearchingGrid(side, spacing), SearchingGrid(side, 0));
+        }
+    }
+}
+
+void Reports(Table& table) {
+    for (const int count : {200'000, 2'000'000}) {
+        std::vector<std::string> words{TACTUS_PROGRAM, "run", "flock", "--set", fmt::format("count={}", count),
+                                       "--ticks",      "1"};
+        const double running = RunProgram(words).peakBytes;
+        words.insert(words.end(), {"--record", "flock.tactus"});
+        RunProgram(words);
+        const double verifying = RunProgram({TACTUS_PROGRAM, "verify", "flock.tactus"}).peakBytes;
+        table.Add({"memory of run flock of " + Grouped(count) + ", against verify",
+                   fmt::format("{:.0f} MB", running / 1e6), fmt::format("{:.0f} MB", verifying / 1e6),
+                   running / verifying, AtMost(1.2)});
+    }
+}
+
 void Loops(Table& table) {
     for (const int count : {100'000, 1'000'000}) CompareLoops(table, count);
 }
@@ -136,6 +181,8 @@ void Threads(Table& table) {
     for (const int count : {100'000, 1'000'000}) CompareThreads(table, count);
 }
 
+const Group gridsGroup("grids", Grids);
+const Group reportsGroup("reports", Reports, Group::Turn::First);
 const Group loopsGroup("loops", Loops);
 const Group restoresGroup("restores", Restores);
 const Group keyframesGroup("keyframes", Keyframes);

@@ -40,7 +40,7 @@ def test_every_public_name_has_a_docstring():
 
 def test_the_example_learns_and_records_its_best_episode(tmp_path):
     assert "500 steps in 100 of 100" in python(ROOT / "examples/python/learn.py", tmp_path)
-    trace = tactus_games.trace(tmp_path / "0-0.tactus")
+    trace = tactus_games.trace(tmp_path / "balance.tactus")
     assert (trace["steps"][-1], trace["fell"].any()) == (500, False)
     assert "<polyline" in (tmp_path / "curve.svg").read_text()
 

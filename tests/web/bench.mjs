@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 
-import { scratch, sites, startBrowser, tactus } from "./rig.mjs";
+import { host, scratch, shows, sites, startBrowser, tactus } from "./rig.mjs";
 
 const hour = 3600;
 const median = (samples) => samples.toSorted((left, right) => left - right)[samples.length >> 1];
@@ -98,6 +98,27 @@ async function seekInPage(hour) {
     return places;
 }
 
+/** In the page, in a game of `lab`: how many pictures come from a key until the one that shows it, at each of 20 presses. */
+async function countPictures() {
+    const [field, screen] = ["typing", "play-screen"].map((id) => document.getElementById(id));
+    const { Grid } = await import("./grid.js");
+    const { show } = Grid.prototype;
+    const nextPicture = () => new Promise((resolve) => (Grid.prototype.show = function (reply) { resolve(show.call(this, reply)); }));
+    const counts = [];
+    for (let round = 0; round < 20; ++round) {
+        await new Promise((resolve) => setTimeout(resolve, 400));
+        await nextPicture();
+        const place = () => screen.textContent.search(/me\b/);
+        const [before, code] = [place(), round % 2 === 0 ? "ArrowDown" : "ArrowUp"];
+        field.dispatchEvent(new KeyboardEvent("keydown", { code, key: code }));
+        let count = 0;
+        for (; place() === before && count < 60; ++count) await nextPicture();
+        field.dispatchEvent(new KeyboardEvent("keyup", { code, key: code }));
+        counts.push(count);
+    }
+    return counts;
+}
+
 console.log("".padEnd(52), "ours".padStart(10), "baseline".padStart(10), "ratio".padStart(9), "goal".padStart(7));
 const zipped = readdirSync(sites.games).map((name) => gzipSync(readFileSync(join(sites.games, name))).length);
 printRow("the whole site, gzipped, against 1 MB", zipped.reduce((sum, size) => sum + size) / 1000, 1000, "kB", 1);
@@ -119,4 +140,13 @@ await visit("games/", {}, async (page) => {
     const [worst] = places.sort(([seek, replay], [otherSeek, otherReplay]) => otherSeek / otherReplay - seek / replay);
     printRow(`the worst of ${places.length} seeks, against replaying 10 s`, ...worst, "ms", 2);
 });
+
+// On so small a field, one step moves a runner by a row.
+const server = await host(["tag", "--listen", "0", "--players", "1", "--set", "size=4", "--set", "seconds=600"], 200);
+await visit(server.link, { viewport: { width: 640, height: 900 } }, async (page) => {
+    await page.click("#join-form button");
+    await shows(page, "#match", /round trip 2\d\d ms/);
+    printRow("frames until a key shows, at a round trip of 200 ms", median(await page.evaluate(countPictures)), 1, "", 1);
+});
+server.child.kill();
 await close();

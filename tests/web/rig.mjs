@@ -1,8 +1,10 @@
 // What the page's tests and its benchmark share: Chromium, a server on loopback, and the native program.
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { createRequire } from "node:module";
+import { connect, createServer as createTcpServer } from "node:net";
 import { tmpdir } from "node:os";
 import { basename, delimiter, extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -28,6 +30,47 @@ export function tactusJson(...words) {
     return JSON.parse(spawnSync(program, [...words, "--json"], { cwd: scratch, encoding: "utf8" }).stdout);
 }
 
+/** Starts the native program, and gives it with a promise of its JSON result. */
+export function startTactus(...words) {
+    const env = { ...process.env, XDG_STATE_HOME: scratch };
+    const child = spawn(program, [...words, "--json"], { cwd: scratch, env });
+    process.on("exit", () => child.kill("SIGKILL"));
+    const printed = { out: "", log: "" };
+    child.stdout.on("data", (text) => (printed.out += text));
+    child.stderr.on("data", (text) => (printed.log += text));
+    return { child, printed, result: once(child, "close").then(() => JSON.parse(printed.out)) };
+}
+
+/**
+ * Hosts a shipped game with its page, behind a relay on loopback that delays each way by half of `roundTrip`
+ * milliseconds, and whose `cut` ends its connections. The link leads to the relay.
+ */
+export async function host(words, roundTrip = 0) {
+    const server = startTactus("serve", ...words, "--web", sites.games);
+    while (!/join at .*\n/.test(server.printed.log)) {
+        if (server.child.exitCode !== null) throw new Error(server.printed.log);
+        await new Promise((resolve) => setTimeout(resolve, 20));
+    }
+    const link = new URL(server.printed.log.match(/join at (.*)/)[1]);
+    const [port, sockets] = [link.port, new Set()];
+    const relay = createTcpServer({ noDelay: true }, (near) => {
+        const far = connect({ host: "127.0.0.1", port, noDelay: true });
+        for (const [from, to] of [
+            [near, far],
+            [far, near],
+        ]) {
+            sockets.add(from);
+            from.on("data", (bytes) => setTimeout(() => to.write(bytes), roundTrip / 2));
+            from.on("close", () => setTimeout(() => to.end(), roundTrip / 2)).on("error", () => {});
+        }
+    });
+    await once(relay.listen(0, "127.0.0.1").unref(), "listening");
+    Object.assign(link, { hostname: "127.0.0.1", port: relay.address().port });
+    return { ...server, link: link.href, cut: () => sockets.forEach((socket) => socket.destroy()) };
+}
+
+export const phone = { viewport: { width: 400, height: 760 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
+
 /** A site lies at /NAME/, since a page must not need the root of its server. */
 function serve() {
     const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
@@ -50,17 +93,18 @@ export async function startBrowser() {
     const [browser, server] = await Promise.all([chromium.launch({ executablePath, args }), serve()]);
     const origin = `http://127.0.0.1:${server.address().port}`;
 
-    /** Gives `use` a page in a new profile. It fails if the page throws, or asks another site for anything. */
+    /** Gives `use` a page in a new profile, at a path or a link. It fails if the page throws, or asks another site for anything. */
     async function visit(path, options, use) {
-        const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+        const address = new URL(path, origin);
+        const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ignoreHTTPSErrors: true, ...options });
         context.setDefaultTimeout(patience);
         const faults = [];
         context.on("weberror", (error) => faults.push(error.error().stack));
-        context.on("request", (request) => request.url().includes(origin) || faults.push(request.url()));
+        context.on("request", (request) => request.url().includes(address.origin) || faults.push(request.url()));
         try {
             const page = await context.newPage();
             page.on("console", (message) => /Content.Security/.test(message.text()) && faults.push(message.text()));
-            await page.goto(`${origin}/${path}`);
+            await page.goto(address.href);
             await page.locator("header").waitFor();
             const result = await use(page);
             if (faults.length > 0) throw new Error(faults.join("\n"));

@@ -45,6 +45,26 @@ BOOST_AUTO_TEST_CASE(the_grid_finds_what_a_search_of_all_pairs_does) {
     CompareWithAllPairs<3>();
 }
 
+// Stored recordings depend on the order: by row of cells, then by column, then by index.
+BOOST_AUTO_TEST_CASE(neighbours_come_in_the_same_order_on_a_lattice_that_crowds_the_table) {
+    for (const double spacing : {4.0, 64.0, 1024.0}) {
+        const std::array<Vector2d, 5> offsets{{{0.25, 0.25}, {-0.25, 0.25}, {0.25, -0.25}, {-0.25, -0.25}, {0.3, 0.3}}};
+        std::vector<Vector2d> points;
+        for (int site = 0; site < 32 * 32; ++site) {
+            const int row = site / 32;
+            for (const Vector2d& offset : offsets) points.emplace_back(spacing * Vector2d{site % 32, row} + offset);
+        }
+        SpatialGrid<2> grid;
+        grid.Build(points, 1);
+        for (std::size_t first = 0; first < points.size(); first += offsets.size()) {
+            std::vector<std::size_t> near;
+            grid.ForEachNear(points[first] - offsets[0], 0.5,
+                             [&](std::size_t index) { near.push_back(index - first); });
+            BOOST_TEST_REQUIRE(near == (std::vector<std::size_t>{3, 2, 1, 0, 4}));
+        }
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_grid_refuses_a_size_or_radius_that_makes_no_sense) {
     SpatialGrid<2> grid;
     const auto never = [](std::size_t /*index*/) { BOOST_FAIL("an empty grid found something"); };

@@ -37,6 +37,25 @@ BOOST_AUTO_TEST_CASE(waiting_calls_keep_their_arguments_and_their_order_through_
     BOOST_TEST(Top().log == "4@2 3@3 bell@3 5@3 late@4");
 }
 
+BOOST_AUTO_TEST_CASE(the_time_that_remains_is_that_of_the_soonest_of_many_calls) {
+    Rng rng{1};
+    std::vector<int> dueSteps;
+    for (int step = 0; step < 300; ++step) {
+        for (int count = rng.Int(0, 3); count > 0; --count) {
+            const int tenths = rng.Int(1, 20);
+            Top().hurt.After(tenths * 100ms, 0);
+            dueSteps.push_back(step + 6 * tenths);
+        }
+        if (step % 97 == 96) Top().hurt.Cancel(), dueSteps.clear();
+        if (step % 41 == 40) Move();
+        manager->Step();
+        std::erase(dueSteps, step + 1);
+        const double expected = dueSteps.empty() ? 0 : (std::ranges::min(dueSteps) - step - 1) / 60.0;
+        BOOST_TEST_REQUIRE(std::fabs(std::chrono::duration<double>{Top().hurt.Remaining()}.count() - expected) < 1e-8,
+                           "step " << step);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_repeating_one_does_not_drift_however_often_it_is_restored) {
     Top().hurt.Every(25ms, 1, 5);
     for (int round = 0; round < 30; ++round) {

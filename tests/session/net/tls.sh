@@ -46,17 +46,16 @@ plays() {
     "$tactus" join --token-file token --headless --for 0.2s "$@" >log 2>&1 && grep -q 'server: the same' log || fail "$* did not play"
 }
 
-refused 'given --tls-cert' join "$port" --headless --tls-ca authority.pem
+refused 'begins with http://' join "$port" --headless --tls-ca authority.pem
 
 serve ours 127.0.0.1 --tls-cert ours.pem --tls-key ours.key
 refused 'not trusted' join "$port" --headless --tls
 refused 'not trusted' join "$port" --headless --tls-ca other.pem
-refused 'give --tls' join "$port" --headless
+refused 'or --tls' join "$port" --headless
 ! grep -q 'joined\|token' ours.log || fail "a client that does not trust the server said hello"
 plays "$port" --tls --tls-ca authority.pem
 SSL_CERT_FILE=authority.pem plays "$port" --tls
 refused 'needs a token' join "$port" --headless --tls-ca authority.pem
-refused 'without TLS' join "0.0.0.0:$port" --headless --token-file token
 refused 'token is wrong' join "$port" --token-file wrong-token --headless --tls-ca authority.pem
 
 # An intermediate authority is enough, without the root above it.

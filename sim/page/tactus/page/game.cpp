@@ -6,6 +6,7 @@
 #include <tactus/pacing/pacing.hpp>
 #include <tactus/page/game.hpp>
 #include <tactus/replay/script.hpp>
+#include <tactus/replay/tracer.hpp>
 
 namespace tactus::detail {
 namespace {
@@ -38,6 +39,7 @@ void PageGame::Take(const std::string& action) {
     for (const Event& event : ParseScript("0 " + action, "input").events) {
         if (event.kind == Event::Kind::Resize) {
             screen = event.size;
+            isCropped.reset();
             FitScreen();
         } else if (GetSession().IsReady() && !GetSession().IsOver()) {
             GetSession().Take(event, clock());
@@ -49,15 +51,12 @@ void PageGame::FitScreen() {
     Session& session = GetSession();
     if (!session.IsReady() || session.IsOver()) return;
     const std::string_view top = session.Manager().GetCurrentSceneKey();
-    const bool isNewScene = std::exchange(scene, top) != top;
-    if (isNewScene) asked = {};
+    if (std::exchange(scene, top) != top) asked = {}, isCropped.reset();
     if (!screen) return;
-    const bool isNarrow = screen->width < usualColumns;
-    if (isNarrow && (isNewScene || sentSize == Size{} || sentSize.width >= usualColumns != isCropped))
-        isCropped = IsCroppedBy(session.Manager(), session.Viewer(), *screen);
-    const Size size = isNarrow && isCropped
-                          ? Size{usualColumns, screen->height * usualColumns / std::max(screen->width, 1)}
-                          : *screen;
+    if (!isCropped)
+        isCropped = screen->width < usualColumns && IsCroppedBy(session.Manager(), session.Viewer(), *screen);
+    const Size size =
+        *isCropped ? Size{usualColumns, screen->height * usualColumns / std::max(screen->width, 1)} : *screen;
     if (std::exchange(sentSize, size) == size) return;
     canvas = CanvasFor(size);
     session.Take(Event::Resize(size.width, size.height), clock());

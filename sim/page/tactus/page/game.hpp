@@ -48,8 +48,9 @@ private:
     std::optional<Size> screen;
     Size sentSize;
     std::string scene;
-    /// The scene draws past the edge of a narrow screen, and so gets the usual 80 columns.
-    bool isCropped = false;
+    /// The scene draws past the edge of a narrow screen, and so gets the usual 80 columns. Nothing until that is
+    /// tested.
+    std::optional<bool> isCropped;
     Canvas canvas = CanvasFor({80, 24});
     /// What was asked in the present second of timeline, and in the two before.
     std::array<AskedInput, 3> asked;
