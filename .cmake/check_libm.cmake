@@ -3,6 +3,8 @@
 if(NOT NM)
     set(NM nm)
 endif()
+# A precompiled header is listed among a target's objects.
+list(FILTER FILES EXCLUDE REGEX "\\.[gp]ch$")
 if(NOT FILES)
     message(FATAL_ERROR "there are no files to check")
 endif()

@@ -208,7 +208,8 @@ class Arena : public GameScene {
 
 void AddArena(Game& game) {
     game.AddScene<Arena>("arena");
-    game.SetPlayers(1, 4, {"arena"});
+    // It needs nobody to start, since a round waits for its first painter.
+    game.SetPlayers(0, 4, {"arena"});
     game.DescribeScene("arena", "Paint more of the floor than the others, with two to four players", "Arena");
 }
 

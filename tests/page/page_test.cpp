@@ -107,12 +107,15 @@ BOOST_AUTO_TEST_CASE(inputs_are_marked_at_the_end_of_their_frame) {
                                              std::string(53, 'x') + R"(…", count: 1}])");
 }
 
-BOOST_AUTO_TEST_CASE(a_seek_is_one_leap_if_its_keyframe_can_be_restored) {
+BOOST_AUTO_TEST_CASE(a_seek_begins_with_a_leap_if_its_keyframe_can_be_restored) {
     Ask("open", Record(500));
     Ask("watch");
     tick = 1s;
     Ask("seek", "9.5s");
-    BOOST_TEST(Fact("frame", "replay") == "475");
+    BOOST_TEST(Fact("frame", "replay") == "451");
+    Ask("interrupt");
+    BOOST_TEST(Fact("sought", "replay") == "absent");
+    BOOST_TEST(Fact("frame", "replay") == "451");
 }
 
 BOOST_AUTO_TEST_CASE(a_seek_past_keyframes_that_cannot_be_restored_goes_in_slices) {
@@ -120,9 +123,9 @@ BOOST_AUTO_TEST_CASE(a_seek_past_keyframes_that_cannot_be_restored_goes_in_slice
     Ask("watch");
     tick = 1s;
     Ask("seek", "3.5s");
-    // The clock is read after every 32 of the 175 frames, and progress counts from the first.
-    for (int slice = 1; slice <= 5; ++slice)
-        BOOST_TEST(std::stod(Fact("sought", "replay")) == (32 * slice - 1) / 174.0, boost::test_tools::tolerance(1e-6));
+    // By this clock a slice has time for one of the 175 frames. Progress counts from the first.
+    for (int slice = 0; slice < 174; ++slice)
+        BOOST_TEST(std::stod(Fact("sought", "replay")) == slice / 174.0, boost::test_tools::tolerance(1e-6));
     BOOST_TEST(Fact("sought", "replay") == "absent");
     BOOST_TEST(Fact("frame", "replay") == "175");
     Ask("seek", "1.5s");

@@ -12,6 +12,7 @@ BOOST_AUTO_TEST_CASE(the_panel_lists_fields_then_services_then_objects_or_else_t
     Player player{game, file};
     detail::ReplaySession session{player, 1};
     session.Take(Event::Press(Key::End), wall);
+    while (session.IsBusy()) session.Advance(wall);
     session.Take(Event::Press(Key::S), wall);
     const auto screen = [&] {
         Canvas canvas{80, 400};

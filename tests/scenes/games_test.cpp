@@ -176,7 +176,7 @@ BOOST_AUTO_TEST_CASE(an_hour_of_random_input_breaks_no_game) {
 }
 
 BOOST_AUTO_TEST_CASE(the_menu_has_the_later_games_too) {
-    for (const auto& [ups, scene] : {std::pair{"1s tap up\n", "balance-title"}, {"1s tap up\n2s tap up\n", "flock"}}) {
+    for (const auto& [ups, scene] : {std::pair{"1s tap up\n", "tag"}, {"1s tap up\n2s tap up\n", "balance-title"}}) {
         Playing playing{"games", std::string{"0.5s tap end\n"} + ups + "3s tap enter", {.params = {{"count", 10}}}};
         playing.Until(3.5s);
         BOOST_TEST(playing.manager.GetCurrentSceneKey() == scene);

@@ -243,8 +243,8 @@ BOOST_AUTO_TEST_CASE(bad_options_are_refused_by_name) {
     refuses({.scene = "conter", .observe = {"count"}, .keys = {{}}}, "did you mean \"counter\"");
     refuses({.observe = {"cuont"}, .keys = {{}}}, "did you mean \"count\"");
     refuses({.keys = {{}}}, "the fields are: count");
-    refuses({.observe = {"count"}}, "either controls or keys");
-    refuses({.observe = {"count"}, .controls = {"push"}, .keys = {{}}}, "either controls or keys");
+    refuses({.observe = {"count"}}, "controls, keys or both");
+    refuses({.observe = {"count"}, .controls = {"push"}, .players = {{.observe = {"count"}}}}, "for each of them");
     refuses({.observe = {"count"}, .controls = {"psuh"}}, "did you mean \"push\"");
     refuses({.observe = {"count"}, .controls = {"push", "push"}}, "twice");
     refuses({.observe = {"count"}, .keys = {{Key::None}}}, "does not exist");

@@ -70,14 +70,20 @@ BOOST_AUTO_TEST_CASE(a_late_client_starts_from_before_a_task_that_blocks_snapsho
 
 BOOST_AUTO_TEST_CASE(one_who_leaves_and_comes_back_with_the_secret_is_the_same_player) {
     Open();
+    Peer& first = Join({.name = "Ann"});
     Peer& kim = Join({.name = "Kim"});
     Frames(1);
-    kim.guest->Leave();
+    for (Peer* peer : {&first, &kim}) peer->guest->Leave();
     Carry();
+    Peer& again = Join({.secret = kim.guest->Seat()->secret});
+    BOOST_TEST(again.guest->Seat()->player == 2);
+    again.guest->Leave();
+    Carry();
+    // A name is no proof, so this is a newcomer, who gets the lowest seat.
+    BOOST_TEST(Join({.name = "Kim"}).guest->Seat()->player == 1);
     BOOST_TEST(Join({.name = "Lee\x1b[2J"}).guest->Seat()->player == 2);
-    BOOST_TEST(Join({.name = "Kim"}).guest->Seat()->player == 3);
-    BOOST_TEST(Join({.secret = kim.guest->Seat()->secret}).guest->Seat()->player == 1);
-    BOOST_TEST(Logged(R"(player 1 "Kim" at peer1 left)"));
+    BOOST_TEST(Join({.secret = kim.guest->Seat()->secret}).guest->Seat()->player == 3);
+    BOOST_TEST(Logged(R"(player 2 "Kim" at peer2 left)"));
     BOOST_TEST(Logged(R"("Lee\x1b[2J")"));
 }
 

@@ -68,7 +68,7 @@ BOOST_AUTO_TEST_CASE(the_one_call_helpers_refuse_what_is_wrong_or_unsafe) {
         return unfed.Save().ToBytes();
     }());
     CHECK_BAD_INPUT(VerifyFile(game, "missing.tactus"), "missing.tactus");
-    CHECK_BAD_INPUT(ServeGame(manager, {.address = "0.0.0.0:0", .room = {.token = "long enough"}}), "a certificate");
+    CHECK_BAD_INPUT(ServeGame(manager, {.address = "127.0.0.1:0", .url = "games.example"}), "https://");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

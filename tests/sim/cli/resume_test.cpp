@@ -48,7 +48,7 @@ BOOST_AUTO_TEST_CASE(a_game_that_has_changed_carries_on_from_the_last_keyframe_a
     Prepare("run walk --for 1s --inputs walk.txt --record dense.tactus --keyframe-every 0.2s");
     const Game faster = MakeFasterWalk();
     const Answer answer = Do(faster, "run --resume dense.tactus --at 0.5s --for 0.1s --record on.tactus");
-    BOOST_TEST(answer.Is(0, "carries on from the keyframe at 400ms"));
+    BOOST_TEST(answer.Is(0, "carries on from the keyframe at 0.4s"));
     BOOST_TEST(answer.Is(0, "x: 15"));
     BOOST_TEST(Do(faster, "verify on.tactus").Is(0, "the same in 6 frames"));
 }
@@ -57,7 +57,7 @@ BOOST_AUTO_TEST_CASE(a_game_that_quit_or_failed_is_resumed_just_before_that) {
     for (const std::string key : {"q", "x"}) {
         Save("end.txt", "0.5s tap " + key + '\n');
         Prepare("run walk --for 1s --inputs end.txt --record end.tactus", key == "q" ? 0 : 1);
-        BOOST_TEST(Json("run --resume end.tactus --ticks 50")["ticks"]["Gameplay"] == 75);
+        BOOST_TEST(Json("run --resume end.tactus --ticks 50")["ticks"]["Gameplay"] == 24 + 50);
     }
 }
 
@@ -94,7 +94,7 @@ BOOST_AUTO_TEST_CASE(inspect_lists_each_change_of_a_field) {
     // Step 6 is at 0.12 s, in frame 8, and step 25 ends frame 30.
     BOOST_TEST(changes[1]["frame"] == 8);
     BOOST_TEST(changes[20]["now_ns"] == 500'000'000);
-    BOOST_TEST(Do("inspect walk.tactus --changes place.x").Is(0, "500ms  19 -> 20"));
+    BOOST_TEST(Do("inspect walk.tactus --changes place.x").Is(0, "0.5s  19 -> 20"));
     BOOST_TEST(Do("inspect walk.tactus --changes plase").Is(2, "place"));
     BOOST_TEST(Do("inspect walk.tactus --changes place --inputs").Is(2, "only one"));
 }

@@ -75,7 +75,7 @@ BOOST_AUTO_TEST_CASE(the_viewer_pauses_steps_seeks_and_shows_keys_and_fields) {
     Await("0:00.00");
     Press("Right Right");
     Await("0:20.00");
-    Await("q quit           x");
+    Await("q quit      x");
     Press(", s Up");
     Await("subject, frame 1199");
     Await(R"(seen[0]  "press x")");

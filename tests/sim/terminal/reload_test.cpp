@@ -46,7 +46,8 @@ BOOST_AUTO_TEST_CASE(a_game_carries_on_in_each_new_build_and_each_stretch_verifi
 
 BOOST_AUTO_TEST_CASE(a_build_that_cannot_carry_on_leaves_the_old_one_running_with_the_reason) {
     Start("./game --reload", "build 1, sum 0");
-    for (const auto& [build, reason] : {std::pair{'c', "SIGABRT"}, {'t', "this build throws"}, {'o', "\"other\""}}) {
+    for (const auto& [build, reason] :
+         {std::pair{'c', "SIGABRT"}, {'t', "failed in FixedUpdate"}, {'o', "\"other\""}}) {
         Build(build);
         Await(reason);
     }

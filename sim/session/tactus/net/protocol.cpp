@@ -79,7 +79,7 @@ std::string ServerLink::ToText() const {
 }
 
 ServerLink ParseLink(std::string_view text) {
-    text = Trim(text);
+    text = Trim(text.substr(0, text.find_last_not_of("\r\n") + 1));
     // A link that was copied from a message may have come with its brackets or quotes.
     if (text.size() > 2 && std::string_view{"<\"'"}.find(text.front()) != std::string_view::npos)
         text = text.substr(1, text.size() - 2);

@@ -78,15 +78,11 @@ void Resumption::ChooseMoment(RecordingReader& reader) {
     if (moment < index.end) return;
     moment = index.end;
     if (!index.damage.empty()) notes.push_back(index.damage);
-    if (index.endsInFailure) {
-        moment = index.lastFrame;
-        notes.push_back(
-            fmt::format("the game failed in its last frame, so it carries on from {}", FormatDuration(moment)));
-    } else if (HasQuitIn(ImageAt(reader, index.keyframes.back()))) {
-        // The key that made it quit may have come a few frames before its step.
-        moment = std::max(start, index.end - index.lastPress <= 250ms ? index.lastPress : index.lastFrame);
-        notes.push_back(fmt::format("the game quit at its end, so it carries on from {}", FormatDuration(moment)));
-    }
+    if (!index.endsInFailure && !HasQuitIn(ImageAt(reader, index.keyframes.back()))) return;
+    // The key that ended it may have come a few frames before its step.
+    moment = std::max(start, index.end - index.lastPress <= 250ms ? index.lastPress : index.lastFrame);
+    notes.push_back(fmt::format("the game {} at its end, so it carries on from {}",
+                                index.endsInFailure ? "failed" : "quit", FormatDuration(moment)));
 }
 
 void Resumption::Record() {

@@ -116,8 +116,7 @@ void ReplayView::DrawInputAndHelp(Canvas& canvas, int y) {
     if (progress) {
         canvas.Text(1, y, "esc stops here", look::faint);
     } else if (trouble.empty()) {
-        canvas.Text(1, y, "space pause  ,. frame  ←→ 10 s  ↑↓ speed  s state  t take over  v view  q quit",
-                    look::faint);
+        canvas.Text(1, y, "space pause  ,. frame  ←→ 10 s  ↑↓ speed  s state  t take over  q quit", look::faint);
     } else {
         canvas.Text(1, y, trouble.substr(0, trouble.find('\n')), look::warning);
     }

@@ -45,7 +45,8 @@ Site::Site(std::function<bool(const std::string&)> isOwnHost, std::optional<Serv
     };
     if (std::error_code ignored; !is_regular_file(NativePath(list), ignored))
         refuse(fmt::format("it has no {}", manifest));
-    for (const TextLine& line : SplitLines(ReadWhole(list), list)) {
+    const std::string listed = ReadWhole(list);
+    for (const TextLine& line : SplitLines(listed, list)) {
         const std::string name{Trim(line.text)};
         if (name.empty()) continue;
         if (MediaTypeOf(name).empty() || name.find_first_of("/\\:") != std::string::npos)
