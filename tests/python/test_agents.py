@@ -87,7 +87,9 @@ def test_a_slice_has_a_slot_for_what_comes_and_goes():
 
 
 def test_controls_and_keys_make_a_dict_and_info_has_its_paths():
-    env = trials.make(observe=["push", "left"], controls=["push"], keys=[[], "left"], info=["count"], params={"goal": 99})
+    env = trials.make(
+        observe=["push", "left"], controls=["push"], keys=[[], "left"], info=["count"], params={"goal": 99}
+    )
     check_env(env)
     assert isinstance(env.action_space, spaces.Dict)
     env.reset()
@@ -140,7 +142,9 @@ def test_a_copy_goes_on_as_the_original_does_through_later_episodes(clone):
 
 def test_the_dataset_of_an_episode_is_what_its_agents_saw(tmp_path):
     env = tactus_games.make_parallel("tag", **TAG)
-    seen, done, earned = [list(env.reset(seed=4, options={"params": {"size": 5}})[0].values())], [], []
+    for seed, space in enumerate(env.action_spaces.values()):
+        space.seed(seed)
+    seen, done, earned = [list(env.reset(seed=4, options={"params": {"size": 4}})[0].values())], [], []
     while env.agents:
         actions = random_actions(env)
         observations, rewards, *_ = env.step(actions)
@@ -160,7 +164,9 @@ def test_the_dataset_of_an_episode_is_what_its_agents_saw(tmp_path):
 def test_a_recording_that_no_agent_made_is_a_dataset_too(tmp_path):
     path, script = tmp_path / "keys.tactus", tmp_path / "keys.txt"
     script.write_text("0.02s press left\n0.06s press up\n0.07s release left\n0.09s release up\n0.105s tap left\n")
-    assert trials.main(["run", "counter", "--set", "goal=8", "--for", "0.14s", "--inputs", script, "--record", path]) == 0
+    assert (
+        trials.main(["run", "counter", "--set", "goal=8", "--for", "0.14s", "--inputs", script, "--record", path]) == 0
+    )
     data = trials.dataset(path, observe=["count"], keys=[[], "left", "up"], score="points", done="done")
     assert data["actions"].tolist() == [0, 1, 1, -1, 2, 0, 1, 0]
     assert data["observations"].ravel().tolist() == list(range(8)) and data["rewards"].tolist() == list(range(1, 9))

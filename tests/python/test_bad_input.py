@@ -73,7 +73,7 @@ def vector(**changes):
         (lambda: make(observe=[1]), TypeError, "each item of observe"),
         (lambda: make(controls=None, keys=[["lfet"]]), ValueError, 'did you mean "left"'),
         (lambda: make(controls=None, keys="left"), TypeError, "keys must be a list"),
-        (lambda: make(reward=len), TypeError, "reward must be a str"),
+        (lambda: make(reward=1), TypeError, "reward must be a str"),
         (lambda: make(max_steps=0), ValueError, "max_steps must be from 1"),
         (lambda: make(render_mode="human"), ValueError, "render_mode"),
         (lambda: make(params={"gaol": 1}), UserWarning, "gaol"),

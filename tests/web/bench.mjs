@@ -103,7 +103,13 @@ async function countPictures() {
     const [field, screen] = ["typing", "play-screen"].map((id) => document.getElementById(id));
     const { Grid } = await import("./grid.js");
     const { show } = Grid.prototype;
-    const nextPicture = () => new Promise((resolve) => (Grid.prototype.show = function (reply) { resolve(show.call(this, reply)); }));
+    const nextPicture = () =>
+        new Promise(
+            (resolve) =>
+                (Grid.prototype.show = function (reply) {
+                    resolve(show.call(this, reply));
+                }),
+        );
     const counts = [];
     for (let round = 0; round < 20; ++round) {
         await new Promise((resolve) => setTimeout(resolve, 400));
@@ -146,7 +152,13 @@ const server = await host(["tag", "--listen", "0", "--players", "1", "--set", "s
 await visit(server.link, { viewport: { width: 640, height: 900 } }, async (page) => {
     await page.click("#join-form button");
     await shows(page, "#match", /round trip 2\d\d ms/);
-    printRow("frames until a key shows, at a round trip of 200 ms", median(await page.evaluate(countPictures)), 1, "", 1);
+    printRow(
+        "frames until a key shows, at a round trip of 200 ms",
+        median(await page.evaluate(countPictures)),
+        1,
+        "",
+        1,
+    );
 });
 server.child.kill();
 await close();

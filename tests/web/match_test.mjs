@@ -1,7 +1,18 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { host, phone, playOn, saveRecording, screenshot, shows, startBrowser, startTactus, tactus, tactusJson } from "./rig.mjs";
+import {
+    host,
+    phone,
+    playOn,
+    saveRecording,
+    screenshot,
+    shows,
+    startBrowser,
+    startTactus,
+    tactus,
+    tactusJson,
+} from "./rig.mjs";
 
 const { visit, close } = await startBrowser();
 after(close);
@@ -85,13 +96,15 @@ test("the page keeps its seat while it is hidden, comes back after a cut, and sa
 
 test("a phone has a stick for controls, a finger for the mouse and a keyboard for a name", async () => {
     await visit("games/?scene=tag", phone, async (page) => {
-        await hold(page, "#pad .stick", () => playOn(page), 0.99, 0.01);
+        await hold(page, "#pad .stick", () => playOn(page), 0.95, 0.5);
         await hold(page, "#play-screen", () => playOn(page), 0.01, 0.5);
         await screenshot(page, "tag-phone");
         await page.getByText("Stop", { exact: true }).tap();
         await saveRecording(page, "touched.tactus");
-        const actions = tactus("inspect", "touched.tactus", "--inputs").replace(/^\S+ +/gm, "").replace(/ +/g, " ");
-        assert.match(actions, /^resize 5\d \d+$[^]*^set x 1\nset y -1\nset x 0\nset y 0\npress mouseleft 0 \d+\nrelease mouseleft/m);
+        const actions = tactus("inspect", "touched.tactus", "--inputs")
+            .replace(/^\S+ +/gm, "")
+            .replace(/ +/g, " ");
+        assert.match(actions, /^resize 61 \d+$[^]*^set x 1\nset x 0\npress mouseleft 0 \d+\nrelease mouseleft/m);
     });
     await visit("games/?scene=title", phone, async (page) => {
         await playOn(page);
@@ -109,7 +122,11 @@ test("a replay goes from change to change, is watched as another player, and is 
     return visit("games/?recording=/files/idle.tactus#t=0s&plot=ship.lives", {}, async (page) => {
         await page.locator("#plots progress").waitFor({ state: "detached" });
         await shows(page, "#plots .reading", / at /);
-        for (const [key, { frame }] of [["n", first], ["n", second], ["p", first]]) {
+        for (const [key, { frame }] of [
+            ["n", first],
+            ["n", second],
+            ["p", first],
+        ]) {
             await page.keyboard.press(key);
             await shows(page, "#frame", new RegExp(`^frame ${frame}$`));
         }

@@ -30,11 +30,13 @@ export function tactusJson(...words) {
     return JSON.parse(spawnSync(program, [...words, "--json"], { cwd: scratch, encoding: "utf8" }).stdout);
 }
 
+const started = [];
+
 /** Starts the native program, and gives it with a promise of its JSON result. */
 export function startTactus(...words) {
     const env = { ...process.env, XDG_STATE_HOME: scratch };
     const child = spawn(program, [...words, "--json"], { cwd: scratch, env });
-    process.on("exit", () => child.kill("SIGKILL"));
+    started.push(child);
     const printed = { out: "", log: "" };
     child.stdout.on("data", (text) => (printed.out += text));
     child.stderr.on("data", (text) => (printed.log += text));
@@ -96,7 +98,11 @@ export async function startBrowser() {
     /** Gives `use` a page in a new profile, at a path or a link. It fails if the page throws, or asks another site for anything. */
     async function visit(path, options, use) {
         const address = new URL(path, origin);
-        const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ignoreHTTPSErrors: true, ...options });
+        const context = await browser.newContext({
+            viewport: { width: 1280, height: 800 },
+            ignoreHTTPSErrors: true,
+            ...options,
+        });
         context.setDefaultTimeout(patience);
         const faults = [];
         context.on("weberror", (error) => faults.push(error.error().stack));
@@ -113,7 +119,12 @@ export async function startBrowser() {
             await context.close();
         }
     }
-    return { visit, close: () => browser.close().then(() => server.close()) };
+    async function close() {
+        for (const child of started) child.kill();
+        await browser.close();
+        server.close();
+    }
+    return { visit, close };
 }
 
 /** Waits until the element's text matches, and gives that text. */

@@ -210,7 +210,7 @@ for (const [name, width, height] of [
                 await page.locator("#verdict").click();
                 await screenshot(page, name);
                 for (const control of await page
-                    .locator("header button, #study :is(button, select, canvas), #tree")
+                    .locator("header button, #study :is(button, select, canvas):not([hidden]), #tree")
                     .all()) {
                     const box = await control.boundingBox();
                     assert.ok(

@@ -20,7 +20,10 @@ const renamedKeys = new Map([
 /** A key goes by its place on the keyboard, whatever the layout. */
 function keyName({ code, key }: KeyboardEvent): string | undefined {
     // Without Num Lock, the keypad's digits are arrows and the like. A phone's keys have no place.
-    const place = code.startsWith("Numpad") || (code === "" && key.length > 1) ? key : code.replace(/^(Shift|Alt|Control)(Left|Right)$/, "$1");
+    const place =
+        code.startsWith("Numpad") || (code === "" && key.length > 1)
+            ? key
+            : code.replace(/^(Shift|Alt|Control)(Left|Right)$/, "$1");
     const name = place.replace(/^(Key|Digit|Arrow)/, "").toLowerCase();
     return /^([a-z0-9]|f[1-9]|f1[0-2])$/.test(name) || namedKeys.has(name) ? name : renamedKeys.get(code);
 }

@@ -80,7 +80,10 @@ async function startGame(subject: string, makeSource: () => Source): Promise<voi
 }
 
 async function play(scene: string): Promise<void> {
-    await startGame(game.scenes.find(({ key }) => key === scene)?.title ?? scene, () => new NewGame(game, saves, runs, scene));
+    await startGame(
+        game.scenes.find(({ key }) => key === scene)?.title ?? scene,
+        () => new NewGame(game, saves, runs, scene),
+    );
     writeSubject("play", "scene", scene);
 }
 

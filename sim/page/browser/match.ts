@@ -80,13 +80,17 @@ export class Match implements Source {
         this.connect = () =>
             new Promise((resolve, reject) => {
                 if (closing.aborted) return;
-                const socket = new WebSocket(location.origin.replace(/^http/, "ws") + location.pathname.replace(/[^/]*$/, ""));
+                const socket = new WebSocket(
+                    location.origin.replace(/^http/, "ws") + location.pathname.replace(/[^/]*$/, ""),
+                );
                 this.socket = Object.assign(socket, { binaryType: "arraybuffer" });
                 socket.onclose = () => reject(new Error("its server cannot be reached"));
                 socket.onopen = () => {
                     socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => order("receive", new Uint8Array(data));
                     socket.onclose = () => socket === this.socket && order("closed", "it was closed");
-                    engine.ask("join", [seat.token, seat.secret ?? "", seat.name ?? ""].join("\n")).then(() => resolve(), reject);
+                    engine
+                        .ask("join", [seat.token, seat.secret ?? "", seat.name ?? ""].join("\n"))
+                        .then(() => resolve(), reject);
                 };
             });
         // A hidden tab draws nothing, and must still tell the server that it is there.
@@ -106,8 +110,10 @@ export class Match implements Source {
         }
         if (!isOver) return undefined;
         const isLost = match?.isLost === true || this.lostAt !== undefined;
-        if (isLost && performance.now() - (this.lostAt ??= performance.now()) < returnWithin) return void this.comeBack();
-        if (failure !== undefined) return { headline: match ? "The game has failed" : "You could not join", cause: failure };
+        if (isLost && performance.now() - (this.lostAt ??= performance.now()) < returnWithin)
+            return void this.comeBack();
+        if (failure !== undefined)
+            return { headline: match ? "The game has failed" : "You could not join", cause: failure };
         if (!match?.isSame) return { headline: "You are out of the game", cause: match?.ending };
         return { headline: "The game is over", cause: `It ended on the server's hash, ${match.hash}.` };
     }

@@ -51,8 +51,14 @@ export class Plot {
         });
         const extremes = [button("Least", () => this.goToExtreme(-1)), button("Greatest", () => this.goToExtreme(1))];
         const changes = [
-            Object.assign(button("‹", () => this.goToChange(-1)), { title: "Previous change  P", ariaLabel: "Previous change" }),
-            Object.assign(button("›", () => this.goToChange(1)), { title: "Next change  N", ariaLabel: "Next change" }),
+            Object.assign(
+                button("‹", () => this.goToChange(-1)),
+                { title: "Previous change  P", ariaLabel: "Previous change" },
+            ),
+            Object.assign(
+                button("›", () => this.goToChange(1)),
+                { title: "Next change  N", ariaLabel: "Next change" },
+            ),
         ];
         const title = make("strong", "", path);
         const caption = make("figcaption", "", title, this.reading, this.progress, ...changes, ...extremes, remove);

@@ -33,7 +33,11 @@ export class Study {
     private isTreeStale = true;
 
     /** Rejects a file that cannot be studied, and touches nothing on the page. The result shows it, when called. */
-    static async open({ content }: Recording, closing: AbortSignal, takeOver: (from: Moment) => void): Promise<(place: Place) => void> {
+    static async open(
+        { content }: Recording,
+        closing: AbortSignal,
+        takeOver: (from: Moment) => void,
+    ): Promise<(place: Place) => void> {
         expectSize(content.size);
         const bytes = new Uint8Array(await content.arrayBuffer());
         const engine = await openIn(closing, bytes);
@@ -130,7 +134,14 @@ export class Study {
             p: () => this.focusedPlot()?.goToChange(-1),
             n: () => this.focusedPlot()?.goToChange(1),
             v: () => this.order("view"),
-            t: () => this.shown && this.takeOver({ ...this.shown, bytes: this.bytes, scene: this.outline.scene, player: this.shown.viewer }),
+            t: () =>
+                this.shown &&
+                this.takeOver({
+                    ...this.shown,
+                    bytes: this.bytes,
+                    scene: this.outline.scene,
+                    player: this.shown.viewer,
+                }),
             Escape: () => this.order("interrupt"),
             ArrowLeft: () => this.seek(now() - 10),
             ArrowRight: () => this.seek(now() + 10),

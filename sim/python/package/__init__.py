@@ -10,4 +10,18 @@ from ._native import SimulationError, controls, scenes
 from ._simulation import Simulation, Snapshot
 from ._trace import trace
 
-__all__ = ["Simulation", "SimulationError", "Snapshot", "controls", "dataset", "join", "main", "make", "make_parallel", "make_sb3", "make_vec", "scenes", "trace"]
+__all__ = [
+    "Simulation",
+    "SimulationError",
+    "Snapshot",
+    "controls",
+    "dataset",
+    "join",
+    "main",
+    "make",
+    "make_parallel",
+    "make_sb3",
+    "make_vec",
+    "scenes",
+    "trace",
+]

@@ -55,7 +55,9 @@ class Batch:
         # The results of a plain batch need no work in Python.
         self.has_info = any(fields.info for fields in task.fields)
         self.is_plain = not self.has_info and task.dtype in (np.float32, np.float64)
-        self._info_ends = [np.cumsum(self.native.info_sizes(seat + 1), dtype=int).tolist() for seat in range(self.players)]
+        self._info_ends = [
+            np.cumsum(self.native.info_sizes(seat + 1), dtype=int).tolist() for seat in range(self.players)
+        ]
 
     def _open(self) -> None:
         count, threads, autoreset = self._shape
@@ -91,7 +93,9 @@ class Batch:
     def split_info(self, numbers: NDArray[np.float64], seat: int) -> Info:
         """By path, from one row of numbers or several. A path of one number has no axis of its own."""
         ends = self._info_ends[seat]
-        places = (start if end - start == 1 else slice(start, end) for start, end in zip([0, *ends], ends, strict=False))
+        places = (
+            start if end - start == 1 else slice(start, end) for start, end in zip([0, *ends], ends, strict=False)
+        )
         return {path: numbers[..., place][()] for path, place in zip(self.task.fields[seat].info, places, strict=True)}
 
     def expect_same_info(self) -> None:

@@ -41,7 +41,10 @@ class Env(CopiesWhole, gymnasium.Env[Observation, Any]):
         self.action_space = self._batch.action_space()
         name = re.sub(r"[^\w.]", "_", self._batch.scene)
         # A lambda would not pickle.
-        plain = {key: getattr(task.fields[0], key) if callable(given) and key != "dtype" else given for key, given in options.items()}
+        plain = {
+            key: getattr(task.fields[0], key) if callable(given) and key != "dtype" else given
+            for key, given in options.items()
+        }
         self.spec = EnvSpec(f"{__package__}/{name}", f"{__package__}:make", kwargs={"scene": scene, **plain})
 
     @property
@@ -109,9 +112,7 @@ class VectorEnv(CopiesWhole, gymnasium.vector.VectorEnv[Observation, Any, NDArra
     # Until it is made, there is nothing for a finaliser to close.
     closed = True
 
-    def __init__(
-        self, task: Task, count: int, threads: int, autoreset_mode: AutoresetMode | str
-    ) -> None:
+    def __init__(self, task: Task, count: int, threads: int, autoreset_mode: AutoresetMode | str) -> None:
         modes = [mode.value for mode in AutoresetMode]
         if not isinstance(autoreset_mode, AutoresetMode) and autoreset_mode not in modes:
             raise ValueError(f"autoreset_mode must be one of {', '.join(map(repr, modes))}, not {autoreset_mode!r}")
@@ -147,12 +148,12 @@ class VectorEnv(CopiesWhole, gymnasium.vector.VectorEnv[Observation, Any, NDArra
         if (mask.repeat(self._players) != rows).any():
             raise ValueError("reset_mask must be the same for all the players of one game")
         seeds, origins = self._seeds_of(seed), self._origins_of(options, mask)
-        for index in np.flatnonzero(mask & ~self._is_seeded):
+        for index in np.flatnonzero(mask & ~self._is_seeded).tolist():
             if seeds[index] is None and origins[index][1] is None:
                 seeds[index] = int(self.np_random.integers(2**63))
         results = self._reset([(index, seeds[index], *origins[index]) for index in origins], rows)
         self._is_seeded |= mask
-        if seed is not None and np.ndim(seed) == 0:
+        if isinstance(seed, int | np.integer):
             super().reset(seed=seeds[0])
         return results
 
@@ -168,7 +169,13 @@ class VectorEnv(CopiesWhole, gymnasium.vector.VectorEnv[Observation, Any, NDArra
     def render(self) -> tuple[Any, ...] | None:
         """What `Env.render` gives, for each environment."""
         mode = self.render_mode
-        return None if mode is None else tuple(self._batch.render(index, mode) for index in np.arange(self._count).repeat(self._players).tolist())
+        return (
+            None
+            if mode is None
+            else tuple(
+                self._batch.render(index, mode) for index in np.arange(self._count).repeat(self._players).tolist()
+            )
+        )
 
     def save(self, environment: int) -> Snapshot:
         """For a Simulation to restore, and so to read any field or to try other actions."""
@@ -224,7 +231,9 @@ class VectorEnv(CopiesWhole, gymnasium.vector.VectorEnv[Observation, Any, NDArra
         )
         return {index: origin_of(params[index], snapshots[index]) for index in np.flatnonzero(mask).tolist()}
 
-    def _reset(self, restarts: list[tuple[int, int | None, *Origin]], rows: NDArray[np.bool_]) -> tuple[Observation, Info]:
+    def _reset(
+        self, restarts: list[tuple[int, int | None, *Origin]], rows: NDArray[np.bool_]
+    ) -> tuple[Observation, Info]:
         observations = self._batch.task.convert(self._batch.native.reset_some(restarts))
         info: Info = {"seed": self._batch.native.seeds().repeat(self._players) * rows, "_seed": rows}
         return observations, self._with_recordings(info) | self._read_info()

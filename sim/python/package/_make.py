@@ -66,7 +66,7 @@ def make_vec(
 
 
 def make_parallel(scene: str | None = None, players: int = 2, **options: Unpack[Options]) -> ParallelEnv:
-    """Makes an environment of PettingZoo's Parallel API, whose agents "player_1", "player_2" and so on each have a seat.
+    """Makes an environment of PettingZoo's Parallel API, whose agents "player_1" and so on each have a seat.
 
     The options are those of `make`. `observe`, `reward`, `score`, `done` and `info` may each be a function, which gets
     a player's number and gives that player's paths.
@@ -77,7 +77,12 @@ def make_parallel(scene: str | None = None, players: int = 2, **options: Unpack[
 
 
 def make_sb3(
-    scene: str | None = None, num_envs: int = 1, *, players: int | None = None, threads: int = 1, **options: Unpack[Options]
+    scene: str | None = None,
+    num_envs: int = 1,
+    *,
+    players: int | None = None,
+    threads: int = 1,
+    **options: Unpack[Options],
 ) -> Sb3VecEnv:
     """As `make_vec`, but makes a `VecEnv` of Stable-Baselines3."""
     from ._environments import VectorEnv

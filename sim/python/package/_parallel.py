@@ -60,7 +60,9 @@ class ParallelEnv(CopiesWhole, _Base):
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observations, Infos]:
         """As `Env.reset`. The API demands that an unknown option is passed over, but one that looks misspelt is not."""
         options = options or {}
-        expect_no_other({name: 0 for name in options if difflib.get_close_matches(str(name), RESET_OPTIONS)}, *RESET_OPTIONS)
+        expect_no_other(
+            {name: 0 for name in options if difflib.get_close_matches(str(name), RESET_OPTIONS)}, *RESET_OPTIONS
+        )
         origin = origin_of(options.get("params"), options.get("snapshot"))
         if seed is None and not self._is_seeded and origin[1] is None:
             seed = int(np.random.default_rng().integers(2**63))
@@ -88,7 +90,9 @@ class ParallelEnv(CopiesWhole, _Base):
         rows, rewards, terminated, truncated, _ = self._batch.native.step_each([actions[agent] for agent in agents])
         if terminated[0] or truncated[0]:
             self.agents = []
-        earned, ended, cut = (dict(zip(agents, each.tolist(), strict=True)) for each in (rewards, terminated, truncated))
+        earned, ended, cut = (
+            dict(zip(agents, each.tolist(), strict=True)) for each in (rewards, terminated, truncated)
+        )
         return self._by_agent(rows), earned, ended, cut, self._infos({})
 
     def render(self) -> Any:
@@ -114,10 +118,15 @@ class ParallelEnv(CopiesWhole, _Base):
 
     def _by_agent(self, rows: Observation) -> Observations:
         rows = self._batch.task.convert(rows)
-        return {agent: row[: space.shape[0]] for row, (agent, space) in zip(rows, self.observation_spaces.items(), strict=True)}
+        return {
+            agent: row[: space.shape[0]]
+            for row, (agent, space) in zip(rows, self.observation_spaces.items(), strict=True)
+        }
 
     def _infos(self, shared: Info) -> Infos:
         if not self._batch.has_info:
             return {agent: shared.copy() for agent in self.possible_agents}
         rows = self._batch.native.infos()
-        return {agent: shared | self._batch.split_info(rows[seat], seat) for seat, agent in enumerate(self.possible_agents)}
+        return {
+            agent: shared | self._batch.split_info(rows[seat], seat) for seat, agent in enumerate(self.possible_agents)
+        }

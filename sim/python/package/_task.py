@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Callable, Collection, Sequence
-from typing import Any, Literal, NamedTuple, TypedDict, TypeVar
+from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -15,7 +15,7 @@ RENDER_MODES = ["ansi", "rgb_array"]
 _MOST_PLAYERS = 255
 
 _Value = TypeVar("_Value")
-ForEach = _Value | Callable[[int], _Value]
+ForEach: TypeAlias = _Value | Callable[[int], _Value]
 """The same for every player, or a function of the player's number."""
 
 
@@ -96,7 +96,11 @@ class Task:
         self.max_steps = None if max_steps is None else check.whole("max_steps", max_steps, 1)
         self.repeat = check.whole("repeat", given.get("repeat", 1))
         check.settings(0, given.get("params"), None, given.get("rates"))
-        self.supplies = dict(given.get("params") or {}), check.contents(given.get("assets")), dict(given.get("rates") or {})
+        self.supplies = (
+            dict(given.get("params") or {}),
+            check.contents(given.get("assets")),
+            dict(given.get("rates") or {}),
+        )
         self.folder = None if record is None else check.path("record", record)
         self.render_mode = given.get("render_mode")
 
