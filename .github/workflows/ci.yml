@@ -25,6 +25,6 @@ jobs:
       - name: Run the usual stages
         if: github.event_name != 'schedule'
         run: .ci/run
-      - name: Try the newest compilers and libraries
+      - name: Compile each file alone, and try the newest compilers and libraries
         if: github.event_name == 'schedule'
-        run: .ci/run newest
+        run: .ci/run weekly

@@ -69,7 +69,6 @@ class Vault : public GameScene {
         if (players < 1 || players > 2) throw InputError("the parameter \"players\" must be 1 or 2");
         sharesKeyboard = players == 2;
         checkpoint = level.start;
-        coins = level.coins;
         for (const Point place : level.enemies) enemies.push_back({FeetIn(place)});
         FollowPlayers();
     }
@@ -121,6 +120,8 @@ class Vault : public GameScene {
         return {int{keys.right.Held(input)} - int{keys.left.Held(input)}, keys.jump.Pressed(input)};
     }
 
+    [[nodiscard]] bool IsTaken(Point coin) const { return std::ranges::count(takenCoins, coin) > 0; }
+
     void Enter(Hero& hero) const { hero = {FeetIn(checkpoint), Vector2d::Zero(), true, true, Timer{1.5s}}; }
 
     [[nodiscard]] bool IsSolid(int x, int y) const {
@@ -156,7 +157,7 @@ class Vault : public GameScene {
     /// The key and the lives are shared, so one player can fetch what the other needs.
     void Touch(Hero& hero) {
         const Point tile = MiddleOf(hero.position);
-        std::erase(coins, tile);
+        if (std::ranges::count(level.coins, tile) > 0 && !IsTaken(tile)) takenCoins.push_back(tile);
         if (level.At(tile.x, tile.y) == 'k') hasKey = true;
         if (level.At(tile.x, tile.y) == 'c') checkpoint = tile;
         if (hasKey && (level.At(tile.x - 1, tile.y) == 'D' || level.At(tile.x + 1, tile.y) == 'D')) isDoorOpen = true;
@@ -196,8 +197,9 @@ class Vault : public GameScene {
     void Render(Canvas& canvas) const override {
         std::string hearts;
         for (int life = 0; life < lives; ++life) hearts += "♥ ";
-        const std::string status = fmt::format("{}{}  coins {} of {}", hasKey && !isDoorOpen ? "key  " : "", hearts,
-                                               level.coins.size() - coins.size(), level.coins.size());
+        const std::string status = fmt::format(
+            "{}{}  coins {} of {}", hasKey && !isDoorOpen ? "key  " : "", hearts,
+            std::ranges::count_if(level.coins, [&](Point coin) { return IsTaken(coin); }), level.coins.size());
         Canvas body = DrawFrame(canvas, "Vault", status,
                                 {{"←→", "run"},
                                  {"↑", "jump"},
@@ -208,7 +210,9 @@ class Vault : public GameScene {
         const auto draw = [&](const Vector2d& feet, std::string_view look, Color color) {
             body.Text(origin.x + TileOf(2 * feet.x() - 0.5), origin.y + MiddleOf(feet).y, look, Bold(color));
         };
-        for (const Point coin : coins) draw(FeetIn(coin), "()", palette::gold);
+        for (const Point coin : level.coins) {
+            if (!IsTaken(coin)) draw(FeetIn(coin), "()", palette::gold);
+        }
         for (const Enemy& enemy : enemies) {
             if (enemy.isAlive) draw(enemy.position, enemy.heading > 0 ? "M>" : "<M", palette::red);
         }
@@ -274,11 +278,12 @@ class Vault : public GameScene {
     Outcome outcome = Outcome::Playing;
     std::array<Hero, 2> heroes;
     std::vector<Enemy> enemies;
-    std::vector<Point> coins;
+    /// Not those that are left, so that a level which is edited under --reload shows its new coins.
+    std::vector<Point> takenCoins;
     Point checkpoint;
     int lives = 5;
     bool hasKey = false, isDoorOpen = false, sharesKeyboard = false;
-    TACTUS_STATE(Vault, GameScene, outcome, heroes, enemies, coins, checkpoint, lives, hasKey, isDoorOpen,
+    TACTUS_STATE(Vault, GameScene, outcome, heroes, enemies, takenCoins, checkpoint, lives, hasKey, isDoorOpen,
                  sharesKeyboard)
 };
 

@@ -106,6 +106,7 @@ BOOST_AUTO_TEST_CASE(a_later_edition_is_refused_by_number) {
     CHECK_BAD_INPUT((Player{game, stream}), "edition 4");
 }
 
+// Format 3 left sweep files as they were.
 BOOST_AUTO_TEST_CASE(a_sweep_that_the_second_release_began_is_finished_and_merged) {
     const CommandRig rig{scenes::MakeGame()};
     const std::string sweep = "sweep lander-flight --for 2s --seeds 1..6 --vary gravity=1,2 --fields pad,fuel ";

@@ -67,10 +67,10 @@ void ExpectKilnAtItsEnd(const SceneManager& manager) {
     BOOST_TEST(scene.firings == 4000 / 700);
 }
 
-// It has 4 s of 20 ms frames, and a keyframe every 1.5 s.
-BOOST_AUTO_TEST_CASE(a_recording_of_format_2_replays_and_seeks) {
+/// The recording has 4 s, and a keyframe every 1.5 s.
+void ExpectKilnToReplayAndSeek(const std::string& name) {
     const Game game = kiln::MakeGame();
-    std::istringstream stream{Kept("format-2/kiln.tactus")};
+    std::istringstream stream{Kept(name)};
     Player player{game, stream};
     BOOST_TEST((player.Run().kind == Verdict::Kind::Same), player.GetVerdict().ToText());
     ExpectKilnAtItsEnd(player.Manager());
@@ -79,6 +79,8 @@ BOOST_AUTO_TEST_CASE(a_recording_of_format_2_replays_and_seeks) {
     BOOST_TEST((player.Run().kind == Verdict::Kind::Same));
     ExpectKilnAtItsEnd(player.Manager());
 }
+
+BOOST_AUTO_TEST_CASE(a_recording_of_format_2_replays_and_seeks) { ExpectKilnToReplayAndSeek("format-2/kiln.tactus"); }
 
 // It was saved at 1.5 s of that recording.
 BOOST_AUTO_TEST_CASE(a_snapshot_of_format_2_restores_whole) {
@@ -89,10 +91,27 @@ BOOST_AUTO_TEST_CASE(a_snapshot_of_format_2_restores_whole) {
     ExpectKilnAtItsEnd(restored);
 }
 
-BOOST_AUTO_TEST_CASE(the_games_that_came_with_format_2_still_verify) {
+// It is the run of format 2, recorded again.
+BOOST_AUTO_TEST_CASE(a_recording_of_format_3_replays_and_seeks) { ExpectKilnToReplayAndSeek("format-3/kiln.tactus"); }
+
+// It was saved at 0.5 s of the recording of tag.
+BOOST_AUTO_TEST_CASE(a_snapshot_of_format_3_restores_whole) {
     const Game game = scenes::MakeGame();
-    for (const std::string name : {"flock", "balance"}) {
-        std::istringstream stream{Kept("format-2/" + name + ".tactus")};
+    SceneManager restored{game};
+    BOOST_TEST(restored.Restore(Snapshot::FromBytes(Kept("format-3/tag.snapshot"))).empty());
+    BOOST_TEST_REQUIRE(restored.Players().size() == 2U);
+    BOOST_TEST(restored.Players()[1].name == "Lee");
+
+    std::istringstream stream{Kept("format-3/tag.tactus")};
+    Player player{game, stream};
+    BOOST_TEST(player.Seek(0.5s) == "");
+    BOOST_TEST(restored.Hash() == player.Manager().Hash());
+}
+
+BOOST_AUTO_TEST_CASE(the_games_that_came_with_formats_2_and_3_still_verify) {
+    const Game game = scenes::MakeGame();
+    for (const std::string name : {"2/flock", "2/balance", "3/arena", "3/tag", "3/title", "3/vault"}) {
+        std::istringstream stream{Kept("format-" + name + ".tactus")};
         Player player{game, stream};
         BOOST_TEST((player.Run().kind == Verdict::Kind::Same), name << ": " << player.GetVerdict().ToText());
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The game of the files in format-2. It uses all that format 2 added, and must not change.
+// The game of the files named kiln. It uses all that format 2 added, and must not change.
 
 #include <tactus/scene/alarm.hpp>
 #include <tactus/scene/sequence.hpp>

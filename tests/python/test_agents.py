@@ -86,6 +86,43 @@ def test_a_slice_has_a_slot_for_what_comes_and_goes():
     assert trials.Simulation("zoo")["queue[1:].position.x"].tolist() == [4, 7]
 
 
+def test_every_kind_of_list_is_padded_and_so_is_a_trace(tmp_path):
+    env = trials.make("zoo", observe=["grid[1:3]", "flags[1:3]"], controls=["push"])
+    assert env.reset()[0].tolist() == [1, 4, 5, 6, 0, 0, 0, 0, 1, 0, 0, 0]
+    words = ["run", "zoo", "--ticks", "1", "--trace", tmp_path / "t.csv", "--fields", "trail[:3],flock[:1].position"]
+    assert trials.main(words) == 0
+    assert (tmp_path / "t.csv").read_text().splitlines()[::2] == [
+        "time_s,trail[0],trail[1],trail[2],flock[0].position.x,flock[0].position.y",
+        "0.016666667,0,1,,,",
+    ]
+
+
+def test_several_agents_begin_after_a_banner_in_a_dataset_too(tmp_path):
+    task = {"observe": ["steps"], "keys": [[]], "params": {"then": "opens"}, "max_steps": 3}
+    env = trials.make_parallel("harbour", **task)
+    assert env.reset()[0]["player_1"] == 1
+    while env.agents:
+        env.step({"player_1": 0, "player_2": 0})
+    data = trials.dataset(env.recording(tmp_path / "h.tactus"), players=2, **task)
+    assert data["observations"][:, 0, 0].tolist() == [1, 2, 3]
+
+
+def test_no_option_of_a_reset_is_silently_lost():
+    envs = trials.make_vec("counter", 2, players=2, **COUNTER)
+    assert envs.reset(seed=[None, 5, None, 6])[1]["seed"].tolist() == [5, 5, 6, 6]
+    with pytest.raises(ValueError, match="the same"):
+        envs.reset(options={"params": [{"goal": 1}, {"goal": 2}, None, None]})
+    with pytest.warns(match="gaol"):
+        envs.reset(options={"params": {"gaol": 1}})
+
+    def later_seed():
+        fresh = trials.make_vec("counter", **COUNTER)
+        fresh.reset(options={"snapshot": trials.Simulation().save()})
+        return fresh.reset()[1]["seed"]
+
+    assert later_seed() != later_seed()
+
+
 def test_controls_and_keys_make_a_dict_and_info_has_its_paths():
     env = trials.make(
         observe=["push", "left"], controls=["push"], keys=[[], "left"], info=["count"], params={"goal": 99}
@@ -196,13 +233,18 @@ def test_bad_input_names_its_cause_and_changes_nothing():
         (lambda: env.step({"player_1": STILL}), ValueError, "none for player_2"),
         (lambda: env.step(both | {"player_3": STILL}), ValueError, "no agent 'player_3'"),
         (lambda: env.step(both | {"player_2": [0, 0]}), TypeError, '"controls" and "keys"'),
-        (lambda: env.reset(options={"snapshot": trials.Simulation().save().__bytes__()}), ValueError, "of the game"),
+        (lambda: env.reset(options={"snapshot": trials.Simulation().save()}), ValueError, "of the game"),
         (lambda: env.reset(options={"params": {"size": 1}}), ValueError, "size must be"),
         (lambda: env.reset(options={"param": {}}), ValueError, "no option 'param'"),
         (lambda: env.recording("never.tactus"), RuntimeError, "no episode has finished"),
         (lambda: tactus_games.make_parallel("tag", players=3, **TAG), ValueError, "at most 2 players"),
-        (lambda: tactus_games.make("tag", **TAG | {"observe": ["size[:2]"]}), ValueError, "size"),
-        (lambda: tactus_games.make("tag", **TAG, dtype=int).reset(), ValueError, "is no int64"),
+        (lambda: tactus_games.make("tag", **TAG | {"observe": ["size[:2]"]}), ValueError, "no list"),
+        (lambda: tactus_games.make("tag", **TAG, dtype=int).reset(), RuntimeError, "is no int64"),
+        (lambda: env.reset(options={"snapshot": tactus_games.Simulation("vault").save()}), ValueError, 'scene "vault"'),
+        (lambda: env.step(both | {"player_2": STILL | {"keys": 2}}), ValueError, "action of player 2"),
+        (lambda: trials.Simulation("zoo")["region[:1]"], KeyError, "no list"),
+        (lambda: trials.Simulation("zoo")["stock[:1]"], KeyError, "no list"),
+        (lambda: trials.Simulation("zoo")["bodies[2:1]"], KeyError, "end above its start"),
     ]:
         with pytest.raises(kind, match=cause):
             call()

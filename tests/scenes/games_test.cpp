@@ -76,6 +76,20 @@ BOOST_AUTO_TEST_CASE(the_vault_s_door_needs_the_key_and_its_exit_needs_both_play
     BOOST_TEST(outcome("#@ k DX#", "0s press right\n0.5s press d", 2) == "Won");
 }
 
+// The runners start 8 apart and close in at 6 + 7 a second, so they come within 0.9 after 0.546 s.
+BOOST_AUTO_TEST_CASE(in_tag_the_runners_swap_roles_when_they_meet_and_the_game_steers_one_who_is_not_here) {
+    Playing playing{"tag", ShippedFile("tag/playthrough.txt")};
+    const bool wasIt = playing.Until(500ms)["runners"][0]["it"];
+    BOOST_TEST(playing.Until(540ms)["runners"][0]["it"] == wasIt);
+    BOOST_TEST(playing.Until(560ms)["runners"][1]["it"] == wasIt);
+    BOOST_TEST(playing.Until(29.9s)["over"] == false);
+    BOOST_TEST(playing.Until(30.1s)["over"] == true);
+
+    const nlohmann::json alone = Playing("tag", "").Until(500ms)["runners"];
+    BOOST_TEST(alone[0]["at"][0] == 4.0);
+    BOOST_TEST(alone[1]["at"][0] != 12.0);
+}
+
 BOOST_AUTO_TEST_CASE(the_shooter_is_won_by_its_script_with_slowed_enemies_and_a_slow_entrance_on_the_way) {
     Playing playing{"shooter", ShippedFile("shooter/playthrough.txt")};
     std::set<std::vector<double>> scalesSeen;

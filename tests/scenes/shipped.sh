@@ -11,7 +11,7 @@ cd "$work"
 
 RANDOM=1
 for game in lander:lander/landing:16 title:village/playthrough:70 shooter:shooter/playthrough:62 \
-    vault:vault/playthrough:30 {arena:arena,camera:camera,lab:lab,orbits:orbits}/playthrough:12 flock:flock/playthrough:4; do
+    vault:vault/playthrough:30 {arena:arena,camera:camera,lab:lab,orbits:orbits,tag:tag}/playthrough:12 flock:flock/playthrough:4; do
     IFS=: read -r scene script seconds <<<"$game"
     "$tactus" run "$scene" --inputs "$scenes/$script.txt" --for "$seconds" --set count=300 --keyframe-every 0.37s \
         --record game.tactus >/dev/null

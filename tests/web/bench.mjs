@@ -98,7 +98,7 @@ async function seekInPage(hour) {
     return places;
 }
 
-/** In the page, in a game of `lab`: how many pictures come from a key until the one that shows it, at each of 20 presses. */
+/** In the page, in a game of `tag`: how many pictures come from a key until the one that shows it, at each of 20 presses. */
 async function countPictures() {
     const [field, screen] = ["typing", "play-screen"].map((id) => document.getElementById(id));
     const { Grid } = await import("./grid.js");
@@ -126,7 +126,9 @@ async function countPictures() {
 }
 
 console.log("".padEnd(52), "ours".padStart(10), "baseline".padStart(10), "ratio".padStart(9), "goal".padStart(7));
-const zipped = readdirSync(sites.games).map((name) => gzipSync(readFileSync(join(sites.games, name))).length);
+const zipped = readdirSync(sites.games)
+    .filter((name) => !name.endsWith(".gz"))
+    .map((name) => gzipSync(readFileSync(join(sites.games, name))).length);
 printRow("the whole site, gzipped, against 1 MB", zipped.reduce((sum, size) => sum + size) / 1000, 1000, "kB", 1);
 
 recordAnHour();

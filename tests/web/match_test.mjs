@@ -94,6 +94,28 @@ test("the page keeps its seat while it is hidden, comes back after a cut, and sa
     await server.result;
 });
 
+test("the page says why a match is over, and comes back only to one that is not", async () => {
+    const lobby = await host(["arena", "--listen", "0", "--players", "2"]);
+    await visit(lobby.link, {}, async (page) => {
+        await join(page, "Kim");
+        await shows(page, "#match", /waiting for players/);
+        lobby.child.kill();
+        await shows(page, "#ended-cause", /stopped before it began/);
+    });
+    const server = await host(["vault", "--listen", "0"]);
+    await visit(server.link, {}, async (page) => {
+        await join(page, "Kim");
+        await playOn(page);
+        server.child.kill("SIGSTOP");
+        await page.getByText("Coming back").waitFor({ timeout: 20_000 });
+        server.child.kill("SIGCONT");
+        await page.locator("#waiting").waitFor({ state: "hidden" });
+        await playOn(page);
+    });
+    server.child.kill();
+    await server.result;
+});
+
 test("a phone has a stick for controls, a finger for the mouse and a keyboard for a name", async () => {
     await visit("games/?scene=tag", phone, async (page) => {
         await hold(page, "#pad .stick", () => playOn(page), 0.95, 0.5);

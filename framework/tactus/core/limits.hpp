@@ -75,6 +75,8 @@ inline constexpr std::size_t hostSlots = 1024;
 
 inline constexpr std::size_t batchEnvironments = 1'000'000;
 inline constexpr std::uint64_t batchRepeat = 1'000'000;
+/// The elements of a slice that get columns in a trace before they exist.
+inline constexpr std::size_t traceSlots = 10'000;
 inline constexpr std::size_t batchChoices = 65'535, batchSlots = 1'000'000;
 /// The actions that one episode keeps: this divided by the environments, but at least the second.
 inline constexpr std::size_t batchActionBytes = 1024 * mebibyte, leastActionBytes = 65'536;
@@ -82,6 +84,7 @@ inline constexpr std::size_t batchActionBytes = 1024 * mebibyte, leastActionByte
 inline constexpr std::chrono::minutes batchWait{10};
 
 inline constexpr std::size_t connectionsPerSecond = 640;
+inline constexpr std::size_t loggedRefusalsPerMinute = 60;
 inline constexpr std::size_t clientMessageBytes = 16'384;
 inline constexpr std::size_t serverMessageBytes = 65'536;
 inline constexpr std::size_t clientBytesPerSecond = 65'536;

@@ -53,7 +53,9 @@ bool InputReader::Held(Key key) const {
 
 bool InputReader::IsDown(Key key) const {
     if (user.horizon == detail::blockedHorizon) return false;
-    const auto holds = [&](const detail::PlayerState& state) { return std::ranges::count(state.held, key) > 0; };
+    const auto holds = [&](const detail::PlayerState& state) {
+        return std::ranges::find(state.held, key) != state.held.end();
+    };
     if (player == anyPlayer) {
         if (std::ranges::any_of(log->State().players, holds)) return true;
     } else if (const detail::PlayerState* state = FindPlayer(*log, player); state != nullptr && holds(*state)) {

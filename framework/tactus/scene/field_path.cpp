@@ -47,6 +47,12 @@ std::optional<PathStep> ParseIndex(std::string_view rest) {
                                          : std::nullopt;
 }
 
+bool HasBadSlice(std::string_view path) {
+    const std::size_t colon = path.find(':'), open = path.rfind('[', colon);
+    return colon != std::string_view::npos && open != std::string_view::npos && path.find(']', open) > colon &&
+           !ParseIndex(path.substr(open));
+}
+
 bool HasElements(const Type& type) { return type.kind == TypeKind::Array || type.kind == TypeKind::List; }
 bool HasMembers(const Type& type) { return type.kind == TypeKind::Struct || type.kind == TypeKind::Vector; }
 bool HasNames(const Type& type) { return HasMembers(type) && (type.members.empty() || !type.members[0].name.empty()); }
@@ -97,14 +103,16 @@ struct FieldPath::Route {
             TypeId id = end;
             while (Types()[id].kind == TypeKind::Optional) id = Types()[id].members[0].type;
             const Type& own = Types()[id];
+            const std::optional<PathStep> index = ParseIndex(rest);
+            isSliceOfNoList = index && index->IsSlice() && !HasElements(own) && own.kind != TypeKind::Matrix &&
+                              own.kind != TypeKind::Variant;
             // From here on only a value can tell, as with the key of a map.
-            if (own.kind == TypeKind::Map || own.kind == TypeKind::Variant || own.kind == TypeKind::Matrix ||
-                (HasMembers(own) && rest.starts_with(wildcard)))
+            if ((own.kind == TypeKind::Map && !isSliceOfNoList) || own.kind == TypeKind::Variant ||
+                own.kind == TypeKind::Matrix || (HasMembers(own) && rest.starts_with(wildcard)))
                 return;
             const std::optional<PathStep> step = ParseStep(own, rest);
             if (!step) {
                 isId = isObject && steps.empty() && rest == ".id";
-                if (const auto index = ParseIndex(rest); index && index->IsSlice()) isSliceOfNoList = true;
                 if (!isId) NoteWrong(own, std::string{path.substr(0, path.size() - rest.size())});
                 return;
             }
@@ -279,6 +287,17 @@ bool NamesMany(std::string_view path) {
     return false;
 }
 
+std::optional<PathSlice> FindSlice(std::string_view path) {
+    for (std::size_t open = path.find('['); open != std::string_view::npos; open = path.find('[', open + 1)) {
+        const std::optional<PathStep> step = ParseIndex(path.substr(open));
+        if (!step || step->item != everyItem) continue;
+        if (step->end == allItems) break;
+        return PathSlice{std::string{path.substr(0, open)}, std::string{path.substr(open + step->length)}, step->first,
+                         step->end - step->first};
+    }
+    return std::nullopt;
+}
+
 const FieldPath::Route& FieldPath::RouteIn(const Stateful& node, bool isScene) {
     std::shared_ptr<const Route>& known = isScene ? ofScene : ofNode;
     if (!known || known->type != &typeid(node)) [[unlikely]] {
@@ -384,13 +403,14 @@ std::string FieldPath::Explain(const SceneManager& manager, bool mayComeLater) {
     Walker walker{[&](const std::string& /*path*/, const Value* value) { isFound = isFound || value != nullptr; },
                   true};
     Walk(manager, walker);
-    if (isFound) return {};
-
     const bool hasRoot = !nodes.empty() || root != Root::Unknown;
     if (hasRoot && nodes.empty()) ResolveInSamples(SimulationOf(manager));
     const Route* const route = !hasRoot ? nullptr : isInScene ? ofScene.get() : ofNode.get();
     if (route != nullptr && route->isSliceOfNoList)
         return fmt::format("{} takes a slice of something that is no list", Excerpt(text));
+    if (isFound) return {};
+    if (HasBadSlice(text))
+        return fmt::format("{} has a slice that is not like [:8] or [2:5], with an end above its start", Excerpt(text));
     if (route != nullptr && route->isWrong) {
         for (std::size_t item = 0, count = walker.nearest.empty() ? route->meant.size() : 0; item < count; ++item)
             walker.nearest.push_back(Extend(isInScene ? "" : text.substr(0, rootLength), route->meant[item]));
@@ -418,6 +438,14 @@ FieldPath::Declared FieldPath::Declaration(const SceneManager& manager) {
     Declared declared{type->members.size() > 1 ? Text : Number};
     for (const Member& value : std::span{type->members}.subspan(1)) declared.choices.push_back(value.name);
     return declared;
+}
+
+Value FieldPath::Blank(const SceneManager& manager) {
+    Explain(manager, true);
+    const Route* const route = isInScene ? ofScene.get() : ofNode.get();
+    const std::string zeros(route != nullptr && route->isWhole ? FixedBytesOf(route->Types(), route->end) : 0, '\0');
+    ByteReader reader{zeros};
+    return zeros.empty() ? Value{} : Decode(route->Types(), route->end, reader);
 }
 
 const Numbers* FieldPath::NumbersOf(const Stateful& node, const Route& route) {
@@ -488,15 +516,6 @@ const Numbers* FieldPath::FindNumbersIn(const GameObject& object) { return Numbe
 std::uint64_t FieldPath::FoundObject() const {
     if (isInScene || root == Root::Service || nodes.size() != 1) return 0;
     return static_cast<const GameObject*>(nodes[0])->Id();
-}
-
-std::optional<std::size_t> FieldPath::Slots() const {
-    if (!isInScene && root == Root::Class && !index) return end != allItems ? std::optional{end - first} : std::nullopt;
-    if (!isInScene && !ofNode) return std::nullopt;
-    const Route& route = isInScene ? *ofScene : *ofNode;
-    const auto outermost = std::ranges::find(route.steps, everyItem, &PathStep::item);
-    if (outermost == route.steps.end() || outermost->end == allItems) return std::nullopt;
-    return outermost->end - outermost->first;
 }
 
 std::optional<std::ptrdiff_t> FieldPath::OffsetInScene(const SceneManager& manager) {

@@ -15,6 +15,19 @@ bool LeadsTo(std::string_view path, std::string_view wanted);
 /// True if the path has a "[*]" or a slice, and so names a list of values.
 bool NamesMany(std::string_view path);
 
+/// A path, cut at its outermost "[*]" or slice.
+struct PathSlice {
+    std::string before, after;
+    /// The elements that the slice names.
+    std::size_t first = 0, count = 0;
+
+    [[nodiscard]] std::string PathTo(std::size_t element) const {
+        return before + '[' + std::to_string(element) + ']' + after;
+    }
+};
+/// Nothing unless that is a slice with an end.
+std::optional<PathSlice> FindSlice(std::string_view path);
+
 /// How a field path can begin in this simulation: "energy", "objects.bullet", "services.wallet".
 std::vector<std::string> FieldRoots(const SceneManager& manager);
 /// By key, a list of the objects of each class, each with its "id" first.
@@ -61,6 +74,9 @@ public:
     /// For a path that Explain accepts.
     Declared Declaration(const SceneManager& manager);
 
+    /// A value of the shape that is declared for each place that the path names; null if that shape can vary.
+    Value Blank(const SceneManager& manager);
+
     /// Much faster than Read. Null if nothing is there, or if the path leads through a map or an optional, or to text
     /// or a list of lists. The result is good until the next call, or until the simulation changes.
     const Numbers* FindNumbers(const SceneManager& manager);
@@ -68,8 +84,6 @@ public:
     const Numbers* FindNumbersIn(const GameObject& object);
     /// The id of the one object that the last call has read; 0 if it read none, or several.
     [[nodiscard]] std::uint64_t FoundObject() const;
-    /// How many elements the outermost list of those numbers can have, if that is a slice with an end.
-    [[nodiscard]] std::optional<std::size_t> Slots() const;
     /// How far from the Scene those numbers lie, if they are at that place in every scene of its class.
     [[nodiscard]] std::optional<std::ptrdiff_t> OffsetInScene(const SceneManager& manager);
 

@@ -131,6 +131,8 @@ public:
             if (clock.handle != Clock{}) visit(clock);
         }
     }
+    /// A slot that is not in use has the empty handle.
+    [[nodiscard]] const std::vector<ClockRecord>& Slots() const { return records; }
     /// Oldest first.
     [[nodiscard]] std::vector<Clock> Roots() const;
     [[nodiscard]] std::vector<ClockInfo> Describe() const;

@@ -21,7 +21,7 @@ file(GLOB scripts CONFIGURE_DEPENDS *.ts)
 file(GLOB listed RELATIVE ${here} *.ts)
 list(FILTER listed EXCLUDE REGEX "\\.d\\.ts$")
 list(TRANSFORM listed REPLACE "ts$" "js")
-list(APPEND listed index.html page.css uplot.js uplot.css game.js game.wasm)
+list(APPEND listed index.html page.css uplot.js uplot.css game.js game.wasm game.wasm.gz)
 list(JOIN listed "\n" listed)
 file(CONFIGURE OUTPUT files.txt CONTENT "${listed}\n")
 add_custom_command(OUTPUT installed.stamp DEPENDS package-lock.json VERBATIM

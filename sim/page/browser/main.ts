@@ -62,10 +62,11 @@ async function fillHome(): Promise<void> {
     listRuns(kept.length === 0 && played ? [played] : kept, (run) => study(run.name, () => run));
 }
 
-async function endGame({ headline, cause }: Ending): Promise<void> {
+async function endGame({ headline, cause, again }: Ending): Promise<void> {
     byId("ended-keep").hidden = !(await stopPlaying());
     setText(byId("ended-headline"), headline);
     setText(byId("ended-cause"), cause ?? "");
+    setText(byId("ended-again"), again ?? "Play again");
     byId("ended").hidden = false;
     byId("ended").focus();
 }

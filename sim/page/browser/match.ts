@@ -5,7 +5,7 @@ import { type Ending, showWaiting, type Source } from "./play.js";
 import type { MatchFacts, PlayFacts } from "./protocol.js";
 
 /** In milliseconds. By default a server keeps a seat for a minute. */
-const [retryEvery, returnWithin] = [1000, 60_000];
+const [retryEvery, connectWithin, returnWithin] = [1000, 10_000, 60_000];
 
 /** What lets this tab back into its seat after a reload. No other tab or site can read it. */
 interface Seat {
@@ -64,6 +64,7 @@ function describe({ player, lobby, players, roundTrip }: MatchFacts): string {
 
 export class Match implements Source {
     readonly canWait = false;
+    readonly cannotBegin = "You could not join";
     private socket?: WebSocket;
     /** Set from when the connection is lost until the player is let in again. */
     private lostAt?: number;
@@ -75,7 +76,11 @@ export class Match implements Source {
             void engine.ask(verb, argument).catch(() => {});
         engine.onRecorded = (bytes) => {
             if (this.socket?.readyState !== WebSocket.OPEN) return;
-            bytes.length > 0 ? this.socket.send(bytes) : this.socket.close();
+            if (bytes.length > 0) return this.socket.send(bytes);
+            // A browser reports the close only once the server has answered, and a server that is gone never does.
+            this.socket.onclose = this.socket.onmessage = null;
+            this.socket.close();
+            order("closed", "it was closed");
         };
         this.connect = () =>
             new Promise((resolve, reject) => {
@@ -84,8 +89,10 @@ export class Match implements Source {
                     location.origin.replace(/^http/, "ws") + location.pathname.replace(/[^/]*$/, ""),
                 );
                 this.socket = Object.assign(socket, { binaryType: "arraybuffer" });
-                socket.onclose = () => reject(new Error("its server cannot be reached"));
+                const patience = setTimeout(() => socket.close(), connectWithin);
+                socket.onclose = () => reject(new Error("the server cannot be reached"));
                 socket.onopen = () => {
+                    clearTimeout(patience);
                     socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => order("receive", new Uint8Array(data));
                     socket.onclose = () => socket === this.socket && order("closed", "it was closed");
                     engine
@@ -100,7 +107,7 @@ export class Match implements Source {
         return this.connect();
     }
 
-    heed({ match, isOver, failure }: PlayFacts): Ending | undefined {
+    heed({ match, isOver, isLost, failure }: PlayFacts): Ending | undefined {
         if (this.isReturning) return undefined;
         if (match && !isOver) {
             if (match.secret !== seat.secret) keepSeat({ secret: match.secret });
@@ -109,13 +116,15 @@ export class Match implements Source {
             showWaiting("");
         }
         if (!isOver) return undefined;
-        const isLost = match?.isLost === true || this.lostAt !== undefined;
         if (isLost && performance.now() - (this.lostAt ??= performance.now()) < returnWithin)
             return void this.comeBack();
-        if (failure !== undefined)
-            return { headline: match ? "The game has failed" : "You could not join", cause: failure };
-        if (!match?.isSame) return { headline: "You are out of the game", cause: match?.ending };
-        return { headline: "The game is over", cause: `It ended on the server's hash, ${match.hash}.` };
+        if (!match) return { headline: this.cannotBegin, cause: failure, again: "Try again" };
+        if (failure !== undefined || !match.isSame)
+            return { headline: "You are out of the game", cause: failure ?? match.ending, again: "Join again" };
+        const cause = match.hash
+            ? `It ended on the server's hash, ${match.hash}.`
+            : "The host stopped before it began.";
+        return { headline: "The game is over", cause };
     }
 
     finish(): Promise<undefined> {

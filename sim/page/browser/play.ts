@@ -13,12 +13,16 @@ const stopPatience = 2000;
 export interface Ending {
     headline: string;
     cause?: string;
+    /** What the button that starts over says, if not "Play again". */
+    again?: string;
 }
 
 /** Where a game comes from: a scene, a moment of a recording, or a server. */
 export interface Source {
     /** A server's game cannot wait for a player who is away. */
     readonly canWait: boolean;
+    /** The headline for a `begin` that fails, if that is no fault of the game's. */
+    readonly cannotBegin?: string;
     /** Gets the engine ready for `show`. */
     begin(engine: Engine, closing: AbortSignal): Promise<void>;
     /** Gets each reply to `show`, and gives the ending if that is the last. */
@@ -67,7 +71,12 @@ export class Play {
         setText(byId("play-time"), asClock(0));
         const pad = new TouchPad(this.inputs.signal, send);
         this.grid.refit();
-        await this.source.begin(this.engine, this.inputs.signal);
+        try {
+            await this.source.begin(this.engine, this.inputs.signal);
+        } catch (error) {
+            if (this.source.cannotBegin === undefined) throw error;
+            return { headline: this.source.cannotBegin, cause: messageOf(error), again: "Try again" };
+        }
         this.readInputs(send);
         for (;;) {
             await nextFrame();

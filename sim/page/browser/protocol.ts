@@ -37,14 +37,14 @@ export interface MatchFacts {
     hash?: string;
     ending?: string;
     isSame?: boolean;
-    /** The connection ended before the game did, so the player may come back. */
-    isLost?: boolean;
 }
 
 export interface PlayFacts extends PictureFacts {
     now: number;
     isOver: boolean;
     failure?: string;
+    /** A match's connection broke before the game was over, so the player may come back. */
+    isLost?: boolean;
     warning: string;
     asked?: Asked;
     saves?: Record<string, string>;

@@ -8,6 +8,7 @@
 
 #include <tactus/batch/dataset.hpp>
 #include <tactus/batch/episode.hpp>
+#include <tactus/core/text.hpp>
 #include <tactus/files/files.hpp>
 #include <tactus/sockets/online.hpp>
 
@@ -70,10 +71,11 @@ public:
             actions.emplace(TheGame(), options);
             inForce.assign(actions->AtRest().begin(), actions->AtRest().end());
         }
-        if (manager.GetCurrentSceneKey() != options.scene) return;
-        if (!reader) reader.emplace(detail::FieldsOfPlayers(TheGame(), options).front(), manager);
+        if (!Suits(manager)) return;
         std::vector<double> observation(reader->ObservationSize()), action(actions->Size());
-        if (detail::ObservationReader::Signals signals; !reader->Read(manager, *scene, signals, observation.data()))
+        detail::ObservationReader::Signals signals;
+        if (!reader->Read(manager, *scene, signals, observation.data()) ||
+            signals[detail::ObservationReader::Done].value != 0)
             return;
         ReadActions(policy(CopyToArray<double>(detail::NumberType::Double, observation, {observation.size()})),
                     std::nullopt, options.controls.size(), action);
@@ -84,8 +86,24 @@ public:
     }
 
     Interrupts interrupts;
+    /// Why no scene has suited the task so far.
+    std::string refusal;
 
 private:
+    bool Suits(const SceneManager& manager) {
+        const std::string_view key = manager.GetCurrentSceneKey();
+        try {
+            if (!options.scene.empty() && key != options.scene)
+                throw InputError("the server's game is in the scene " + detail::Excerpt(key));
+            if (!reader) reader.emplace(detail::FieldsOfPlayers(TheGame(), options).front(), manager);
+            refusal.clear();
+            return true;
+        } catch (const InputError& error) {
+            if (!reader) refusal = error.what();
+            return false;
+        }
+    }
+
     nb::callable optionsFor, policy;
     FrontEndHooks hooks;
     BatchOptions options;
@@ -105,6 +123,7 @@ void JoinAsAgent(const std::string& link, const std::string& name, const nb::cal
         verdict = JoinGame(TheGame(), link, {.guest = {.name = name}, .frontEnd = &seat});
     }
     seat.interrupts.Pass();
+    if (!seat.refusal.empty()) throw InputError("the agent never acted: " + seat.refusal);
     if (verdict.kind != Verdict::Kind::Same) throw Error(verdict.ToText());
 }
 

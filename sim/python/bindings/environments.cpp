@@ -215,8 +215,13 @@ public:
         const InUse call{inUse};
         ExpectOpen();
         const std::size_t width = batch->ActionSize();
-        for (std::size_t row = 0; row < rows; ++row)
-            ReadActions(given[row], std::nullopt, controls, std::span{actions}.subspan(row * width, width));
+        for (std::size_t row = 0; row < rows; ++row) {
+            try {
+                ReadActions(given[row], std::nullopt, controls, std::span{actions}.subspan(row * width, width));
+            } catch (const InputError& error) {
+                throw InputError("player_" + std::to_string(row + 1) + ": " + error.what());
+            }
+        }
         Run([&] { batch->Step(actions); });
         return Results();
     }

@@ -40,9 +40,9 @@ public:
 
     /// Goes to a moment of a recording, by default its end.
     Simulation(const nb::bytes& path, std::optional<double> seconds, bool isRecorded) {
-        detail::Resumption::Options options{.rounding = 1ns};
-        // The instant of a step is rounded up to a nanosecond.
-        if (seconds) options.at = Duration{Seconds{*seconds}}.Nanoseconds() + 1ns;
+        detail::Resumption::Options options;
+        // Rounded up as the instant of a step is, but not for the rounding of `seconds` itself.
+        if (seconds) options.at = std::chrono::ceil<std::chrono::nanoseconds>(Seconds{*seconds * (1 - 1e-15)});
         if (isRecorded) options.recording.emplace();
         resumption.emplace(TheGame(), std::make_unique<std::ifstream>(detail::OpenToRead(ToString(path))), options);
         Interrupts interrupts;

@@ -21,7 +21,8 @@ def dataset(
     after that. With controls and keys, "actions" is a dict of the two. A choice of keys is -1 where no action holds
     just the keys that the player did.
 
-    An episode begins whenever `scene`, or else any scene that has the fields, can step and is not done.
+    An episode begins whenever `scene`, or else any scene that has the fields, can step and is not done. The options
+    that are only for an environment, such as `params` and `info`, are passed over.
     """
     task = Task(scene, players, options)
     arrays = _native.dataset(check.path("the recording", recording), task.native())
@@ -47,14 +48,15 @@ def join(
 ) -> None:
     """Plays in the game of a server, whose link `serve` or `play --listen` has printed, until that ends.
 
-    While the game is in `scene`, `policy` gets an observation every `repeat` steps, and returns the action. The options
-    are those of `make_parallel`, and the paths are those of whichever seat the server gives. Raises ValueError if the
-    server cannot be reached or refuses, and RuntimeError if the connection is lost or the game differs there.
+    While the game is in `scene`, or else in any that has the fields, and is not done, `policy` gets an observation
+    every `repeat` steps, and returns the action. The options are those of `make_parallel`, with the paths of whichever
+    seat the server gives. Raises ValueError if the server cannot be reached or refuses, or if no scene suited the task,
+    and RuntimeError if the connection is lost or the game differs there.
     """
-    scene = check.scene_key(scene)
     task = Task(scene, None, options)
-    # So that a wrong option is refused before a seat is taken.
-    _native.Environments(1, task.native(), 1, None)
+    if scene is not None:
+        # So that a wrong option is refused before a seat is taken.
+        _native.Environments(1, task.native(), 1, None)
     _native.join(
         check.text("the link", link),
         check.text("the name", name),

@@ -1,5 +1,6 @@
 """What the kinds of environment have in common."""
 
+import contextlib
 import copy
 import os
 from collections.abc import Mapping
@@ -24,14 +25,12 @@ RESET_OPTIONS = ("params", "snapshot")
 _MOST_THREADS = 1024
 
 
-def expect_no_other(options: Mapping[str, Any], *known: str) -> None:
+def expect_no_other(options: object, *known: str) -> None:
+    if not isinstance(options, Mapping):
+        raise check.refuse_type("the options of reset", "a dict", options)
     for name in options:
         if name not in known:
             raise ValueError(f"reset has no option {name!r}; its options are: {', '.join(known)}")
-
-
-def origin_of(params: object, snapshot: object) -> Origin:
-    return None if params is None else check.settings(0, params), None if snapshot is None else as_snapshot(snapshot)
 
 
 class CopiesWhole:
@@ -50,6 +49,7 @@ class Batch:
         self._shape = count, check.whole("threads", threads, 1, _MOST_THREADS), autoreset
         example = _native.Simulation(self.scene, task.native().settings)
         check.warn(example.warnings(), depth=3)
+        self._tried_params = set(task.supplies[0])
         self._open()
         self.metadata: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": example.rate() / task.repeat}
         # The results of a plain batch need no work in Python.
@@ -74,6 +74,18 @@ class Batch:
         self.__dict__.update(state)
         self._open()
         self.native.load_episodes(state["native"])
+
+    def origin_of(self, params: Any, snapshot: object) -> Origin:
+        """Checks the options of a reset. A parameter that the scene does not read gets a warning the first time."""
+        settings = None if params is None else check.settings(0, params)
+        if params is not None and not self._tried_params.issuperset(params):
+            self._tried_params.update(params)
+            own, assets, rates = self.task.supplies
+            # The reset itself reports a scene that refuses them.
+            with contextlib.suppress(ValueError, _native.SimulationError):
+                trial = _native.Simulation(self.scene, check.settings(0, {**own, **params}, assets, rates))
+                check.warn(trial.warnings(), depth=2)
+        return settings, None if snapshot is None else as_snapshot(snapshot)
 
     def observation_space(self, player: int = 0) -> spaces.Box:
         """Of one player, or else of the one who has the most numbers."""

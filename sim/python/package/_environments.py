@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from . import _arguments as check
 from . import _native
-from ._batch import RESET_OPTIONS, Batch, CopiesWhole, Info, Observation, Origin, expect_no_other, origin_of
+from ._batch import RESET_OPTIONS, Batch, CopiesWhole, Info, Observation, Origin, expect_no_other
 from ._simulation import Snapshot
 from ._task import RENDER_MODES, Options, Task
 
@@ -67,7 +67,7 @@ class Env(CopiesWhole, gymnasium.Env[Observation, Any]):
         origin: Origin = None, None
         if options:
             expect_no_other(options, *RESET_OPTIONS)
-            origin = origin_of(options.get("params"), options.get("snapshot"))
+            origin = self._batch.origin_of(options.get("params"), options.get("snapshot"))
         own = None if seed is None else check.whole("the seed", seed)
         drawn = own is None and self._np_random is not self._seeded_from and origin[1] is None
         observation, info = self._batch.native.reset_one(int(self.np_random.integers(2**63)) if drawn else own, *origin)
@@ -151,6 +151,9 @@ class VectorEnv(CopiesWhole, gymnasium.vector.VectorEnv[Observation, Any, NDArra
         for index in np.flatnonzero(mask & ~self._is_seeded).tolist():
             if seeds[index] is None and origins[index][1] is None:
                 seeds[index] = int(self.np_random.integers(2**63))
+            elif seeds[index] is None:
+                # This episode keeps the snapshot's chances, and the later ones need a seed to follow from.
+                self._batch.native.reset_some([(index, int(self.np_random.integers(2**63)), None, None)])
         results = self._reset([(index, seeds[index], *origins[index]) for index in origins], rows)
         self._is_seeded |= mask
         if isinstance(seed, int | np.integer):
@@ -193,14 +196,14 @@ class VectorEnv(CopiesWhole, gymnasium.vector.VectorEnv[Observation, Any, NDArra
 
     def _complete(self, results: Results) -> Results:
         observations, rewards, terminated, truncated, info = results
-        observations, fields = self._batch.task.convert(observations), self._read_info()
+        convert, fields = self._batch.task.convert, self._read_info()
         if not self._resets_in_same_step or not (ended := terminated | truncated).any():
-            return observations, rewards, terminated, truncated, self._with_recordings(info) | fields
+            return convert(observations), rewards, terminated, truncated, self._with_recordings(info) | fields
+        games, last = np.flatnonzero(ended[:: self._players]).tolist(), observations
+        observations, info = self._reset([(index, None, None, None) for index in games], ended)
         final = np.full(self.num_envs, None, object)
         for row in np.flatnonzero(ended):
-            final[row] = observations[row]
-        games = np.flatnonzero(ended[:: self._players]).tolist()
-        observations, info = self._reset([(index, None, None, None) for index in games], ended)
+            final[row] = convert(last[row])
         fields = {key: ended.copy() if key.startswith("_") else value for key, value in fields.items()}
         info.update(final_obs=final, _final_obs=ended.copy(), final_info=fields, _final_info=ended.copy())
         return observations, rewards, terminated, truncated, info
@@ -211,10 +214,14 @@ class VectorEnv(CopiesWhole, gymnasium.vector.VectorEnv[Observation, Any, NDArra
         return fields | {f"_{path}": np.ones(self.num_envs, bool) for path in fields}
 
     def _for_each_game(self, name: str, given: Any) -> list[Any]:
-        """Of a list with an item for each game or for each row, the item of each game."""
+        """Of a list with an item for each game or for each row, the first item of each game that is not None."""
         if len(given) not in (self._count, self.num_envs):
             raise ValueError(f"give one {name}, or one for each of the {self._count} environments, not {len(given)}")
-        return list(given)[:: len(given) // self._count]
+        items, each = list(given), len(given) // self._count
+        games = [[item for item in items[at : at + each] if item is not None] for at in range(0, len(items), each)]
+        if name != "seed" and any(item != game[0] for game in games for item in game):
+            raise ValueError(f"the players of one game must have the same {name}")
+        return [game[0] if game else None for game in games]
 
     def _seeds_of(self, seed: Any) -> list[int | None]:
         if seed is None:
@@ -229,7 +236,7 @@ class VectorEnv(CopiesWhole, gymnasium.vector.VectorEnv[Observation, Any, NDArra
             self._for_each_game(f"{name!r} option", given) if isinstance(given, list | tuple) else [given] * self._count
             for name, given in ((name, options.get(name)) for name in RESET_OPTIONS)
         )
-        return {index: origin_of(params[index], snapshots[index]) for index in np.flatnonzero(mask).tolist()}
+        return {index: self._batch.origin_of(params[index], snapshots[index]) for index in np.flatnonzero(mask).tolist()}
 
     def _reset(
         self, restarts: list[tuple[int, int | None, *Origin]], rows: NDArray[np.bool_]

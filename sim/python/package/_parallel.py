@@ -12,7 +12,8 @@ import numpy as np
 from gymnasium import spaces
 
 from . import _arguments as check
-from ._batch import RESET_OPTIONS, Batch, CopiesWhole, Info, Observation, expect_no_other, origin_of
+from . import _native
+from ._batch import RESET_OPTIONS, Batch, CopiesWhole, Info, Observation, expect_no_other
 from ._simulation import Snapshot
 from ._task import Task
 
@@ -63,7 +64,7 @@ class ParallelEnv(CopiesWhole, _Base):
         expect_no_other(
             {name: 0 for name in options if difflib.get_close_matches(str(name), RESET_OPTIONS)}, *RESET_OPTIONS
         )
-        origin = origin_of(options.get("params"), options.get("snapshot"))
+        origin = self._batch.origin_of(options.get("params"), options.get("snapshot"))
         if seed is None and not self._is_seeded and origin[1] is None:
             seed = int(np.random.default_rng().integers(2**63))
         rows = self._batch.native.reset_some([(0, None if seed is None else check.whole("the seed", seed), *origin)])
@@ -87,7 +88,11 @@ class ParallelEnv(CopiesWhole, _Base):
             raise ValueError(f"there is no agent {strangers[0]!r}; the agents are: {', '.join(agents)}")
         if missing := [agent for agent in agents if agent not in actions]:
             raise ValueError(f"the actions have none for {', '.join(missing)}")
-        rows, rewards, terminated, truncated, _ = self._batch.native.step_each([actions[agent] for agent in agents])
+        try:
+            rows, rewards, terminated, truncated, _ = self._batch.native.step_each([actions[agent] for agent in agents])
+        except _native.SimulationError:
+            self.agents = []
+            raise
         if terminated[0] or truncated[0]:
             self.agents = []
         earned, ended, cut = (

@@ -38,7 +38,10 @@ class Snapshot:
 
 
 def as_snapshot(given: Any) -> _native.Snapshot:
-    return (given if isinstance(given, Snapshot) else Snapshot(given))._native
+    if isinstance(given, Snapshot):
+        return given._native
+    # Another game's module has a class of its own.
+    return Snapshot(bytes(given) if type(given).__name__ == "Snapshot" else given)._native
 
 
 class Simulation:

@@ -121,12 +121,12 @@ class Task:
         return options
 
     def convert(self, observations: NDArray[Any]) -> NDArray[Any]:
-        """To `dtype`. Raises ValueError for a number that it cannot hold, though a float may be rounded."""
+        """To `dtype`. Raises RuntimeError for a number that it cannot hold, though a float may be rounded."""
         if observations.dtype == self.dtype:
             return observations
         with np.errstate(all="ignore"):
             converted = observations.astype(self.dtype)
         is_lost = ~np.isfinite(converted) if self.dtype.kind == "f" else converted != observations
         if is_lost.any():
-            raise ValueError(f"an observation has the number {observations[is_lost][0]}, which is no {self.dtype}")
+            raise RuntimeError(f"an observation has the number {observations[is_lost][0]}, which is no {self.dtype}")
         return converted

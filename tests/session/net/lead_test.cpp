@@ -72,6 +72,7 @@ BOOST_AUTO_TEST_CASE(a_guest_that_freezes_for_too_long_is_dropped_with_a_reason)
     kim.frozenUntil = model->now + 11s;
     model->Run(12s);
     BOOST_TEST(kim.guest->GetVerdict().notes.at(0) == "the server dropped this client: it was silent for 10s");
+    BOOST_TEST(kim.guest->IsLost());
 }
 
 BOOST_AUTO_TEST_CASE(the_lead_comes_back_after_a_stalled_network_and_after_a_stalled_server) {

@@ -346,7 +346,27 @@ BOOST_AUTO_TEST_CASE(a_client_notices_a_server_that_differs_babbles_or_goes_sile
     lonely.guest->Advance(now + 10s);
     for (Peer* peer : {&puzzled, &lonely}) {
         BOOST_TEST((peer->guest->IsOver() && peer->guest->GetVerdict().kind == Verdict::Kind::Damaged));
+        BOOST_TEST(peer->guest->IsLost() == (peer == &lonely));
     }
+}
+
+BOOST_AUTO_TEST_CASE(a_guest_that_is_told_of_a_fault_has_nothing_to_come_back_to) {
+    Open();
+    Peer& kim = Join();
+    Frames(2);
+    room->Finish("it stopped with an error");
+    Carry();
+    BOOST_TEST((kim.guest->IsOver() && !kim.guest->IsLost()));
+}
+
+BOOST_AUTO_TEST_CASE(refusals_past_sixty_a_minute_are_only_counted) {
+    Open();
+    serverLog.clear();
+    for (int count = 0; count < 500; ++count) room->LogRefusal("someone", "no");
+    BOOST_TEST(std::ranges::count(serverLog, '\n') == 60);
+    room->Advance(now + 61s);
+    room->LogRefusal("another", "no");
+    BOOST_TEST(serverLog.ends_with("without a line in this log: 440\nanother was refused: no\n"));
 }
 
 BOOST_AUTO_TEST_CASE(addresses_and_tokens_are_read_as_people_write_them) {

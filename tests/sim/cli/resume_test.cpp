@@ -32,6 +32,7 @@ BOOST_AUTO_TEST_CASE(a_run_that_is_resumed_ends_as_one_that_never_stopped) {
                Do("run walk --for 2s --inputs walk.txt").Hash());
     BOOST_TEST(Do("verify on.tactus").Is(0, "the same in 120 frames"));
     BOOST_TEST(Do("inspect on.tactus --inputs").Is(0, "0.11s"));
+    BOOST_TEST(Do("run --resume on.tactus --for 1s").err == "");
     BOOST_TEST(Load("walk.tactus") == original);
 }
 
@@ -76,6 +77,20 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_resumed_is_refused_with_its_cause) {
     Prepare("run walk --for 5s --inputs walk.txt --record long.tactus");
     Save("cut.tactus", Load("long.tactus").substr(0, Load("long.tactus").size() / 2));
     BOOST_TEST(Do("run --resume cut.tactus --at 4.9s --for 1s").Is(2, "cut short"));
+}
+
+BOOST_AUTO_TEST_CASE(a_save_that_the_recording_never_had_is_not_written_over) {
+    struct Saving : Scene {
+        void Start() override {}
+        void FixedUpdate() override { Emit("save", "theirs"); }
+        TACTUS_STATE(Saving, Scene)
+    };
+    game.AddScene<Saving>("saving");
+    game.AddSaveFile("save");
+    Prepare("run saving --for 0.1s --record saving.tactus");
+    Save("my.sav", "mine");
+    BOOST_TEST(Do("run --resume saving.tactus --for 0.1s --save save=my.sav").Is(0, "my.old-1.sav"));
+    BOOST_TEST(Load("my.old-1.sav") + Load("my.sav") == "minetheirs");
 }
 
 BOOST_AUTO_TEST_CASE(a_search_carries_on_from_the_moment_too) {

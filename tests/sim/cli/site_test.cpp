@@ -47,6 +47,21 @@ BOOST_AUTO_TEST_CASE(only_the_listed_files_are_served) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_file_is_sent_compressed_if_it_can_be_and_not_again_while_it_is_the_same) {
+    Save("files.txt", "index.html\ngame.wasm\ngame.wasm.gz\n");
+    Save("game.wasm.gz", "less");
+    HttpRequest request{.target = "/game.wasm", .host = "localhost"};
+    BOOST_TEST(*MakeSite().Answer(request).body == "code");
+    request.takesGzip = true;
+    const detail::HttpAnswer answer = MakeSite().Answer(request);
+    BOOST_TEST((*answer.body == "less" && answer.type == "application/wasm"));
+    BOOST_TEST(answer.Head().ends_with("Content-Encoding: gzip\r\n\r\n"));
+    request.knownTag = answer.tag;
+    BOOST_TEST(MakeSite().Answer(request).status == 304);
+    Save("game.wasm.gz", "more");
+    BOOST_TEST(MakeSite().Answer(request).status == 200);
+}
+
 BOOST_AUTO_TEST_CASE(only_this_machine_passes_as_host_and_only_its_own_page_as_origin) {
     for (const char* host : {"localhost:7460", "LOCALHOST:80", "127.0.0.1", "[::1]:7460"})
         BOOST_TEST(Connect(host) == 101, host);
@@ -69,14 +84,17 @@ BOOST_AUTO_TEST_CASE(the_public_address_passes_too_whether_or_not_a_proxy_keeps_
 }
 
 BOOST_AUTO_TEST_CASE(a_link_is_read_as_it_was_written_and_as_people_paste_it) {
-    const detail::ServerLink link{{"::1", 443}, true, "/tag/", "a token & more #=", "00ff"};
-    BOOST_TEST(link.ToText() == "https://[::1]/tag/#token=a%20token%20%26%20more%20%23%3D&key=00ff");
-    for (const std::string& text : {link.ToText(), " <" + link.ToText() + ">\n"})
-        BOOST_TEST(ParseLink(text).ToText() == link.ToText());
+    const std::string key(64, 'f');
+    const std::string link = detail::ServerLink{{"::1", 443}, true, "/tag/", "a token & more #=", key}.ToText();
+    BOOST_TEST(link == "https://[::1]/tag/#token=a%20token%20%26%20more%20%23%3D&key=" + key);
+    for (const std::string& text : {link, " <" + link + ">\n", "<" + link, link + ".", "(" + link + "),",
+                                    link.substr(0, 80) + " \r\n" + link.substr(80)})
+        BOOST_TEST(ParseLink(text).ToText() == link);
+    CHECK_BAD_INPUT(ParseLink(link.substr(0, 80)), "the link was cut");
     BOOST_TEST(ParseLink("7461").ToText() == "http://127.0.0.1:7461/#join");
     BOOST_TEST(ParseLink("games.example").ToText() == "https://games.example:7460/#join");
     CHECK_BAD_INPUT(ParseLink("ftp://games.example/#token=secret"), "\"ftp://games.example/\" does not");
-    CHECK_BAD_INPUT(ParseLink("http://games.example/#token=secret&key=00"), "must begin with https://");
+    CHECK_BAD_INPUT(ParseLink("http://games.example/#token=secret&key=" + key), "must begin with https://");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

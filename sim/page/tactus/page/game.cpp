@@ -194,6 +194,7 @@ void PageGuest::Receive(std::string_view bytes) {
 
 void PageGuest::AddFacts(Value& facts) {
     const Guest& guest = session->GetGuest();
+    facts.Add("isLost", guest.IsLost());
     if (!guest.Seat()) return;
     Value match = Value::Object();
     match.Add("player", guest.Seat()->player).Add("secret", Printable(guest.Seat()->secret));
@@ -208,9 +209,9 @@ void PageGuest::AddFacts(Value& facts) {
     }
     match.Add("players", std::move(players));
     if (const Verdict& verdict = guest.GetVerdict(); guest.IsOver()) {
-        const std::string ending = verdict.ToText();
-        match.Add("ending", ending).Add("isSame", verdict.kind == Verdict::Kind::Same);
-        match.Add("isLost", verdict.kind == Verdict::Kind::Damaged && ending.find(seatTakenOver) == std::string::npos);
+        const bool isCutShort = verdict.kind == Verdict::Kind::Damaged && !verdict.notes.empty();
+        match.Add("ending", isCutShort ? Printable(verdict.notes.front()) : verdict.ToText());
+        match.Add("isSame", verdict.kind == Verdict::Kind::Same);
     }
     facts.Add("match", std::move(match));
 }

@@ -30,13 +30,15 @@ Actions::Actions(const Game& game, const BatchOptions& options) : keySets(option
     keySets.emplace_back();
 }
 
-void Actions::Expect(std::span<const double> actions, std::size_t rows) const {
+void Actions::Expect(std::span<const double> actions, std::size_t rows, std::size_t players) const {
     if (actions.size() != rows * Size()) {
         throw InputError(fmt::format("the actions must be {} numbers, {} for each environment, and not {}",
                                      rows * Size(), Size(), actions.size()));
     }
     const auto whose = [&](std::size_t place) {
-        return rows > 1 ? fmt::format("the action of environment {}", place / Size()) : "the action";
+        const std::size_t row = place / Size();
+        return "the action" + (players > 1 ? fmt::format(" of player {}", row % players + 1) : "") +
+               (rows > players ? fmt::format(" of environment {}", row / players) : "");
     };
     for (std::size_t place = controls.size(); !keySets.empty() && place < actions.size(); place += Size()) {
         const double choice = actions[place], choices = atRest.back();
@@ -101,24 +103,29 @@ ObservationReader::ObservationReader(const AgentFields& fields, const SceneManag
 ObservationReader::Source ObservationReader::Resolve(const std::string& path, std::optional<Signal> signal,
                                                      const SceneManager& example) {
     Source source{FieldPath{path}, signal};
+    const std::optional<PathSlice> slice = FindSlice(path);
+    source.slots = slice ? slice->count : 0;
+    if (source.slots > limits::batchSlots)
+        throw InputError(fmt::format("{}: a slice can have at most {} slots", Excerpt(path), limits::batchSlots));
+    // Of one element.
+    std::size_t width = 0;
     if (const Numbers* const numbers = source.path.FindNumbers(example)) {
         source.count = numbers->Count();
-        source.slots = source.path.Slots().value_or(0);
-        source.isInObject = source.path.FoundObject() != 0 && source.slots == 0;
-        if (source.slots > limits::batchSlots)
-            throw InputError(fmt::format("{}: a slice can have at most {} slots", Excerpt(path), limits::batchSlots));
-        std::size_t width = numbers->layout->count;
+        source.isInObject = source.path.FoundObject() != 0 && !slice;
+        width = numbers->layout->count;
         for (std::size_t side = 1; side < numbers->outerShape.size(); ++side) width *= numbers->outerShape[side];
-        if (source.slots > 0) source.count = source.slots * (1 + width);
     } else {
         source.path.Expect(example);
-        if (source.path.Slots())
+        source.isDecoded = true;
+        FieldPath first{slice ? slice->PathTo(slice->first) : path};
+        if (!Decode(example, first)) {
             throw InputError(
-                fmt::format("{} is a slice, so its elements must be numbers of a fixed count", Excerpt(path)));
-        if (!Decode(example, source.path))
-            throw InputError(fmt::format("{} holds text or nothing, where numbers are needed", Excerpt(path)));
-        source.count = decoded.size();
+                slice ? fmt::format("the elements of {} must each be numbers of a fixed count", Excerpt(path))
+                      : fmt::format("{} holds text or nothing, where numbers are needed", Excerpt(path)));
+        }
+        width = source.count = decoded.size();
     }
+    if (slice) source.count = width > 0 ? source.slots * (1 + width) : 0;
     if (source.count == 0) {
         throw InputError(
             fmt::format("{} holds no numbers when the scene starts; for a list that grows, take a slice such as [:8]",
@@ -162,11 +169,13 @@ std::size_t ObservationReader::ReadOne(const SceneManager& manager, Source& sour
     if (source.slots > 0) {
         // A list that is gone counts as empty, but not one of another scene.
         if (numbers == nullptr && !source.path.Explain(manager, true).empty()) return 0;
-        const std::size_t width = source.count / source.slots - 1,
-                          filled = numbers != nullptr ? numbers->outerShape[0] : 0;
-        if (numbers != nullptr && numbers->Count() != filled * width) return numbers->Count();
-        decoded.resize(filled * width);
-        if (filled > 0) numbers->CopyTo(decoded.data());
+        const std::size_t width = source.count / source.slots - 1;
+        decoded.resize(numbers != nullptr ? numbers->Count() : 0);
+        if (!decoded.empty()) numbers->CopyTo(decoded.data());
+        if (numbers == nullptr && source.isDecoded) Decode(manager, source.path);
+        const std::size_t filled =
+            numbers != nullptr ? numbers->outerShape[0] : std::min(decoded.size() / width, source.slots);
+        if (decoded.size() != filled * width) return 0;
         for (std::size_t slot = 0; slot < filled; ++slot) {
             *out++ = 1;
             out = std::copy_n(&decoded[slot * width], width, out);

@@ -22,8 +22,8 @@ public:
     /// The action in force when an episode begins.
     [[nodiscard]] std::span<const double> AtRest() const { return atRest; }
 
-    /// Throws InputError unless these are good actions for so many rows.
-    void Expect(std::span<const double> actions, std::size_t rows) const;
+    /// Throws InputError unless these are good actions for so many rows, of which each environment has `players`.
+    void Expect(std::span<const double> actions, std::size_t rows, std::size_t players = 1) const;
     /// Gives `feed` the events that lead from the action in force to the next, and puts that one in force.
     template <class Feed>
     void Change(int player, double* inForce, const double* next, Feed feed) const {
@@ -121,6 +121,8 @@ private:
         std::size_t slots = 0;
         /// The path first led to a field of a single object.
         bool isInObject = false;
+        /// Its numbers can be had only by decoding its value.
+        bool isDecoded = false;
     };
 
     Source Resolve(const std::string& path, std::optional<Signal> signal, const SceneManager& example);

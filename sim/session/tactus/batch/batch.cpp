@@ -8,6 +8,7 @@
 #include <tactus/batch/environment.hpp>
 #include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/engine/prefetch.hpp>
 
 namespace tactus {
 namespace detail {
@@ -27,7 +28,7 @@ public:
     /// and none may throw.
     template <class Work>
     void Run(std::size_t indices, Work work) {
-        constexpr std::size_t longestRange = 32, rangesInShare = 8;
+        constexpr std::size_t longestRange = 64, rangesInShare = 8;
         const std::size_t lanes = Count();
         const std::size_t length = std::clamp<std::size_t>(indices / lanes / rangesInShare, 1, longestRange);
         if (lanes == 1) {
@@ -180,7 +181,7 @@ public:
 
     void Step(std::span<const double> given) {
         ExpectEpisodes();
-        task.actions.Expect(given, count * players);
+        task.actions.Expect(given, count * players, players);
         const std::size_t width = players * task.actions.Size();
         ForEach(count, std::identity{}, [&](Scratch& scratch, std::size_t index) {
             HasEnded(index) ? Begin(scratch, index, std::nullopt, nullptr) : Act(scratch, index, &given[index * width]);
@@ -288,10 +289,14 @@ private:
             return origin;
         }
         if (trial.manager->HasQuit()) throw InputError("the game has quit where the episode would begin");
-        if (const detail::Agents fitted{task.fields, *trial.manager, true}; fitted.observationSize != observationSize) {
-            throw InputError(
-                fmt::format("an observation would have {} numbers and not {}; a slice such as [:8] is padded",
-                            fitted.observationSize, observationSize));
+        // Throws if the paths do not give the numbers that they must.
+        detail::Agents readers = *task.agents;
+        std::vector<double> numbers(players * (observationSize + infoSize + 1));
+        try {
+            trial.episode.Begin(
+                readers, {numbers.data(), &numbers[players * observationSize], &numbers[numbers.size() - players]});
+        } catch (const Error& misfit) {
+            throw InputError(misfit.what());
         }
         return origin;
     }
@@ -308,12 +313,25 @@ private:
         return true;
     }
 
+    static constexpr std::size_t mostInCache = 128;
+
+    static void Prefetch(const Slot& next, const Slot& afterNext) {
+        if (next.environment.simulation == nullptr || afterNext.environment.simulation == nullptr) return;
+        detail::PrefetchEngine(*afterNext.environment.simulation);
+        detail::PrefetchState(*next.environment.simulation);
+        const std::string_view actions = next.current.actions.Bytes();
+        detail::Prefetch<1>(actions.data() + actions.size());
+    }
+
     /// Calls `work` for each place below `places`, on the workers. `indexAt` gives the environment of a place.
     template <class IndexAt, class Work>
     void ForEach(std::size_t places, IndexAt indexAt, Work work) {
         lanes.Run(places, [&](std::size_t lane, std::size_t first, std::size_t end) {
             Scratch& scratch = scratches[lane];
             for (std::size_t place = first; place < end; ++place) {
+                // Only within the range, since another thread may have the next.
+                if (count > mostInCache && place + 2 < end)
+                    Prefetch(slots[indexAt(place + 1)], slots[indexAt(place + 2)]);
                 try {
                     if (place == first && IsInterrupted()) return;
                     work(scratch, place);

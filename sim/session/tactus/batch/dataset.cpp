@@ -33,7 +33,11 @@ public:
     ~DatasetMaker() override { manager.Detach(*this); }
 
     Dataset Finish() {
-        if (!agents) throw InputError(refusal.empty() ? "no scene of the recording suits these options" : refusal);
+        if (!agents)
+            throw InputError(
+                refusal.empty()
+                    ? fmt::format("no scene of the recording suits these options with {} players in it", fields.size())
+                    : refusal);
         return std::move(made);
     }
 
@@ -54,7 +58,7 @@ private:
 
         const ClockRecord* const clock = simulation.GetTimeline().Find(awaited.first);
         const bool hasStepped = awaited.first != Clock{} && (clock == nullptr || clock->ticks != awaited.second);
-        if (hasStepped) hasNewcomer = false;
+        if (hasStepped) std::erase(unaware, stack.back());
         const bool isLastStep = stepsLeft == 1;
         if (stage == Stage::Stepping && (hasStepped || episode.IsOver())) {
             if (stepsLeft == options.repeat) InferActions();
@@ -67,6 +71,8 @@ private:
         if (hasStepped) std::ranges::fill(pressed, KeySet{});
         if (stage == Stage::Between) Begin();
         const ClockRecord* const next = stage != Stage::Waiting ? episode.RunningClock() : nullptr;
+        stack.clear();
+        for (const auto& stacked : simulation.scenes.Scenes()) stack.push_back(stacked->id);
         awaited = next != nullptr ? std::pair{next->handle, next->ticks} : std::pair{Clock{}, std::uint64_t{0}};
     }
 
@@ -77,7 +83,7 @@ private:
         if (event.kind == Event::Kind::Press) held[seat].set(key), pressed[seat].set(key);
         if (event.kind == Event::Kind::Release) held[seat].reset(key);
         if (LosesKeys(event)) held[seat].reset();
-        hasNewcomer = hasNewcomer || event.kind == Event::Kind::Join;
+        if (event.kind == Event::Kind::Join) unaware = stack;
     }
 
     /// Several players begin once the scene has had a step in which to see all of them join.
@@ -85,7 +91,8 @@ private:
         const auto isAgent = [&](const PlayerInfo& player) {
             return std::cmp_less_equal(player.number, fields.size());
         };
-        return fields.size() == 1 || (!hasNewcomer && !std::ranges::count(arrived, Event::Kind::Join, &Event::kind) &&
+        return fields.size() == 1 || (std::ranges::count(unaware, simulation.scenes.Scenes().back()->id) == 0 &&
+                                      !std::ranges::count(arrived, Event::Kind::Join, &Event::kind) &&
                                       std::cmp_equal(std::ranges::count_if(manager.Players(), isAgent), fields.size()));
     }
 
@@ -166,7 +173,8 @@ private:
     Controls controls;
     std::vector<KeySet> held, pressed;
     std::vector<Event> arrived;
-    bool hasNewcomer = false;
+    /// The scenes as they last were, and those of them that have not stepped since a player joined.
+    std::vector<NodeId> stack, unaware;
 
     Stage stage = Stage::Between;
     std::chrono::nanoseconds lookedAt{};

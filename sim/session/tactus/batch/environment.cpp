@@ -33,6 +33,7 @@ AgentTask::AgentTask(const Game& game, BatchOptions given)
         if (std::exchange(depth, 1) == 1) throw;
         resolve();
     }
+    if (depth > 0) playedScene = SimulationOf(first).scenes.Scenes()[depth - 1]->type->key;
 }
 
 void Environment::Start(const AgentTask& task, const EpisodeLog& log) {
@@ -45,10 +46,17 @@ void Environment::Start(const AgentTask& task, const EpisodeLog& log) {
         if (log.origin) {
             for (const auto& [key, value] : log.origin->params) settings.params[key] = value;
         }
+        simulation = nullptr;
         simulation = &SimulationOf(manager.emplace(task.game, std::move(settings)));
         episode.Watch(*manager, task.depth, task.agents && task.agents->readsObjects);
         if (log.origin && log.origin->snapshot) {
             manager->Restore(*log.origin->snapshot);
+            const auto& scenes = simulation->scenes.Scenes();
+            if (!manager->HasQuit() &&
+                (scenes.size() < task.depth || scenes[task.depth - 1]->type->key != task.playedScene)) {
+                throw InputError(fmt::format("the snapshot is of the scene {}, and not {}",
+                                             Excerpt(manager->GetCurrentSceneKey()), Excerpt(task.playedScene)));
+            }
             if (log.origin->reseeds) manager->Reseed(log.seed);
         } else {
             manager->LoadScene(task.options.scene);
@@ -100,8 +108,9 @@ inline void Environment::StepScene() {
 
 bool Environment::Act(const AgentTask& task, Agents& agents, const Rows& rows, const double* action) {
     const std::size_t size = task.actions.Size();
-    for (std::size_t seat = 0; seat < task.fields.size(); ++seat) {
-        task.actions.Change(static_cast<int>(seat + 1), &inForce[seat * size], action + seat * size,
+    int player = 1;
+    for (std::size_t place = 0; place < inForce.size(); place += size) {
+        task.actions.Change(player++, &inForce[place], action + place,
                             [&](Event&& event) { simulation->FeedForFrame(std::move(event)); });
     }
     episode.BeginAction(agents, rows);

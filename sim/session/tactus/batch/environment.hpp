@@ -35,6 +35,8 @@ struct AgentTask {
     std::vector<AgentFields> fields;
     /// The place on the stack, from 1, of the scene that the agents play.
     std::size_t depth = 1;
+    /// That scene's key.
+    std::string playedScene;
     /// Each thread takes a copy.
     std::optional<Agents> agents;
     /// Is asked between the steps of an action that has several.
@@ -53,6 +55,8 @@ public:
     [[nodiscard]] std::uint64_t DigestOfState(StatePacker& packer) const;
 
     std::optional<SceneManager> manager;
+    /// That of the manager; null while there is none.
+    Simulation* simulation = nullptr;
     Episode episode;
 
 private:
@@ -62,7 +66,6 @@ private:
     /// Runs frames while the scene is covered or its clock stands still.
     void AwaitScene();
 
-    Simulation* simulation = nullptr;
     boost::container::small_vector<double, 2> inForce;
     /// The manager has the task's own scene and settings, so Reset can begin the next episode.
     bool isUsual = false;

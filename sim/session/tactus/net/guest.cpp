@@ -109,6 +109,7 @@ public:
     std::optional<GuestSeat> seat;
     std::optional<Lobby> lobby;
     bool over = false;
+    bool isLost = false;
 
 private:
     [[nodiscard]] bool IsPredicting() const {
@@ -124,6 +125,7 @@ private:
                 const std::optional<detail::NetMessage> message = reader.Next();
                 if (!message) return false;
                 if (const auto* farewell = std::get_if<detail::Goodbye>(&*message)) {
+                    isLost = farewell->isSeatKept;
                     fault = fmt::format("the server {} this client: {}", seat ? "dropped" : "refused",
                                         detail::Printable(farewell->reason.substr(0, longestReason)));
                 } else {
@@ -263,9 +265,10 @@ private:
 
     void ExpectServer(Time now) {
         if (over) return;
-        if (loss) return Fail("the connection ended before the game did: " + *loss);
         const Time patience = seat ? limits::silence : limits::handshake;
-        if (now - lastHeard >= patience) Fail(fmt::format("the server was silent for {}", FormatDuration(patience)));
+        isLost = loss || now - lastHeard >= patience;
+        if (loss) return Fail("the connection ended before the game did: " + *loss);
+        if (isLost) Fail(fmt::format("the server was silent for {}", FormatDuration(patience)));
     }
 
     void Fail(const std::string& why) {
@@ -326,6 +329,7 @@ Guest::Time Guest::Advance(Time now) { return client->Advance(now - client->bega
 bool Guest::Send(const Event& event, Time now) { return client->Send(event, now - client->began); }
 void Guest::Leave() { client->Leave(); }
 bool Guest::IsOver() const { return client->over; }
+bool Guest::IsLost() const { return client->isLost; }
 const SceneManager* Guest::Shown() const { return client->Shown(); }
 const SceneManager* Guest::Confirmed() const { return client->Confirmed(); }
 const Verdict& Guest::GetVerdict() const { return client->GetVerdict(); }

@@ -87,6 +87,8 @@ public:
     /// Gives up the seat, and closes the link.
     void Leave();
     [[nodiscard]] bool IsOver() const;
+    /// It is over because the connection broke, stalled or was too slow, so it makes sense to join again.
+    [[nodiscard]] bool IsLost() const;
 
     /// The simulation to draw. It is null at first, and any Advance may make it another.
     [[nodiscard]] const SceneManager* Shown() const;

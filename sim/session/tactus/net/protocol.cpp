@@ -66,6 +66,23 @@ std::string PercentDecoded(std::string_view text) {
     return decoded;
 }
 
+/// Reads what follows a link's `#`. It may have been copied from several rows of a screen, or from a sentence.
+void ReadFragment(std::string fragment, ServerLink& link) {
+    constexpr std::size_t keyDigits = 64;
+    std::erase_if(fragment, [](char letter) { return letter == '\r' || letter == '\n' || letter == ' '; });
+    fragment.erase(fragment.find_last_not_of(".,)>\"'") + 1);
+    for (std::string_view rest = fragment; !rest.empty();) {
+        const std::string_view item = rest.substr(1, rest.find('&', 1) - 1);
+        if (item.starts_with("token=")) link.token = PercentDecoded(item.substr(6));
+        if (item.starts_with("key=")) {
+            link.key = Lower(item.substr(4));
+            if (link.key.size() != keyDigits || link.key.find_first_not_of("0123456789abcdef") != std::string::npos)
+                throw InputError(fmt::format("the link was cut or changed: its key should have {} digits", keyDigits));
+        }
+        rest.remove_prefix(item.size() + 1);
+    }
+}
+
 }  // namespace
 
 std::string ServerLink::Authority() const {
@@ -81,9 +98,9 @@ std::string ServerLink::ToText() const {
 ServerLink ParseLink(std::string_view text) {
     text = Trim(text.substr(0, text.find_last_not_of("\r\n") + 1));
     // A link that was copied from a message may have come with its brackets or quotes.
-    if (text.size() > 2 && std::string_view{"<\"'"}.find(text.front()) != std::string_view::npos)
-        text = text.substr(1, text.size() - 2);
-    std::string_view fragment = text.substr(std::min(text.find('#'), text.size()));
+    text.remove_prefix(std::min(text.find_first_not_of("(<\"'"), text.size()));
+    text = text.substr(0, text.find_last_not_of(")>\"'") + 1);
+    const std::string_view fragment = text.substr(std::min(text.find('#'), text.size()));
     text.remove_suffix(fragment.size());
     ServerLink link;
     const std::size_t schemeEnd = text.find("://");
@@ -103,12 +120,7 @@ ServerLink ParseLink(std::string_view text) {
         hasScheme ? scheme == "https" : !link.address.IsLoopback() || fragment.find("key=") != std::string_view::npos;
     if (hasScheme && (authority.find(':') == std::string_view::npos || authority.ends_with(']')))
         link.address.port = link.isEncrypted ? 443 : 80;
-    while (!fragment.empty()) {
-        const std::string_view item = fragment.substr(1, fragment.find('&', 1) - 1);
-        if (item.starts_with("token=")) link.token = PercentDecoded(item.substr(6));
-        if (item.starts_with("key=")) link.key = item.substr(4);
-        fragment.remove_prefix(item.size() + 1);
-    }
+    ReadFragment(std::string{fragment}, link);
     if (link.token.size() > limits::tokenBytes) throw InputError("the link's token is too long");
     if (!link.key.empty() && !link.isEncrypted) throw InputError("a link with a key must begin with https://");
     return link;
@@ -148,7 +160,6 @@ struct MessageWriter {
         WriteEventBody(writer, event);
     }
     void operator()(const StreamPart& part) const { writer.PutBytes(part.bytes); }
-    void operator()(const Goodbye& farewell) const { writer.PutBytes(farewell.reason); }
     void operator()(const auto& fields) const { Write(writer, fields); }
 
     ByteWriter& writer;
@@ -172,7 +183,7 @@ NetMessage DecodeMessage(std::size_t kind, std::string_view body) {
         case 3: Read(reader, message.emplace<3>()); break;
         case 4: Read(reader, message.emplace<4>()); break;
         case 5: message.emplace<5>().bytes = reader.GetBytes(body.size()); break;
-        case 6: message.emplace<6>().reason = reader.GetBytes(body.size()); break;
+        case 6: Read(reader, message.emplace<6>()); break;
         case 7: Read(reader, message.emplace<7>()); break;
         case 8: Read(reader, message.emplace<8>()); break;
         default: Read(reader, message.emplace<9>());

@@ -87,9 +87,6 @@ bool IsSameToken(std::string_view given, std::string_view wanted);
 
 inline constexpr std::uint32_t protocolVersion = 3;
 
-/// Why a guest is dropped when another shows its secret. A guest that is told this must not come back by itself.
-inline constexpr std::string_view seatTakenOver = "its player came back on another connection";
-
 /// The longest that a Room or a Guest goes without asking for a call.
 inline constexpr std::chrono::milliseconds timeoutCheckEvery{100};
 
@@ -167,7 +164,10 @@ struct StreamPart {
 /// Why the server refuses or drops a client. From a client, it gives up the seat.
 struct Goodbye {
     std::string reason{};
+    /// The connection was at fault and the client was not, so it may come back by itself.
+    bool isSeatKept = false;
 };
+BOOST_DESCRIBE_STRUCT(Goodbye, (), (reason, isSeatKept))
 
 /// A message's index in this variant is its kind on the wire.
 using NetMessage =

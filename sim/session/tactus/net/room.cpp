@@ -239,13 +239,13 @@ std::optional<int> Room::FindFreeSeat(const std::string& name) const {
 std::pair<int, std::string> Room::FindSeat(const Hello& hello) {
     if (const std::optional<int> owner = seats.OwnerOf(hello.secret)) {
         const auto old = std::ranges::find(clients, *owner, [](const auto& entry) { return entry.second.player; });
-        if (old != clients.end()) Dismiss(old->first, std::string{seatTakenOver});
+        if (old != clients.end()) Dismiss(old->first, "its player came back on another connection");
         return {*owner, hello.secret};
     }
     const std::optional<int> player = FindFreeSeat(hello.name);
     if (!player) {
         const bool isKept = seats.Taken() < options.mostPlayers;
-        throw Error(fmt::format("the game is full, at {} players{}; --watch needs no seat", options.mostPlayers,
+        throw Error(fmt::format("the game is full, at {} players{}; `join --watch` needs no seat", options.mostPlayers,
                                 isKept ? ", since a seat is being kept for one who may come back" : ""));
     }
     std::string secret;
@@ -375,6 +375,7 @@ void Room::Publish() {
 
 void Room::CheckTimeouts() {
     nextTimeoutCheck = latest + timeoutCheckEvery;
+    if (latest >= refusalsUntil) SumUpRefusals();
     for (const Id id : Ids()) {
         const Client& client = clients.at(id);
         if (!client.cursor && latest - client.lastHeard >= limits::handshake) {
@@ -388,6 +389,7 @@ void Room::CheckTimeouts() {
 void Room::Finish(const std::string& fault) {
     if (std::exchange(finished, true)) return;
     endingFault = fault;
+    SumUpRefusals();
     broadcast.Finish(fault.empty());
     for (const Id id : Ids()) {
         if (!clients.at(id).cursor) Dismiss(id, "the game is over");
@@ -402,11 +404,24 @@ void Room::Disconnect(Id id) {
     Remove(id, Seat::Kept);
 }
 
+void Room::LogRefusal(const std::string& who, const std::string& why) {
+    if (recentRefusals == 0) refusalsUntil = latest + 1min;
+    if (++recentRefusals <= limits::loggedRefusalsPerMinute)
+        Log(fmt::format("{} was refused: {}", who, Printable(why)));
+}
+
+void Room::SumUpRefusals() {
+    const std::size_t count = std::exchange(recentRefusals, 0);
+    if (count > limits::loggedRefusalsPerMinute)
+        Log(fmt::format("connections refused without a line in this log: {}", count - limits::loggedRefusalsPerMinute));
+}
+
 void Room::Dismiss(Id id, const std::string& reason, Seat seat) {
     const Client& client = clients.at(id);
     ++(client.cursor ? counts.dropped : counts.refused);
-    Log(fmt::format("{} was {}: {}", client.Describe(), client.cursor ? "dropped" : "refused", Printable(reason)));
-    client.link->Send(Encode(Goodbye{reason}));
+    client.cursor ? Log(client.Describe() + " was dropped: " + Printable(reason))
+                  : LogRefusal(client.Describe(), reason);
+    client.link->Send(Encode(Goodbye{reason, seat == Seat::Kept}));
     Remove(id, seat);
 }
 

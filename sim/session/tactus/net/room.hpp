@@ -137,6 +137,8 @@ public:
     /// Call when a link has sent all that it had queued.
     void Drained(Id id);
     void Disconnect(Id id);
+    /// Logs that a connection was refused. Anyone can cause that, so past a limit such lines are only counted.
+    void LogRefusal(const std::string& who, const std::string& why);
 
     /// Seats the hosting player, who needs no Guest, and returns their number. Throws if there is no seat.
     int AddLocalPlayer(const std::string& name);
@@ -191,6 +193,7 @@ private:
     void Publish();
     void SendStream(Id id);
     void CheckTimeouts();
+    void SumUpRefusals();
     void Dismiss(Id id, const std::string& reason, Seat seat = Seat::GivenUp);
     void Remove(Id id, Seat seat);
     void Log(const std::string& line) const;
@@ -219,6 +222,9 @@ private:
     /// The latest `now` that any call was given.
     Time latest{};
     Time nextTimeoutCheck = Time::min();
+    /// The refusals of the minute that ends at `refusalsUntil`.
+    std::size_t recentRefusals = 0;
+    Time refusalsUntil{};
     bool started = false;
     bool finished = false;
     bool hasToldOfBlocker = false;

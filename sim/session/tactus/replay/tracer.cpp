@@ -60,7 +60,16 @@ Tracer::Tracer(SceneManager& manager, Sink sink, const std::vector<std::string>&
         if (columns.emplace(path, columns.size() + 1).second) header += ',' + CsvCell(path);
     };
     if (fields.empty()) fields.emplace_back();
-    for (FieldPath& field : fields) field.ForEachScalar(manager, addColumn);
+    for (FieldPath& field : fields) {
+        if (const auto slice = FindSlice(field.Text()); slice && !NamesMany(slice->after)) {
+            const Value blank = field.Blank(manager);
+            const bool isPadded =
+                blank.shape != Value::Shape::Scalar || !std::holds_alternative<std::monostate>(blank.scalar);
+            for (std::size_t slot = 0; isPadded && slot < std::min(slice->count, limits::traceSlots); ++slot)
+                ForEachScalar(blank, slice->PathTo(slice->first + slot), addColumn);
+        }
+        field.ForEachScalar(manager, addColumn);
+    }
     for (FieldPath& field : std::span{fields}.first(paths.size())) {
         const std::optional<SceneManager> other = StartSceneWith(manager, field, true);
         const SceneManager& example = other ? *other : manager;

@@ -141,13 +141,18 @@ ReplaySession::ReplaySession(Player& player, double speed) : player(player), vie
 }
 
 std::optional<Session::Time> ReplaySession::Advance(Time now) {
-    if (!hasLeft && IsBusy()) return WorkOn(now), 0ns;
+    if (!hasLeft && IsBusy()) {
+        WorkOn(now);
+        return 0ns;
+    }
     frames.SetPaused(view.paused || suspended || hasLeft, now);
     if (frames.RunIfDue(now)) changed = true;
     // A stretch with no frames, or one that fails, is not repeated.
     const Verdict& verdict = player.GetVerdict();
-    if (loops && !view.paused && !frames.HasFramesLeft() && verdict.kind == Verdict::Kind::Same && verdict.frame > 0)
-        return Seek(0ns), 0ns;
+    if (loops && !view.paused && !frames.HasFramesLeft() && verdict.kind == Verdict::Kind::Same && verdict.frame > 0) {
+        Seek(0ns);
+        return 0ns;
+    }
     if (!frames.HasFramesLeft() && !std::exchange(view.paused, true)) {
         changed = true;
         drawnAt.reset();
@@ -207,7 +212,10 @@ bool ReplaySession::TakeChange(Time now) {
     // On the way, drawing would only slow the work.
     const Time rest = IsBusy() ? 100ms : leastBetweenPictures;
     if (!changed || (drawnAt && now - *drawnAt < rest)) return false;
-    if (!drawnAt && goal) return drawnAt = now, false;
+    if (!drawnAt && goal) {
+        drawnAt = now;
+        return false;
+    }
     changed = false;
     drawnAt = shown = now;
     return true;
@@ -251,7 +259,7 @@ void ReplaySession::TakeKey(Key key, Time now) {
     const Time instant = std::min(Position(), player.GetSpan().value_or(Player::Span{{}, Position()}).end);
     switch (key) {
         case Key::Q: return Leave();
-        case Key::Escape: return IsBusy() ? (view.paused = true, Interrupt()) : Leave();
+        case Key::Escape: view.paused = true; return IsBusy() ? Interrupt() : Leave();
         case Key::T: return TakeOver();
         case Key::V: return ChangeViewer();
         case Key::Space: return SetPaused(!view.paused);

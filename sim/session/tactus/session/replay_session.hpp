@@ -37,6 +37,7 @@ public:
     [[nodiscard]] bool IsOnBar(Point point) const { return showsBar && bar.Contains(point); }
     [[nodiscard]] std::optional<std::chrono::nanoseconds> InstantAt(int column) const;
 
+    Panel panel = Panel::None;
     double speed = 1;
     bool paused = false;
     bool showsBar = true;
@@ -61,7 +62,6 @@ private:
 
     Player& player;
     std::optional<Player::Span> span;
-    Panel panel = Panel::None;
     Rect bar;
     /// The latest presses, which are shown for a moment even if the key is up again.
     std::deque<Event> recent;

@@ -22,9 +22,13 @@ namespace {
 
 /// Each stretch after a reload has a file of its own, beside the first.
 std::string ChooseRecordingPath(Invocation& invocation, const std::optional<std::string>& chosen) {
-    if (invocation.handoff && !invocation.handoff->recordings.empty())
-        return FreeNameBeside(NativePath(invocation.handoff->recordings.front()), "part").string();
-    if (chosen) return *chosen;
+    if (invocation.handoff && !invocation.handoff->recordings.empty()) {
+        // A clean build may have removed the folder.
+        const auto part = FreeNameBeside(NativePath(invocation.handoff->recordings.front()), "part");
+        if (MakeNewFile(part)) return part.string();
+    } else if (chosen) {
+        return *chosen;
+    }
     const auto folder = RecordingFolder(invocation.game.Name(), std::getenv("XDG_STATE_HOME"), std::getenv("HOME"));
     const Arguments& arguments = invocation.arguments;
     return StartKeptRecording(folder, std::time(nullptr), limits::keptRecordings,
@@ -82,8 +86,7 @@ void PlayAsHost(SceneRun& run, Server& server, Display& display) {
 
 void PlayAlone(SceneRun& run, EventLoop& loop, Display& display, Rate fps, int player, std::optional<Handoff> reload) {
     LiveSession session{run.manager, fps, ProcessorTime, player};
-    if (run.invocation.handoff) session.Note(DescribeReload(run.notes));
-    if (!run.invocation.handoff && !run.notes.empty()) session.Note(Printable(run.notes.front()));
+    session.Note(DescribeStart(run.invocation, run.notes));
     run.outputs.PassTo(session);
     std::optional<Reloader> reloader;
     const auto complete = [&](Handoff& handoff) {
@@ -114,10 +117,16 @@ Status PlayRecorded(SceneRun& run, Display& display, const std::vector<std::stri
     } catch (...) {
         display.Close();
         invocation.console.err << Farewell(recordings);
+        if (invocation.arguments.Has("--reload"))
+            invocation.console.err << "to carry on from before the failure, add: --resume "
+                                   << ShellWord(recordings.back()) << '\n';
         throw;
     }
     display.Close();
-    if (invocation.successor && invocation.signal == 0) return run.outputs.FinishSaves(), Status::Good;
+    if (invocation.successor && invocation.signal == 0) {
+        run.outputs.FinishSaves();
+        return Status::Good;
+    }
     run.Warn();
     run.outputs.Report();
     invocation.Print(Farewell(recordings));
@@ -166,7 +175,7 @@ Status PlayOn(Invocation& invocation, std::unique_ptr<Resumption> resumption, in
     std::optional<Handoff> reload = ReadReload(invocation);
     invocation.handoff.reset();
     SceneRun run{invocation, {}, {}, std::move(resumption)};
-    run.notes.push_back(fmt::format("you have taken over at {:.2f}s", ToSeconds(run.manager.Now())));
+    run.notes.insert(run.notes.begin(), fmt::format("you have taken over at {:.2f}s", ToSeconds(run.manager.Now())));
     const std::vector recordings{ChooseRecordingPath(invocation, {})};
     if (reload) {
         reload->recordings = recordings;

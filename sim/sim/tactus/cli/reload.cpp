@@ -59,10 +59,9 @@ void ReceiveHandoff(Invocation& invocation) {
     if (inheritance->isTrial) EndTrial(fault);
 }
 
-std::string DescribeReload(const std::vector<std::string>& notes) {
-    std::string sentence = "reloaded";
-    for (const std::string& note : notes) sentence += "; " + Printable(note);
-    return sentence;
+std::string DescribeStart(const Invocation& invocation, std::vector<std::string> notes) {
+    if (invocation.handoff) notes.insert(notes.begin(), "reloaded");
+    return Printable(Join(notes, "; "));
 }
 
 Reloader::Reloader(Invocation& invocation, EventLoop& loop, Display& display, Session& session, Handoff handoff,
@@ -83,8 +82,11 @@ Reloader::Reloader(Invocation& invocation, EventLoop& loop, Display& display, Se
 void Reloader::Poll() {
     Stamps stamps{StampOf(handoff.program)};
     for (const auto& [name, path] : assetPaths) stamps.push_back(StampOf(path));
-    const bool isSettled =
-        std::exchange(seen, stamps) == stamps && std::ranges::count(stamps, std::optional<FileStamp>{}) == 0;
+    const bool isSame = std::exchange(seen, stamps) == stamps;
+    if (!isSame) seenSince = SteadyNow();
+    // An editor or a linker may remove a file before it writes it.
+    const bool isAllThere = std::ranges::count(stamps, std::optional<FileStamp>{}) == 0;
+    const bool isSettled = isSame && stamps.front() && (isAllThere || SteadyNow() - seenSince > 1s);
     if (isSettled && stamps != tried && !session.IsOver() && Attempt()) tried = stamps;
     timer->expires_after(3ms);
     timer->async_wait([this, weak = std::weak_ptr{timer}](boost::system::error_code /*error*/) {

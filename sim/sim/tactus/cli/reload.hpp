@@ -13,6 +13,14 @@
 // --reload: carries a game on in a new build of its program, or with new assets.
 namespace tactus::detail {
 
+/// How someone was watching a replay.
+struct ViewerState {
+    double speed = 1;
+    int viewer = 1, panel = 0, firstField = 0;
+    std::optional<std::chrono::nanoseconds> pausedAt{};
+};
+BOOST_DESCRIBE_STRUCT(ViewerState, (), (speed, viewer, panel, firstField, pausedAt))
+
 /// What one build hands to the next.
 struct Handoff {
     /// The command to carry on with.
@@ -26,11 +34,9 @@ struct Handoff {
     Assets files{};
     /// The recordings of the stretches so far.
     std::vector<std::string> recordings{};
-    /// Those of a replay's viewer.
-    double speed = 1;
-    int viewer = 1;
+    ViewerState view{};
 };
-BOOST_DESCRIBE_STRUCT(Handoff, (), (words, program, scenario, ownAssets, files, recordings, speed, viewer))
+BOOST_DESCRIBE_STRUCT(Handoff, (), (words, program, scenario, ownAssets, files, recordings, view))
 
 Option ReloadOption();
 /// What this program will hand on; nothing without --reload. Throws InputError if it cannot reload.
@@ -40,8 +46,8 @@ std::optional<Handoff> ReadReload(const Invocation& invocation);
 /// program with the result.
 void ReceiveHandoff(Invocation& invocation);
 
-/// "reloaded", and then what restoring has noted.
-std::string DescribeReload(const std::vector<std::string>& notes);
+/// One line for the screen, which begins with "reloaded" if that is so.
+std::string DescribeStart(const Invocation& invocation, std::vector<std::string> notes);
 
 /// Watches the program's file and those of --asset. Once one has changed, and the new build has proved that it can
 /// carry on, it ends the session and gives the invocation its successor.
@@ -70,6 +76,7 @@ private:
     std::optional<FileStamp> running = StampOf(runningProgram);
     Stamps seen, tried;
     bool isWaiting = false;
+    std::chrono::nanoseconds seenSince{};
     /// Its handler holds it weakly, since a cancelled wait may already have been due.
     std::shared_ptr<boost::asio::steady_timer> timer;
 };

@@ -30,12 +30,15 @@ std::optional<Status> View(Invocation& invocation, ReplaySession& session, Event
     };
     display.Run(session);
     afterViewing();
-    if (!session.HasTakenOver() || invocation.signal != 0) return display.Close(), std::nullopt;
+    if (!session.HasTakenOver() || invocation.signal != 0) {
+        display.Close();
+        return std::nullopt;
+    }
     return PlayOn(invocation, session.TakeResumption(), std::max(session.Viewer(), 1), loop, display);
 }
 
 /// The state at --from, with the recording's frames and events from there to --to.
-Scenario ReadStretch(Invocation& invocation) {
+Scenario ReadStretch(Invocation& invocation, std::vector<std::string>& notes) {
     const Arguments& arguments = invocation.arguments;
     std::ifstream file = invocation.OpenFile(*arguments.Text("FILE"));
     const Scenario whole = Scenario::Read(file);
@@ -43,7 +46,7 @@ Scenario ReadStretch(Invocation& invocation) {
                      std::make_unique<std::ifstream>(OpenToRead(*arguments.Text("FILE"))),
                      {.at = arguments.Time("--from").value_or(whole.Start())}};
     start.Prepare();
-    for (const std::string& note : start.Notes()) invocation.Warn(note);
+    notes = start.Notes();
     SceneManager& manager = start.Manager();
     const auto after = [&](std::chrono::nanoseconds at) {
         return std::ranges::upper_bound(whole.frames, at, {}, &PlannedFrame::end);
@@ -68,9 +71,9 @@ Scenario ReadStretch(Invocation& invocation) {
 }
 
 /// Runs the stretch under this build, and gives the recording of that, which the viewer can then seek in as in any.
-std::string RecordStretch(const Game& game, const Scenario& stretch, std::vector<std::string>& notes) {
-    SceneManager manager = ManagerFor(game, stretch.header);
-    notes = stretch.Open(manager);
+std::string RecordStretch(const Invocation& invocation, const Scenario& stretch, std::vector<std::string>& notes) {
+    SceneManager manager = ManagerFor(invocation.game, stretch.header);
+    std::ranges::move(stretch.Open(manager), std::back_inserter(notes));
     std::ostringstream bytes;
     Recorder recorder{manager, bytes};
     try {
@@ -81,6 +84,7 @@ std::string RecordStretch(const Game& game, const Scenario& stretch, std::vector
         notes.emplace_back(failure.what());
     }
     recorder.Finish();
+    std::ranges::move(UnreadFiles(invocation.arguments, manager), std::back_inserter(notes));
     return std::move(bytes).str();
 }
 
@@ -90,29 +94,36 @@ Status LoopStretch(Invocation& invocation, Handoff reload) {
         if (arguments.Has(option)) throw InputError("--reload is for the viewer, and does not go with " + option);
     }
     const Handoff* const earlier = invocation.handoff.get();
-    const double speed = earlier != nullptr ? earlier->speed : arguments.Speed("--speed").value_or(1);
-    const int viewer = earlier != nullptr ? earlier->viewer : ReadViewer(arguments);
+    const ViewerState state =
+        earlier != nullptr ? earlier->view : ViewerState{arguments.Speed("--speed").value_or(1), ReadViewer(arguments)};
     for (const auto& [name, path] : arguments.Pairs("--asset")) {
         if (earlier == nullptr) invocation.ReadFile(path);
     }
     Display::Expect(invocation, "--reload", "leave it out");
-    reload.scenario = earlier != nullptr ? earlier->scenario : ReadStretch(invocation);
     std::vector<std::string> notes;
-    const std::string recording = RecordStretch(invocation.game, reload.scenario, notes);
+    reload.scenario = earlier != nullptr ? earlier->scenario : ReadStretch(invocation, notes);
+    const std::string recording = RecordStretch(invocation, reload.scenario, notes);
 
     std::istringstream stream{recording};
     Player player{invocation.game, stream};
-    ReplaySession session{player, speed};
+    ReplaySession session{player, state.speed};
+    ReplayView& view = session.View();
     session.loops = true;
-    session.View().viewer = viewer;
-    if (earlier != nullptr) session.Note(DescribeReload(notes));
+    view.viewer = state.viewer;
+    view.panel = static_cast<ReplayView::Panel>(state.panel);
+    view.firstField = state.firstField;
+    view.paused = state.pausedAt.has_value();
+    if (state.pausedAt) session.Seek(*state.pausedAt);
+    session.Note(DescribeStart(invocation, notes));
+    const auto complete = [&](Handoff& handoff) {
+        handoff.view = {view.speed, view.viewer, static_cast<int>(view.panel), view.firstField,
+                        view.paused && player.GetVerdict().kind == Verdict::Kind::Same
+                            ? std::optional{session.Position()}
+                            : std::nullopt};
+    };
     EventLoop loop{invocation};
     Display display{invocation, loop};
-    std::optional<Reloader> reloader{
-        std::in_place, invocation, loop, display, session, std::move(reload), [&](Handoff& handoff) {
-            handoff.speed = session.View().speed;
-            handoff.viewer = session.Viewer();
-        }};
+    std::optional<Reloader> reloader{std::in_place, invocation, loop, display, session, std::move(reload), complete};
     const auto reopen = [&] { return std::make_unique<std::istringstream>(recording); };
     return View(invocation, session, loop, display, reopen, [&] { reloader.reset(); }).value_or(Status::Good);
 }
@@ -146,7 +157,13 @@ Status Replay(Invocation& invocation) {
         ReplaySession session{player, speed};
         session.View().viewer = viewer;
         Display display{invocation, loop};
-        const auto reopen = [&] { return std::make_unique<std::ifstream>(OpenToRead(*arguments.Text("FILE"))); };
+        const auto reopen = [&]() -> std::unique_ptr<std::istream> {
+            if (options.verify) return std::make_unique<std::ifstream>(OpenToRead(*arguments.Text("FILE")));
+            // What is on the screen may never have been in the recording.
+            auto shown = std::make_unique<std::stringstream>();
+            Recorder{manager, *shown}.Finish();
+            return shown;
+        };
         if (const auto played = View(invocation, session, loop, display, reopen, [&] { trace.Finish(); }))
             return *played;
     } else {

@@ -8,6 +8,7 @@
 #include <tactus/cli/report.hpp>
 #include <tactus/cli/scene_run.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/files/files.hpp>
 #include <tactus/replay/tracer.hpp>
 
@@ -52,7 +53,10 @@ Launch ReadLaunch(Invocation& invocation) {
             throw InputError(std::string{"--rate: "} + error.what());
         }
     }
-    if (invocation.handoff) return launch.settings.assets = invocation.handoff->files, launch;
+    if (invocation.handoff) {
+        launch.settings.assets = invocation.handoff->files;
+        return launch;
+    }
     for (const auto& [name, path] : arguments.Pairs("--asset")) {
         launch.settings.assets[name] = AssetFile{invocation.ReadFile(path), path};
     }
@@ -230,26 +234,46 @@ void TraceOption::Finish() {
     if (const std::string warning = file ? file->Finish() : ""; !warning.empty()) invocation.Warn(warning);
 }
 
+std::vector<std::string> UnreadFiles(const Arguments& arguments, const SceneManager& manager) {
+    std::vector<std::string> sentences = SimulationOf(manager).settings.Unread({});
+    const auto files = arguments.Pairs("--asset");
+    std::erase_if(sentences, [&](const std::string& sentence) {
+        return std::ranges::none_of(
+            files, [&](const auto& file) { return sentence.ends_with("asset " + Excerpt(file.first)); });
+    });
+    return sentences;
+}
+
+namespace {
+
+/// A game that carries on has its own idea of each save. A file that holds another is then kept, and not written over.
+SavePaths AsKnownTo(const SceneManager& manager, SavePaths saves) {
+    const Assets& latest = SimulationOf(manager).settings.Saves();
+    const Assets first = SimulationOf(manager).settings.All().assets;
+    for (auto& [name, save] : saves) {
+        const Assets& assets = latest.contains(name) ? latest : first;
+        save.known = assets.contains(name) ? assets.at(name).Content() : "";
+    }
+    return saves;
+}
+
+}  // namespace
+
 SceneRun::SceneRun(Invocation& invocation, const Launch& launch, SavePaths saves, std::unique_ptr<Resumption> given)
     : resumption(std::move(given)),
       invocation(invocation),
       firstScene(resumption ? resumption->Header().scene : launch.scene),
       manager(MakeManager(launch)),
-      outputs(invocation, manager, std::move(saves)) {
-    if (resumption) {
-        notes = resumption->Notes();
-        for (const std::string& note : notes) invocation.Warn(note);
-    } else if (invocation.handoff) {
-        notes = invocation.handoff->scenario.Open(manager);
-    } else {
-        launch.LoadInto(manager);
-    }
+      outputs(invocation, manager, IsCarriedOn() ? AsKnownTo(manager, std::move(saves)) : std::move(saves)) {
+    if (!IsCarriedOn()) launch.LoadInto(manager);
 }
 
 SceneManager& SceneRun::MakeManager(const Launch& launch) {
     if (!resumption) {
-        const Handoff* const handoff = invocation.handoff.get();
-        return own.emplace(invocation.game, handoff != nullptr ? handoff->scenario.header.settings : launch.settings);
+        if (!invocation.handoff) return own.emplace(invocation.game, launch.settings);
+        const Scenario& scenario = invocation.handoff->scenario;
+        notes = scenario.Open(own.emplace(invocation.game, scenario.header.settings));
+        return *own;
     }
     if (invocation.arguments.Has("--seed")) throw InputError("--seed cannot change a recording that is resumed");
     Progress progress{invocation.console};
@@ -257,6 +281,9 @@ SceneManager& SceneRun::MakeManager(const Launch& launch) {
         progress.Show([&] { return fmt::format("resuming ({:.0f}%)", 100 * resumption->Progress()); });
         return true;
     });
+    progress.Wipe();
+    notes = resumption->Notes();
+    for (const std::string& note : notes) invocation.Warn(note);
     return resumption->Manager();
 }
 
@@ -272,7 +299,10 @@ void SceneRun::FinishRecording() {
 }
 
 void SceneRun::Warn() {
-    for (const std::string& warning : manager.Warnings()) invocation.Warn(warning);
+    // The settings of a recording were read, if at all, before it was resumed.
+    for (const std::string& warning : IsCarriedOn() ? UnreadFiles(invocation.arguments, manager) : manager.Warnings())
+        invocation.Warn(warning);
+    if (IsCarriedOn()) WarnOfUndeclaredState(invocation, manager);
     if (recorder != nullptr && !recorder->Blocker().empty())
         invocation.Warn("seeking in the recording will be slow, because no snapshot can be taken while " +
                         recorder->Blocker());

@@ -102,6 +102,9 @@ private:
     std::optional<TraceFile> file;
 };
 
+/// A sentence for each file of --asset that the simulation has not read.
+std::vector<std::string> UnreadFiles(const Arguments& arguments, const SceneManager& manager);
+
 /// What `play`, `run` and `serve` have in common: a simulation that is ready to run, its outputs, and perhaps a
 /// recording.
 class SceneRun {
@@ -123,13 +126,14 @@ public:
     Invocation& invocation;
     /// The scene in which the game began.
     const std::string firstScene;
-    SceneManager& manager;
-    Outputs outputs;
     /// What the user should know of where it has begun. For a resumption, they have been given as warnings.
     std::vector<std::string> notes;
+    SceneManager& manager;
+    Outputs outputs;
 
 private:
     SceneManager& MakeManager(const Launch& launch);
+    [[nodiscard]] bool IsCarriedOn() const { return resumption || invocation.handoff; }
 
     std::optional<Recorder> ownRecorder;
     Recorder* recorder = nullptr;

@@ -4,6 +4,7 @@
 #include <boost/asio/post.hpp>
 #include <fmt/format.h>
 
+#include <tactus/engine/prefetch.hpp>
 #include <tactus/pacing/driver.hpp>
 #include <tactus/pacing/frame_loop.hpp>
 #include <tactus/pacing/host.hpp>
@@ -164,10 +165,18 @@ private:
         if (lost > 0ns) pace.Anchor(reading, InstantOf(frame), pacing.speed);
     }
 
+    /// The manager of a run that has ended may be gone.
+    static void PrefetchAfter(const std::shared_ptr<Entry>* running) {
+        detail::Prefetch<256>(running[3].get());
+        if (!running[2]->ended) detail::PrefetchEngine(detail::SimulationOf(running[2]->grid.Manager()));
+        if (!running[1]->ended) detail::PrefetchState(detail::SimulationOf(running[1]->grid.Manager()));
+    }
+
     // By index, because a hook may add a run to this slot.
     void RunSlot(Slot& slot) {
         slot.reached = InstantOf(frame, next);
         for (std::size_t index = 0, count = slot.entries.size(); index < count && !stopped; ++index) {
+            if (index + 3 < count) PrefetchAfter(&slot.entries[index]);
             Entry& entry = *slot.entries[index];
             if (entry.ended || entry.paused) continue;
             try {

@@ -44,16 +44,18 @@ std::vector<boost::asio::ip::address> OwnAddresses([[maybe_unused]] const boost:
     return found;
 }
 
-/// The host that a friend should call, for a server that listens on every interface.
-std::string ChooseHost(const boost::asio::any_io_executor& executor, const tcp::endpoint& endpoint,
-                       const std::vector<std::string>& certified) {
+/// The hosts that a friend could call, for a server that listens on every interface.
+std::vector<std::string> FindHosts(const boost::asio::any_io_executor& executor, const tcp::endpoint& endpoint,
+                                   const std::vector<std::string>& certified) {
     for (const std::string& name : certified) {
-        if (!name.starts_with('*') && name != "localhost") return name;
+        if (!name.starts_with('*') && name != "localhost") return {name};
     }
+    std::vector<std::string> hosts;
     for (const auto& address : OwnAddresses(executor)) {
-        if (!address.is_loopback() && address.is_v4() == endpoint.address().is_v4()) return address.to_string();
+        if (!address.is_loopback() && address.is_v4() == endpoint.address().is_v4())
+            hosts.push_back(address.to_string());
     }
-    return "localhost";
+    return hosts;
 }
 
 bool Covers(const std::string& name, const std::string& host) {
@@ -103,7 +105,12 @@ Entrance::Entrance(const boost::asio::any_io_executor& executor, const std::stri
         link.key = tls->fingerprint;
     }
     std::vector<std::string> names = tls ? tls->names : std::vector<std::string>{};
-    if (!hasUrl && endpoint.address().is_unspecified()) link.address.host = ChooseHost(executor, endpoint, names);
+    if (!hasUrl && endpoint.address().is_unspecified()) {
+        const std::vector<std::string> hosts = FindHosts(executor, endpoint, names);
+        link.address.host = hosts.empty() ? "localhost" : hosts.front();
+        if (hosts.empty()) doubt = "this machine is on no network, so the link works only here";
+        if (hosts.size() > 1) doubt = "the link has the first of this machine's addresses; any will do: " + Join(hosts);
+    }
 
     const std::string machine = Lower(boost::asio::ip::host_name());
     names.insert(names.end(), {"localhost", machine, machine + ".local", Lower(address.host)});

@@ -36,6 +36,8 @@ public:
 
     boost::asio::ip::tcp::endpoint endpoint;
     ChannelMaker makeChannel;
+    /// Why the link may not have the address that friends need; empty if there is no such doubt.
+    std::string doubt;
 
 private:
     ServerLink link;

@@ -34,8 +34,7 @@ Listener::Listener(const boost::asio::any_io_executor& executor, const tcp::endp
 
 Address Listener::Where() const { return AddressOf(acceptor.local_endpoint()); }
 
-void Listener::Serve(Room& served, std::function<void(const std::string&)> logLine) {
-    log = std::move(logLine);
+void Listener::Serve(Room& served) {
     room = &served;
     CheckTimeouts();
 }
@@ -74,7 +73,7 @@ void Listener::Admit(const std::shared_ptr<Connection>& connection) {
     const auto id = std::make_shared<Room::Id>();
     const auto opened = [this, id, address, from = connection.get()](const std::optional<std::string>& fault) {
         if (!fault) *id = room->Connect(from->shared_from_this(), address, SteadyNow());
-        if (fault && !fault->empty()) log(address + " was refused: " + *fault);
+        if (fault && !fault->empty()) room->LogRefusal(address, *fault);
     };
     const auto received = [this, id, from = connection.get()](std::string_view bytes) {
         room->Receive(*id, bytes, SteadyNow());
@@ -136,6 +135,7 @@ Server::Server(const boost::asio::any_io_executor& executor, SceneManager& manag
 void Server::Start(Hooks given) {
     hooks = std::move(given);
     hooks.log("listening on " + Where().ToText());
+    if (!entrance.doubt.empty()) hooks.log(entrance.doubt);
     if (options.playersToStart > 0) hooks.log(fmt::format("waiting for players: {} needed", options.playersToStart));
     options.log = hooks.log;
     options.onFrame = [this](const FrameResult& frame) {
@@ -143,7 +143,7 @@ void Server::Start(Hooks given) {
         if (hooks.onFrame) hooks.onFrame(frame);
     };
     room.emplace(manager, [device = std::make_shared<std::random_device>()] { return (*device)(); }, options);
-    listener.Serve(*room, hooks.log);
+    listener.Serve(*room);
     driver.Wake();
 }
 

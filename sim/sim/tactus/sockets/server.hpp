@@ -27,8 +27,7 @@ public:
 
     /// With the port that the system chose, if 0 was asked for.
     [[nodiscard]] Address Where() const;
-    /// `logLine` is told of clients whose channel cannot be opened.
-    void Serve(Room& served, std::function<void(const std::string&)> logLine);
+    void Serve(Room& served);
     /// Finishes the room, and calls back once every client has received its stream or timed out.
     void Finish(const std::string& fault, std::function<void()> whenDone);
 
@@ -41,7 +40,6 @@ private:
     boost::asio::steady_timer timer;
     ChannelMaker makeChannel;
     Room* room = nullptr;
-    std::function<void(const std::string&)> log;
     /// Oldest first. Includes those that are not yet the room's, and those that it has dropped and that are still
     /// closing.
     std::map<std::uint64_t, std::shared_ptr<Connection>> connections;

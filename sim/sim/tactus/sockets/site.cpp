@@ -30,9 +30,10 @@ HttpAnswer HttpAnswer::Refusal(int status, const std::string& why) {
 
 std::string HttpAnswer::Head() const {
     return fmt::format(
-        "HTTP/1.1 {} {}\r\nContent-Type: {}\r\nContent-Length: {}\r\nConnection: close\r\nCache-Control: no-cache\r\n"
-        "Referrer-Policy: no-referrer\r\nX-Content-Type-Options: nosniff\r\n\r\n",
-        status, status == 200 ? "OK" : "Refused", type, body->size());
+        "HTTP/1.1 {} \r\nContent-Type: {}\r\nContent-Length: {}\r\nConnection: close\r\nCache-Control: no-cache\r\n"
+        "Vary: Accept-Encoding\r\nReferrer-Policy: no-referrer\r\nX-Content-Type-Options: nosniff\r\n{}{}\r\n",
+        status, type, body->size(), tag.empty() ? "" : "ETag: " + tag + "\r\n",
+        isGzipped ? "Content-Encoding: gzip\r\n" : "");
 }
 
 Site::Site(std::function<bool(const std::string&)> isOwnHost, std::optional<ServerLink> url, const std::string& folder)
@@ -49,9 +50,13 @@ Site::Site(std::function<bool(const std::string&)> isOwnHost, std::optional<Serv
     for (const TextLine& line : SplitLines(listed, list)) {
         const std::string name{Trim(line.text)};
         if (name.empty()) continue;
-        if (MediaTypeOf(name).empty() || name.find_first_of("/\\:") != std::string::npos)
+        const bool isGzipped = name.ends_with(".gz");
+        const std::string_view type = MediaTypeOf(std::string_view{name}.substr(0, name.size() - (isGzipped ? 3 : 0)));
+        if (type.empty() || name.find_first_of("/\\:") != std::string::npos)
             refuse(fmt::format("its {} lists {}", manifest, Excerpt(name)));
-        files[name] = std::make_shared<const std::string>(ReadWhole((NativePath(folder) / NativePath(name)).string()));
+        const auto body =
+            std::make_shared<const std::string>(ReadWhole((NativePath(folder) / NativePath(name)).string()));
+        files[name] = {200, type, body, fmt::format("\"{:x}\"", std::hash<std::string>{}(*body)), isGzipped};
     }
     if (!files.contains("index.html")) refuse(fmt::format("its {} lists no index.html", manifest));
 }
@@ -93,8 +98,13 @@ HttpAnswer Site::Answer(const HttpRequest& request) const {
     const bool isInside = name.starts_with(root);
     name.remove_prefix(isInside ? root.size() : 0);
     if (isInside && name.empty() && request.isUpgrade) return {.status = 101};
-    const auto file = files.find(name.empty() ? "index.html" : name);
-    if (isInside && file != files.end()) return {200, MediaTypeOf(file->first), file->second};
+    const std::string plain{name.empty() ? "index.html" : name};
+    const auto file = files.find(request.takesGzip && files.contains(plain + ".gz") ? plain + ".gz" : plain);
+    if (isInside && file != files.end()) {
+        HttpAnswer answer = file->second;
+        if (request.knownTag == answer.tag) answer.status = 304;
+        return answer;
+    }
     return HttpAnswer::Refusal(
         404, files.empty() ? "this game's server has no page; give its link to `join`, or ask its host to add --web"
                            : "the page has no such file");

@@ -16,6 +16,9 @@ struct HttpRequest {
     std::optional<std::string> origin{};
     /// It asks for a WebSocket.
     bool isUpgrade = false;
+    bool takesGzip = false;
+    /// The `tag` of the copy that the client has.
+    std::string knownTag{};
 };
 
 struct HttpAnswer {
@@ -29,6 +32,9 @@ struct HttpAnswer {
     int status = 200;
     std::string_view type = "text/plain; charset=utf-8";
     std::shared_ptr<const std::string> body = std::make_shared<const std::string>();
+    /// A file's ETag.
+    std::string tag{};
+    bool isGzipped = false;
 };
 
 /// Decides what a server answers to each HTTP request. It has no socket.
@@ -51,7 +57,8 @@ private:
 
     std::function<bool(const std::string&)> isOwnHost;
     std::optional<ServerLink> url;
-    std::map<std::string, std::shared_ptr<const std::string>, std::less<>> files;
+    /// `NAME.gz` is also the answer for `NAME`, to a client that takes it.
+    std::map<std::string, HttpAnswer> files;
 };
 
 }  // namespace tactus::detail

@@ -173,14 +173,16 @@ private:
         HttpRequest asked{
             request.method_string(), request.target(), request[http::field::host], {}, websocket::is_upgrade(request)};
         if (request.count(http::field::origin) == 1) asked.origin = request[http::field::origin];
+        asked.takesGzip = http::token_list{request[http::field::accept_encoding]}.exists("gzip");
+        asked.knownTag = request[http::field::if_none_match];
         const HttpAnswer answer = site->Answer(asked);
         if (answer.status == 101) {
             return stream.async_accept(request, Step{[done](error_code fault) {
                                            done(fault ? std::optional{fault.message()} : std::nullopt);
                                        }});
         }
-        if (answer.status != 200 && answer.status != 404) return Refuse(answer, done);
-        Send(answer.Head(), asked.method == "HEAD" ? nullptr : answer.body, "", done);
+        if (answer.status >= 400 && answer.status != 404) return Refuse(answer, done);
+        Send(answer.Head(), asked.method == "HEAD" || answer.status == 304 ? nullptr : answer.body, "", done);
     }
 
     void Refuse(const HttpAnswer& answer, const Opened& done) { Send(answer.Head(), answer.body, *answer.body, done); }
