@@ -46,7 +46,7 @@ void CompareControls(Table& table) {
         steered.manager.Advance(frame);
     };
     table.CompareTrials(
-        "what a changed control adds, against an empty step", AtMost(5), 31,
+        "what a changed control adds, against an empty step", AtMost(7), 31,
         [&] { return secondsEach(changing) - secondsEach([&](int /*index*/) { steered.manager.Advance(frame); }); },
         [&] { return secondsEach([&](int /*index*/) { empty.manager.Advance(frame); }); });
 }

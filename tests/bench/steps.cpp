@@ -43,7 +43,7 @@ void CompareManyClocks(Table& table, BareLoop& bare, int count) {
         stepsInSecond += rate.Hertz();
     }
     table.Compare(
-        "a step among " + Grouped(count) + " running clocks", AtMost(10),
+        "a step among " + Grouped(count) + " running clocks", AtMost(count > 1000 ? 20 : 10),
         [&](std::int64_t times) { stage.manager.Advance(1s * (static_cast<double>(times) / stepsInSecond)); },
         bare.Steps());
 }

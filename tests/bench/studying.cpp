@@ -46,13 +46,12 @@ void CompareReload(Table& table) {
         prepare('1');
         replace();
         prepare('2');
-        return TimeInTerminal({"./game", "--reload", "--set", "grains=10000", "--record", "live.tactus"},
-                              {"build 1", "build 2"}, replace);
+        return TimeInTerminal({"./game", "--reload", "--set", "grains=10000", "--record", "live.tactus"}, {"1,", "2,"},
+                              replace);
     };
     // The recording of the stretch after a reload begins with a snapshot.
-    table.CompareTrials("a reload of 10,000 objects, against a start and restore", AtMost(3), 15, reloading, [] {
-        return TimeInTerminal({"./game", "replay", "live.part-1.tactus"}, {"", "build 2"}, [] {});
-    });
+    table.CompareTrials("a reload of 10,000 objects, against a start and restore", AtMost(3), 15, reloading,
+                        [] { return TimeInTerminal({"./game", "replay", "live.part-1.tactus"}, {"", "2,"}, [] {}); });
 }
 
 void Studying(Table& table) {

@@ -336,11 +336,13 @@ void ObjectStore::Save(ObjectsState& state) const {
 }
 
 void ObjectStore::PackFields(StatePacker& packer) const {
-    for (const auto& [id, object] : Entries()) {
-        if (object == nullptr) continue;
+    const auto objectOf = [](const auto& entry) { return entry.object; };
+    VisitPrefetching(Entries(), objectOf, [&](const auto& entry) {
+        if (entry.object == nullptr) return;
         // A hash needs no key, and the way to that leads through memory that a step leaves cold.
-        packer.AddFields("object", packer.WantsEverything() ? KindOf(*object).key : std::string_view{}, id, *object);
-    }
+        const std::string_view key = packer.WantsEverything() ? KindOf(*entry.object).key : std::string_view{};
+        packer.AddFields("object", key, entry.id, *entry.object);
+    });
 }
 
 std::vector<std::string> ObjectStore::Keys() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tactus/core/prefetch.hpp>
 #include <tactus/scene/game_node.hpp>
 #include <tactus/state/eigen.hpp>
 
@@ -81,12 +82,13 @@ struct ObjectLoops {
 private:
     template <void (*call)(GameObject&)>
     static void Run(std::span<GameObject* const> objects, std::uint64_t& caller, const GameObject*& visited) {
-        for (GameObject* const object : objects) {
-            if (object == nullptr) continue;
+        const auto itself = [](const GameObject* object) { return object; };
+        VisitPrefetching(objects, itself, [&](GameObject* object) {
+            if (object == nullptr) return;
             caller = object->tactusNode.id;
             visited = object;
             call(*object);
-        }
+        });
     }
 
     template <class Class>

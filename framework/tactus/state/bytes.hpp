@@ -54,8 +54,9 @@ struct RunningHash {
 /// A byte buffer that keeps its capacity when cleared.
 class ByteWriter {
 public:
-    RawWriter Extend(std::size_t length) {
-        if (length > storage.size() - used) Grow(length);
+    [[gnu::always_inline]] RawWriter Extend(std::size_t length) {
+        if (length > storage.size() - used) [[unlikely]]
+            Grow(length);
         used += length;
         return {storage.data() + used - length};
     }

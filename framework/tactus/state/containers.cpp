@@ -8,7 +8,7 @@ namespace {
 
 /// The sums are kept apart so that the compiler can use vector instructions.
 template <class Real>
-bool SumsToNan(std::string_view bytes) {
+bool BytesSumToNan(std::string_view bytes) {
     constexpr std::size_t stride = 128;
     std::array<Real, stride / sizeof(Real)> sums{};
     RawReader reader{bytes.data(), {}};  // NOLINT(bugprone-suspicious-stringview-data-usage)
@@ -23,7 +23,7 @@ bool SumsToNan(std::string_view bytes) {
 
 }  // namespace
 
-bool MayHoldNanDouble(std::string_view bytes) { return SumsToNan<double>(bytes); }
-bool MayHoldNanFloat(std::string_view bytes) { return SumsToNan<float>(bytes); }
+bool MayHoldNanDouble(std::string_view bytes) { return BytesSumToNan<double>(bytes); }
+bool MayHoldNanFloat(std::string_view bytes) { return BytesSumToNan<float>(bytes); }
 
 }  // namespace tactus::detail

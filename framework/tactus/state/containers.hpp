@@ -26,21 +26,20 @@ std::string_view BytesInPlace(const Element* first, std::size_t count) {
 bool MayHoldNanDouble(std::string_view bytes);
 bool MayHoldNanFloat(std::string_view bytes);
 
+[[gnu::always_inline]] inline bool SumsToNan(const auto& value) {
+    NanFinder sums;
+    Write(sums, value);
+    return std::isnan(sums.doubles) || std::isnan(sums.floats);
+}
+
 template <class Element>
 bool MayHoldNan(std::span<const Element> row) {
-    const auto sumsOf = [](const Element& element) {
-        NanFinder sums;
-        Write(sums, element);
-        return sums;
-    };
-    const NanFinder sample = sumsOf(row[0]);
+    NanFinder sample;
+    Write(sample, row[0]);
     if (sample.doubleBytes + sample.floatBytes == 0) return false;
     if (sample.doubleBytes == sizeof(Element)) return MayHoldNanDouble(BytesInPlace(row.data(), row.size()));
     if (sample.floatBytes == sizeof(Element)) return MayHoldNanFloat(BytesInPlace(row.data(), row.size()));
-    return std::any_of(row.begin(), row.end(), [&](const Element& element) {
-        const NanFinder sums = sumsOf(element);
-        return std::isnan(sums.doubles) || std::isnan(sums.floats);
-    });
+    return std::any_of(row.begin(), row.end(), [](const Element& element) { return SumsToNan(element); });
 }
 
 /// Works in cache-sized pieces, so that the search for NaNs and the copy read memory only once.

@@ -8,14 +8,7 @@
 
 namespace tactus::detail {
 
-// One function serves every direction, so it is not const; writing and describing change nothing.
-void FieldVisitor::WriteFields(ByteWriter& writer, const Stateful& object) {
-    FieldVisitor visitor;
-    visitor.writer = &writer;
-    const std::size_t before = writer.Bytes().size();
-    const_cast<Stateful&>(object).TactusVisitFields(visitor);
-    if (writer.Bytes().size() == before) Write(writer, std::monostate{});
-}
+// One function serves several directions, so it is not const; picking and describing change nothing.
 
 LiveField FieldVisitor::FieldAt(const Stateful& object, std::size_t member) {
     LiveField field;

@@ -101,6 +101,9 @@ private:
         using TheSecondArgumentMustBeTheBaseClass = Base;                                                     \
         tactusVisitor.Declare<Class, TheSecondArgumentMustBeTheBaseClass>(*this, #Class, #Base, #__VA_ARGS__, \
                                                                           __VA_ARGS__);                       \
+    }                                                                                                         \
+    void TactusWriteFields(::tactus::detail::ByteWriter& tactusWriter) override {                             \
+        ::tactus::detail::FieldVisitor::WriteDeclared<Base>(tactusWriter, *this, __VA_ARGS__);                \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -120,6 +123,8 @@ public:
 private:
     friend class FieldVisitor;
     virtual void TactusVisitFields(FieldVisitor& /*visitor*/) {}
+    /// Writing has a function of its own, because a recording does it to every object in every frame.
+    virtual void TactusWriteFields(ByteWriter& /*writer*/) {}
 };
 
 /// What a class and its bases declare.
@@ -133,7 +138,11 @@ struct Declaration {
 
 class FieldVisitor {
 public:
-    static void WriteFields(ByteWriter& writer, const Stateful& object);
+    static void WriteFields(ByteWriter& writer, const Stateful& object) {
+        const std::size_t before = writer.Bytes().size();
+        const_cast<Stateful&>(object).TactusWriteFields(writer);
+        if (writer.Bytes().size() == before) Write(writer, std::monostate{});
+    }
     /// The field at this index among the members that DescribeFields gives; nothing if that is a temporary.
     static LiveField FieldAt(const Stateful& object, std::size_t member);
     static void ReadFields(ByteReader& reader, Stateful& object);
@@ -145,9 +154,7 @@ public:
         static_assert(std::is_base_of_v<Base, Class> && !std::is_same_v<Base, Class>,
                       "The second argument of TACTUS_STATE must be the base class.");
         static_cast<Base&>(self).Base::TactusVisitFields(*this);
-        if (writer != nullptr) {
-            (WriteField(fields), ...);
-        } else if (reader != nullptr) {
+        if (reader != nullptr) {
             (ReadField(fields), ...);
         } else if (picked != nullptr) {
             (PickField<Fields>(fields), ...);
@@ -160,9 +167,23 @@ public:
         }
     }
 
+    template <class Base>
+    [[gnu::always_inline]] static void WriteDeclared(ByteWriter& writer, Base& self, const auto&... fields) {
+        self.Base::TactusWriteFields(writer);
+        (WriteField(writer, fields), ...);
+    }
+
 private:
-    void WriteField(const auto& field) { Write(*writer, field); }
-    void WriteField(EndOfFields /*end*/) {}
+    /// A few numbers that lie together, such as a Transform, are searched for NaN by one sum and then copied whole.
+    template <class Field>
+    [[gnu::always_inline]] static void WriteField(ByteWriter& writer, const Field& field) {
+        if constexpr (Codec<Field>::size == sizeof field && sizeof field > 16 && sizeof field <= 256) {
+            if (LiesAsStored(field) && !SumsToNan(field)) [[likely]]
+                return void(std::memcpy(writer.Extend(sizeof field).at, &field, sizeof field));
+        }
+        Write(writer, field);
+    }
+    static void WriteField(ByteWriter& /*writer*/, EndOfFields /*end*/) {}
     template <class Field>
     void PickField([[maybe_unused]] const auto& field) {
         if constexpr (std::is_lvalue_reference_v<Field>) {
@@ -186,7 +207,6 @@ private:
     Member& AddMember(const char*& names, TypeId type);
     void NoteClass(const std::type_info& type, const char* name, const std::type_info& base, const char* baseName);
 
-    ByteWriter* writer = nullptr;
     ByteReader* reader = nullptr;
     LiveField* picked = nullptr;
     std::size_t beforePicked = 0;

@@ -106,9 +106,7 @@ void StatePacker::EndImage() {
     image->layout = layout;
 }
 
-void StatePacker::AddFields(std::string_view role, std::string_view key, std::uint64_t id, const Stateful& object) {
-    FieldVisitor::WriteFields(*writer, object);
-    if (image == nullptr) return writer->Drain();
+void StatePacker::CloseFields(std::string_view role, std::string_view key, std::uint64_t id, const Stateful& object) {
     if (const std::uint32_t* kind = FindKind(typeid(object), role, key)) {
         ClosePart(*kind, id);
         return;

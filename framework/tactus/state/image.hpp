@@ -92,9 +92,13 @@ public:
         writer->PutPiece(bytes);
         CloseRecord<Record>(role, true);
     }
-    void AddFields(std::string_view role, std::string_view key, std::uint64_t id, const Stateful& object);
+    void AddFields(std::string_view role, std::string_view key, std::uint64_t id, const Stateful& object) {
+        FieldVisitor::WriteFields(*writer, object);
+        image == nullptr ? writer->Drain() : CloseFields(role, key, id, object);
+    }
 
 private:
+    void CloseFields(std::string_view role, std::string_view key, std::uint64_t id, const Stateful& object);
     template <class Record>
     void CloseRecord(std::string_view role, bool hashed) {
         if (image == nullptr) return;

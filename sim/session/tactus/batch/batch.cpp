@@ -8,7 +8,7 @@
 #include <tactus/batch/environment.hpp>
 #include <tactus/core/limits.hpp>
 #include <tactus/core/text.hpp>
-#include <tactus/engine/prefetch.hpp>
+#include <tactus/engine/fetch_ahead.hpp>
 
 namespace tactus {
 namespace detail {
@@ -315,11 +315,15 @@ private:
 
     static constexpr std::size_t mostInCache = 128;
 
-    static void Prefetch(const Slot& next, const Slot& afterNext) {
-        if (next.environment.simulation == nullptr || afterNext.environment.simulation == nullptr) return;
-        detail::PrefetchEngine(*afterNext.environment.simulation);
-        detail::PrefetchState(*next.environment.simulation);
-        const std::string_view actions = next.current.actions.Bytes();
+    static constexpr std::size_t fetchStages = 4;
+
+    /// `slotAt` gives the slot whose turn is that many places away.
+    static void Prefetch(auto slotAt) {
+        detail::Prefetch<sizeof(Slot)>(&slotAt(fetchStages));
+        if (const auto* simulation = slotAt(3).environment.simulation) detail::PrefetchEngine(*simulation);
+        if (const auto* simulation = slotAt(2).environment.simulation) detail::PrefetchState(*simulation);
+        if (const auto* simulation = slotAt(1).environment.simulation) detail::PrefetchStack(*simulation);
+        const std::string_view actions = slotAt(2).current.actions.Bytes();
         detail::Prefetch<1>(actions.data() + actions.size());
     }
 
@@ -330,8 +334,8 @@ private:
             Scratch& scratch = scratches[lane];
             for (std::size_t place = first; place < end; ++place) {
                 // Only within the range, since another thread may have the next.
-                if (count > mostInCache && place + 2 < end)
-                    Prefetch(slots[indexAt(place + 1)], slots[indexAt(place + 2)]);
+                if (count > mostInCache && place + fetchStages < end)
+                    Prefetch([&](std::size_t away) -> const Slot& { return slots[indexAt(place + away)]; });
                 try {
                     if (place == first && IsInterrupted()) return;
                     work(scratch, place);

@@ -4,7 +4,7 @@
 #include <boost/asio/post.hpp>
 #include <fmt/format.h>
 
-#include <tactus/engine/prefetch.hpp>
+#include <tactus/engine/fetch_ahead.hpp>
 #include <tactus/pacing/driver.hpp>
 #include <tactus/pacing/frame_loop.hpp>
 #include <tactus/pacing/host.hpp>
@@ -19,6 +19,8 @@ using std::chrono::nanoseconds;
 /// up for several frames at once; how many is decided as it begins, so that all simulations fare alike.
 class Host::Wheel : public std::enable_shared_from_this<Wheel> {
 public:
+    static constexpr std::size_t fetchStages = 5, fetchStride = 2;
+
     struct Entry {
         Entry(SceneManager& manager, Rate fps, HostedRun& run)
             : grid(manager, {.fps = fps, .until = run.until, .limits = run.limits}),
@@ -165,18 +167,24 @@ private:
         if (lost > 0ns) pace.Anchor(reading, InstantOf(frame), pacing.speed);
     }
 
-    /// The manager of a run that has ended may be gone.
+    /// Follows one more pointer of a run each time that it comes `fetchStride` nearer. The manager of a run that has
+    /// ended may be gone.
     static void PrefetchAfter(const std::shared_ptr<Entry>* running) {
-        detail::Prefetch<256>(running[3].get());
-        if (!running[2]->ended) detail::PrefetchEngine(detail::SimulationOf(running[2]->grid.Manager()));
-        if (!running[1]->ended) detail::PrefetchState(detail::SimulationOf(running[1]->grid.Manager()));
+        const auto fetch = [&](std::size_t stage, auto what) {
+            if (Entry& entry = *running[stage * fetchStride]; !entry.ended) what(entry.grid.Manager());
+        };
+        detail::Prefetch<sizeof(Entry)>(running[fetchStages * fetchStride].get());
+        fetch(4, [](const SceneManager& manager) { detail::Prefetch<1>(&manager); });
+        fetch(3, [](const SceneManager& manager) { detail::PrefetchEngine(detail::SimulationOf(manager)); });
+        fetch(2, [](const SceneManager& manager) { detail::PrefetchState(detail::SimulationOf(manager)); });
+        fetch(1, [](const SceneManager& manager) { detail::PrefetchStack(detail::SimulationOf(manager)); });
     }
 
     // By index, because a hook may add a run to this slot.
     void RunSlot(Slot& slot) {
         slot.reached = InstantOf(frame, next);
         for (std::size_t index = 0, count = slot.entries.size(); index < count && !stopped; ++index) {
-            if (index + 3 < count) PrefetchAfter(&slot.entries[index]);
+            if (index + fetchStages * fetchStride < count) PrefetchAfter(&slot.entries[index]);
             Entry& entry = *slot.entries[index];
             if (entry.ended || entry.paused) continue;
             try {

@@ -2,19 +2,12 @@
 
 #include <span>
 
+#include <tactus/core/prefetch.hpp>
 #include <tactus/engine/simulation.hpp>
 
-// A loop over more simulations than the cache holds would wait for memory in every frame. It calls PrefetchEngine for
-// the simulation after the next, and PrefetchState, which reads what that has fetched, for the next.
+// A loop over more simulations than the cache holds would wait for memory in every frame. It calls these functions for
+// the simulations that are soon to run, in the order in which they stand here: each reads what the last has fetched.
 namespace tactus::detail {
-
-template <std::size_t bytes>
-[[gnu::always_inline]] inline void Prefetch(const void* start) {
-    constexpr std::size_t line = 64;
-#pragma GCC unroll 32
-    for (std::size_t offset = 0; offset < bytes; offset += line)
-        __builtin_prefetch(static_cast<const char*>(start) + offset);
-}
 
 /// The parts of the engine that a frame reads. Of the larger ones, that is their first few lines.
 [[gnu::always_inline]] inline void PrefetchEngine(const Simulation& simulation) {
@@ -36,6 +29,10 @@ template <std::size_t bytes>
     const std::vector<ClockRecord>& clocks = simulation.GetTimeline().Slots();
     for (const ClockRecord& clock : std::span{clocks}.first(std::min<std::size_t>(clocks.size(), 4)))
         Prefetch<256>(&clock);
+}
+
+[[gnu::always_inline]] inline void PrefetchStack(const Simulation& simulation) {
+    for (const auto& stacked : simulation.scenes.Scenes()) Prefetch<sizeof *stacked>(stacked.get());
 }
 
 }  // namespace tactus::detail
