@@ -113,6 +113,8 @@ public:
     bool HaveCome() {
         // Taking the GIL can mean a wait for another thread.
         constexpr std::chrono::milliseconds interval{50};
+        // Most calls from Python ask once, and are too short to be worth reading the clock.
+        if (!std::exchange(wasAsked, true)) return false;
         const auto now = std::chrono::steady_clock::now();
         if (!checkedAt) checkedAt = now;
         if (haveCome || now - *checkedAt < interval) return haveCome;
@@ -129,6 +131,7 @@ public:
 
 private:
     std::optional<std::chrono::steady_clock::time_point> checkedAt;
+    bool wasAsked = false;
     bool haveCome = false;
 };
 
