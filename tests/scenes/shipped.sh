@@ -9,6 +9,10 @@ cd "$work"
 # A smaller flock shows the same; the other scenes ignore the count.
 "$tactus" scenes | awk '{ print $1 }' | xargs -P 2 -I SCENE "$tactus" check SCENE --for 10s --runs 1 --set count=300
 
+# The pause menu is no way out of a pit, even in a game that follows a win.
+{ printf '#%22s#\n' '' '' '' '' && echo '# @   k          D   X #' && printf '#########%3s############\n' '' '' '' '' '' '###'; } >pit.txt
+{ "$tactus" explore vault --asset vault=pit.txt --dead-ends || true; } | grep 'DEAD END'
+
 RANDOM=1
 for game in lander:lander/landing:16 title:village/playthrough:70 shooter:shooter/playthrough:62 \
     vault:vault/playthrough:30 {arena:arena,camera:camera,lab:lab,orbits:orbits,tag:tag}/playthrough:12 flock:flock/playthrough:4; do

@@ -121,7 +121,8 @@ BOOST_AUTO_TEST_CASE(conditions_seats_and_a_resumed_recording_work_from_the_comm
     BOOST_TEST(Do("explore walk --steps 30000 --until areTogether=true --players 2").Is(0, "reached: areTogether"));
     BOOST_TEST(Do("explore walk --steps 30000 --until place>20").Is(1, "NOT REACHED: place>20"));
     BOOST_TEST(Do("explore walk --steps 30000 --until place<-11 --set trouble=pit --json").Is(0, "\"recording\""));
-    BOOST_TEST(Do("explore walk --steps 30000 --until place<-11 --set trouble=pit -o .").Is(0, "reached: place<-11"));
+    BOOST_TEST(
+        Do("explore walk --steps 30000 --until place<-11 --set trouble=pit -o new/finds").Is(0, "new/finds/explore"));
     const std::string inPit = Search("pit", {.steps = 30'000, .until = {"place<-11"}}).goals.back().recording;
     std::filesystem::copy_file(inPit, "pit.tactus");
     BOOST_TEST(Do("explore --resume pit.tactus --steps 30000").Is(1, "NOT REACHED: the end"));

@@ -18,8 +18,10 @@ struct SearchNode {
     std::uint32_t frame = 0;
     /// The goals that were reached on the way here.
     GoalSet goals{};
-    /// The digest of the current scene's key, and that scene's id.
+    /// The digest of the current scene's key, and the id of the scene at the bottom of the stack.
     std::uint64_t scene = 0, sceneId = 0;
+    /// The current scene lies over another, as a pause menu does.
+    bool isOverlay = false;
     /// Stands for its places. If they are as they were a burst ago, the game may be over, so it sets no record.
     std::uint64_t places = 0;
     bool isStill = false;

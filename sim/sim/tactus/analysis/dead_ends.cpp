@@ -11,8 +11,8 @@ ReachGraph::ReachGraph(Archive& archive, const FieldModel& model) : archive(arch
     std::map<std::uint32_t, std::uint32_t> spotOfNode;
     for (const std::uint32_t index : archive.Kept()) {
         const SearchNode& node = archive.Node(index);
-        // The pause menu and the like are not where the player is stuck.
-        if (node.scene != root.scene && node.sceneId == root.sceneId) continue;
+        // The pause menu and the like are neither where the player is stuck nor a way out.
+        if (node.isOverlay && node.scene != root.scene) continue;
         Archive::DescribeKept(model, node, state);
         const std::uint32_t spot = spotOfNode[index] = Add(index, state);
         // The moves that led here are known already.

@@ -170,6 +170,7 @@ private:
 
     void Observe(SearchNode& node) {
         node.sceneId = SimulationOf(manager).scenes.Scenes().front()->id;
+        node.isOverlay = SimulationOf(manager).scenes.Scenes().size() > 1;
         for (auto& [field, size] : probes.cells) {
             const double rounded = std::floor(field.Read(manager).value_or(0) / size) + 0.0;
             node.hint = JoinKeys(node.hint.value_or(0), std::bit_cast<std::uint64_t>(rounded));

@@ -35,8 +35,9 @@ namespace {
 
 std::string ReadFolder(const Arguments& arguments) {
     std::string folder = arguments.Text("--out").value_or("");
-    if (!folder.empty() && !std::filesystem::is_directory(NativePath(folder)))
-        throw InputError("--out: there is no folder " + folder);
+    std::error_code error;
+    if (!folder.empty()) std::filesystem::create_directories(NativePath(folder), error);
+    if (error) throw InputError("--out: cannot make the folder " + Quote(folder) + ": " + error.message());
     return folder;
 }
 
