@@ -13,6 +13,8 @@ cd "$work"
 { printf '#%22s#\n' '' '' '' '' && echo '# @   k          D   X #' && printf '#########%3s############\n' '' '' '' '' '' '###'; } >pit.txt
 { "$tactus" explore vault --asset vault=pit.txt --dead-ends || true; } | grep 'DEAD END'
 
+{ timeout --signal INT 2 "$tactus" explore orbits --steps 900000000 || true; } | grep '^unfinished'
+
 RANDOM=1
 for game in lander:lander/landing:16 title:village/playthrough:70 shooter:shooter/playthrough:62 \
     vault:vault/playthrough:30 {arena:arena,camera:camera,lab:lab,orbits:orbits,tag:tag}/playthrough:12 flock:flock/playthrough:4; do

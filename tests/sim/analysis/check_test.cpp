@@ -98,7 +98,7 @@ BOOST_AUTO_TEST_CASE(the_command_takes_a_script_and_refuses_bad_settings) {
     BOOST_TEST(Do("check lock --inputs keys.txt --for 2.5s").Is(0, "passed: 1 run"));
     BOOST_TEST(Do("check lock --set signal=loud").Is(2, "signal"));
     BOOST_TEST(Do("check lock --for 100h").Is(2, "at most"));
-    BOOST_TEST(Do("check lock -o nowhere").Is(2, "no folder"));
+    BOOST_TEST(Do("check lock -o /dev/null/folder").Is(2, "cannot make the folder"));
     CHECK_BAD_INPUT(Check(game, "lokc"), "did you mean");
 }
 

@@ -38,8 +38,32 @@ struct Walk : Scene {
     TACTUS_STATE(Walk, Scene, place, areTogether, name)
 };
 
+/// A switch opens a far door for 4 s. The goal behind it needs a key that ends the game at the start.
+struct Yard : Scene {
+    void Start() override {}
+    void FixedUpdate() override {
+        const Point way = Axis{}.Held(Input());
+        const double x = std::min(px + 8 * Dt() * way.x, 50.0), y = std::clamp(py + 8 * Dt() * way.y, 0.0, 20.0);
+        if (x < 0) Quit();
+        if (x < 40 || x > 41 || (openFor > 0 && y > 17)) px = x, py = y;
+        openFor = std::max(openFor - Dt(), 0.0);
+        if (px > 22 && px < 25 && py < 3 && Input().Pressed(Key::E)) openFor = 4;
+        hasPrize = hasPrize || (px > 48 && py > 10 && py < 12);
+        Sometimes(hasPrize && px < 43 && py < 2, "the prize is put away");
+    }
+
+    double px = 0.1;
+    bool hasPrize = false;
+    double py = 10;
+    int unused = 0;
+    double openFor = 0;
+    TACTUS_STATE(Yard, Scene, px, hasPrize, py, unused, openFor)
+};
+
 Game MakeWalk(bool declaresTypo = true) {
     Game game = MakeGames();
+    game.AddScene<Yard>("yard");
+    game.AddGoal("the prize is put away", {"yard"});
     game.AddScene<Walk>("walk");
     game.AddGoal("the end", {"walk"});
     if (declaresTypo) game.AddGoal("teh end", {"boxes"});
@@ -100,6 +124,12 @@ BOOST_AUTO_TEST_CASE(a_failure_that_does_not_replay_is_reported_as_a_lack_of_det
 
 BOOST_AUTO_TEST_CASE(a_goal_that_was_not_declared_is_refused) {
     CHECK_BAD_INPUT(Explore(MakeWalk(false), "walk", {.steps = 100}), "teh end");
+}
+
+BOOST_AUTO_TEST_CASE(a_timed_door_a_deadly_key_and_scattered_fields_need_no_hints, *boost::unit_test::label("long")) {
+    const ExploreReport report = Explore(game, "yard", {.stopsAtGoals = true, .folder = {}});
+    BOOST_TEST(report.Passed(), report);
+    BOOST_TEST(Do("explore yard --until hasPrize=5").Is(2, "holds true or false"));
 }
 
 BOOST_AUTO_TEST_CASE(a_fault_deep_in_a_maze_is_found_alike_on_any_number_of_jobs, *boost::unit_test::label("long")) {

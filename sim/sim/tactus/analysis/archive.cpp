@@ -8,9 +8,20 @@ namespace {
 
 using Group = Feature::Group;
 
-/// For each group of features: its share of the choices, and how many values of one feature are kept.
-constexpr std::array<int, 6> shareOfGroup{50, 14, 16, 20, 150, 0};
-constexpr std::array<std::size_t, 6> mostCellsOfGroup{8192, 16'384, 256, 2048, 65'536, 1024};
+struct GroupLimits {
+    /// Of the choices.
+    int share;
+    /// How many values of one feature are kept.
+    std::size_t mostCells;
+};
+constexpr std::array<GroupLimits, 6> limitsOfGroup{{
+    {50, 8192},     // Place
+    {14, 16'384},   // Layout
+    {16, 256},      // Single
+    {20, 2048},     // Counter
+    {150, 65'536},  // Hint
+    {0, 1024},      // Record
+}};
 constexpr std::size_t mostLevels = 20'000, mostSingleFacts = 16;
 constexpr std::uint32_t framesInTimeCell = 60;
 /// Records have stalled after so many attempts in vain.
@@ -79,8 +90,8 @@ void Archive::Describe(const FieldModel& model, const std::vector<FieldReading>&
         if (node.goals[goal]) state.progress += state.changedFacts.emplace_back(JoinKeys(1, goal));
     }
     state.progress = JoinKeys(state.progress, node.scene);
-    state.features.push_back({1, node.frame / framesInTimeCell, Group::Counter});
-    if (node.hint) state.features.push_back({2, *node.hint, Group::Hint});
+    state.features.push_back({Feature::time, node.frame / framesInTimeCell, Group::Counter});
+    if (node.hint) state.features.push_back({Feature::hint, *node.hint, Group::Hint});
 }
 
 void Archive::DescribeKept(const FieldModel& model, const SearchNode& node, StateFeatures& state) {
@@ -107,7 +118,8 @@ void Archive::ForEachCell(const SearchNode& node, const StateFeatures& state, Vi
     }
 }
 
-// A state that has been tried in vain may be doomed, so another then gets its chance.
+// A state that was reached much sooner suits better. One that has been tried in vain may be doomed, so another that is
+// not much later then gets its chance.
 bool Archive::SuitsBetter(const SearchNode& node, const Cell& cell) const {
     const SearchNode& old = nodes[cell.node];
     if (IsFull() || node.preferred != old.preferred) return !IsFull() && node.preferred > old.preferred;
@@ -119,7 +131,7 @@ bool Archive::HasRoom(std::uint64_t level, const Feature& feature) const {
     const auto row = rowOf.find(JoinKeys(level, feature.field));
     if (feature.height && row != rowOf.end() && *feature.height <= rows[row->second].record) return false;
     return !IsFull() &&
-           (row == rowOf.end() || rows[row->second].cells.size() < mostCellsOfGroup[IndexOf(feature.group)]);
+           (row == rowOf.end() || rows[row->second].cells.size() < limitsOfGroup[IndexOf(feature.group)].mostCells);
 }
 
 Archive::Appraisal Archive::Appraise(const SearchNode& node, const StateFeatures& state, Trail& trail) const {
@@ -238,7 +250,7 @@ void Archive::Weigh() {
     // Each kind of level gets a share, however many levels it has.
     const auto kindOf = [](const Level& level) { return static_cast<std::size_t>(level.kind); };
     const auto weightOf = [](const Level& level) { return 1 / ((3.0 + level.barren) * (3.0 + level.barren)); };
-    constexpr std::array<double, 4> shareOfKind{1, 1.5, 1, 2};
+    constexpr std::array<double, 4> shareOfKind{/*Progress*/ 1, /*Fact*/ 1.5, /*Scene*/ 1, /*Records*/ 2};
     std::array<double, 4> sums{}, greatest{};
     for (const Level& level : levels) {
         sums[kindOf(level)] += weightOf(level);
@@ -271,11 +283,12 @@ std::uint32_t Archive::ChooseCell(const Level& level, Rng& random) const {
     constexpr int featuresTried = 3, cellsTried = 8;
     int total = 0;
     for (std::size_t group = 0; group < level.rows.size(); ++group)
-        total += level.rows[group].empty() ? 0 : shareOfGroup[group];
+        total += level.rows[group].empty() ? 0 : limitsOfGroup[group].share;
     std::uint32_t best = 0, leastUse = ~std::uint32_t{0};
     for (int feature = 0; feature < featuresTried; ++feature) {
         std::size_t group = 0;
-        for (int roll = random.Int(0, total - 1); level.rows[group].empty() || (roll -= shareOfGroup[group]) >= 0;)
+        for (int roll = random.Int(0, total - 1);
+             level.rows[group].empty() || (roll -= limitsOfGroup[group].share) >= 0;)
             ++group;
         const std::vector<std::uint32_t>& row = rows[PickFrom(random, level.rows[group])].cells;
         for (int count = 0; count < cellsTried; ++count) {

@@ -1,5 +1,10 @@
 #pragma once
 
+// The words of a search. A *burst* is a short stretch of input, and an *attempt* plays a few from a kept state. A
+// *fact* is a field that seldom changes, and all of them together are the state's *progress*. A *feature* is any other
+// field, rounded. A *record* is a feature's best value so far, and has nothing to do with a recording. The archive has
+// *levels*, such as one for each progress; a level has a *row* for each feature, and a row has a *cell* for each value.
+
 #include <deque>
 
 #include <boost/unordered/unordered_flat_set.hpp>

@@ -23,8 +23,8 @@ ReachGraph::ReachGraph(Archive& archive, const FieldModel& model) : archive(arch
 }
 
 std::uint64_t ReachGraph::PlaceOf(const SearchNode& node, const StateFeatures& state) const {
-    // The field of the layout is 0.
-    const auto feature = std::ranges::find(state.features, archive.MainPlace(node.scene).value_or(0), &Feature::field);
+    const auto feature =
+        std::ranges::find(state.features, archive.MainPlace(node.scene).value_or(Feature::layout), &Feature::field);
     return JoinKeys(node.scene, feature != state.features.end() ? feature->value : 0);
 }
 
@@ -33,7 +33,7 @@ std::uint32_t ReachGraph::Add(std::uint32_t node, const StateFeatures& state) {
     const auto [spot, isNew] = spotOf.try_emplace(KeyOf(own, state), static_cast<std::uint32_t>(spots.size()));
     if (isNew) {
         archive.Hold(node);
-        spots.push_back({node, PlaceOf(own, state), own.goals});
+        spots.push_back({node, PlaceOf(own, state), state.progress, own.goals});
     }
     return spot->second;
 }
@@ -102,10 +102,10 @@ std::vector<std::uint32_t> ReachGraph::DeadEnds(const GoalSet& wanted) const {
     std::vector<std::uint32_t> firsts;
     for (std::uint32_t first = 0; first < spots.size(); ++first) {
         if (isDone[first] || (wanted & ~spots[first].reaches).none()) continue;
-        std::uint32_t& deepest = firsts.emplace_back(first);
+        std::uint32_t& busiest = firsts.emplace_back(first);
         flood({first}, [&](const Spot& spot, auto& next) {
-            if (spot.from.size() > spots[deepest].from.size())
-                deepest = static_cast<std::uint32_t>(&spot - spots.data());
+            if (spot.from.size() > spots[busiest].from.size())
+                busiest = static_cast<std::uint32_t>(&spot - spots.data());
             next.insert(next.end(), spot.from.begin(), spot.from.end());
             next.insert(next.end(), spot.to.begin(), spot.to.end());
             for (auto [same, end] = byPlace.equal_range(spot.place); same != end; ++same) next.push_back(same->second);

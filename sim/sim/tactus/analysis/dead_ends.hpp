@@ -10,8 +10,8 @@ class ReachGraph {
 public:
     struct Spot {
         std::uint32_t node = 0;
-        /// The same for one place whatever the progress.
         std::uint64_t place = 0;
+        std::uint64_t progress = 0;
         GoalSet reaches{};
         std::uint32_t tries = 0;
         std::vector<std::uint32_t> from{}, to{};

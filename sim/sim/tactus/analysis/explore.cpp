@@ -359,8 +359,10 @@ ExploreReport Explore(const Game& game, const Scenario& start, const ExploreOpti
     }
     for (const SearchPath& deadEnd : found.deadEnds) reporter.AddDeadEnd(deadEnd);
     reporter.CheckDeepest(found);
-    if (hooks.goesOn && !hooks.goesOn({report.steps, report.states, report.goals.size()}))
+    if (hooks.goesOn && !hooks.goesOn({report.steps, report.states, report.goals.size()})) {
         report.notes.emplace_back("the search was stopped early, so its recordings may not be shrunk");
+        report.isUnfinished = true;
+    }
     return report;
 }
 
@@ -385,7 +387,8 @@ std::string ExploreReport::ToText() const {
     for (const Discovery& deadEnd : deadEnds) add("DEAD END", deadEnd);
     for (const Discovery& failure : failures) add("FAULT", failure);
     for (const std::string& note : notes) text += "note: " + Printable(note) + '\n';
-    return text + fmt::format("{}: {} steps, {} states kept", Passed() ? "passed" : "failed", steps, states);
+    const char* const otherwise = isUnfinished && failures.empty() && deadEnds.empty() ? "unfinished" : "failed";
+    return text + fmt::format("{}: {} steps, {} states kept", Passed() ? "passed" : otherwise, steps, states);
 }
 
 std::ostream& operator<<(std::ostream& out, const ExploreReport& report) { return out << report.ToText(); }

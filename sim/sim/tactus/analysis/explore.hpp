@@ -50,7 +50,7 @@ struct Discovery {
 };
 
 struct ExploreReport {
-    /// True if nothing failed, every goal was reached, and there is known to be no dead end if those were sought.
+    /// True if nothing failed, every goal was reached, there is no dead end, and the search was finished.
     [[nodiscard]] bool Passed() const;
     /// For a person to read, and safe to show on a terminal.
     [[nodiscard]] std::string ToText() const;
@@ -61,7 +61,7 @@ struct ExploreReport {
     std::vector<std::string> notes;
     /// Where the search has been, drawn as text.
     std::string map;
-    /// Dead ends were asked for, and the search ended before it had decided every place.
+    /// The search was stopped early, or it ended before it had decided whether each place is a dead end.
     bool isUnfinished = false;
 };
 

@@ -103,6 +103,8 @@ Goals::Comparison Goals::Parse(std::string_view text, const SceneManager& start)
 
     const std::string lower = Lower(wanted);
     if (field.kind != Text) made.number = ParseNumberOrFlag(lower);
+    if (field.kind == Flag && made.number && *made.number != 0 && *made.number != 1)
+        throw refuse("that field holds true or false");
     if (made.number) return made;
     if (field.kind != Text && field.kind != Unknown) {
         throw refuse(fmt::format("that field holds {}, and {} is text",

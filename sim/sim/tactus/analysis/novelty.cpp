@@ -40,6 +40,13 @@ Feature PlaceOf(const FieldReading& reading, const std::array<std::uint64_t, 3>&
     return {field, join(rounded), Feature::Group::Place, join(coarse)};
 }
 
+/// True of names such as `px` and `py`.
+bool AreXAndY(std::string_view one, std::string_view other) {
+    const auto [x, y] = std::ranges::mismatch(one, other);
+    return one.size() == other.size() && x != one.end() && (*x == 'x' || *x == 'X') && *y == *x + 1 &&
+           std::equal(x + 1, one.end(), y + 1);
+}
+
 void AddToPlaces(std::uint64_t key, std::vector<Feature>& features) {
     for (Feature& feature : features) {
         if (feature.group != Feature::Group::Place) continue;
@@ -110,12 +117,30 @@ private:
         for (std::size_t item = 0; item < type.members.size(); ++item) {
             const TypeId own = type.members[item].type;
             Read(own, bytes, JoinKeys(field, item), isShared);
-            if (item == 0 || own != type.members[item - 1].type || !IsNumber(schema[own])) continue;
-            if (type.kind == TypeKind::Struct) {
+            if (item == 0 || !IsNumber(schema[own])) continue;
+            if (own != type.members[item - 1].type) {
+                PairByName(type, item, field);
+            } else if (type.kind == TypeKind::Struct) {
                 readings.back().vectorLength = 2;
             } else if (item + 1 == type.members.size() && item < 3) {
                 readings.back().vectorLength = static_cast<std::uint8_t>(item + 1);
             }
+        }
+    }
+
+    /// If the member that was just read is the y of an earlier x, brings the two readings together.
+    void PairByName(const Type& type, std::size_t item, std::uint64_t field) {
+        const Member& y = type.members[item];
+        if (y.name.find_first_of("yY") == std::string::npos) return;
+        for (std::size_t earlier = 0; earlier < item; ++earlier) {
+            if (type.members[earlier].type != y.type || !AreXAndY(type.members[earlier].name, y.name)) continue;
+            const auto x =
+                std::ranges::find(readings.rbegin(), readings.rend(), JoinKeys(field, earlier), &FieldReading::field)
+                    .base() -
+                1;
+            x[0].vectorLength = x[1].vectorLength = 0;
+            std::rotate(x, x + 1, readings.end() - 1);
+            readings.back().vectorLength = 2;
         }
     }
 
@@ -185,7 +210,7 @@ void FieldModel::AddFeatures(const Field& field, const FieldReading& reading, st
     using enum Feature::Group;
     if (reading.kind != Kind::Name && field.IsCounter()) {
         features.push_back({reading.field, KeyOf(std::floor(reading.value / field.size / 4)), Counter});
-        // A counter that moves all the time is a clock, or on a grid the count of moves.
+        // A counter that moves in most readings is a clock, and on a grid one that moves in an eighth counts the moves.
         if ((hasMotion ? 3 : 16) * (field.rises + field.falls) < 2 * field.samples && !reading.isShared)
             features.push_back(
                 {reading.field, rounded, Record, 0, field.rises > field.falls ? reading.value : -reading.value});
@@ -217,6 +242,8 @@ void FieldModel::Describe(const std::vector<FieldReading>& readings, StateFeatur
         // Sums, since the order of fields that come and go must not matter.
         if (field.isFact && reading.value != field.values[0])
             state.progress += state.changedFacts.emplace_back(JoinKeys(reading.field, KeyOf(reading.value)));
+        if (!reading.isShared && reading.value > 0 && field.IsCountdown())
+            state.progress += state.changedFacts.emplace_back(reading.field);
         if (roams[0] && !isReal && !reading.isShared) layout += JoinKeys(reading.field, rounded[0]);
         if (roams[0] && reading.kind == Kind::Name && !reading.isShared && field.most - field.least == 1)
             stance += JoinKeys(reading.field, rounded[0]), ++flags;
@@ -227,7 +254,7 @@ void FieldModel::Describe(const std::vector<FieldReading>& readings, StateFeatur
     // A flag or two, such as being on the ground, decide what the player can do in a place.
     if (hasMotion && flags <= 2) AddToPlaces(stance, state.features);
     state.isLayoutPlace = IsDiscrete() || state.features.size() < 5;
-    state.features.push_back({0, layout, Feature::Group::Layout});
+    state.features.push_back({Feature::layout, layout, Feature::Group::Layout});
 }
 
 void FieldModel::Compare(const std::vector<FieldReading>& before, const std::vector<FieldReading>& after,

@@ -19,6 +19,7 @@ constexpr std::uint64_t JoinKeys(std::uint64_t left, std::uint64_t right) {
 
 /// One number, flag, text or length in the state of a scene, an object or a service.
 struct FieldReading {
+    /// Wide is an integer of 64 bits. Name is what has no order, such as a flag, an enum or a text.
     enum class Kind : std::uint8_t { Real, Whole, Wide, Name, Length };
 
     /// Stands for the field's path.
@@ -46,6 +47,9 @@ struct Feature {
         /// A new high of a counter such as a score, or a new whole number in a list, such as the health of a boss.
         Record
     };
+
+    /// The `field` of the features that come from no one field.
+    static constexpr std::uint64_t layout = 0, time = 1, hint = 2;
 
     std::uint64_t field = 0;
     std::uint64_t value = 0;
@@ -103,6 +107,10 @@ private:
         double size = 0;
 
         void NoteMove(double move, FieldReading::Kind kind);
+        /// It rests at 0, and now and then is set and runs down again, as the time for which a door stays open.
+        [[nodiscard]] bool IsCountdown() const {
+            return !isFact && rises > 0 && falls > 2 * rises && values[0] == 0 && -16 * least < most;
+        }
         [[nodiscard]] bool IsCounter() const {
             return rises + falls > 16 && std::min(rises, falls) * 16 < rises + falls;
         }

@@ -75,9 +75,13 @@ bool Planner::TakeFromFrontier(Attempt& attempt) {
 }
 
 RandomInput Planner::InputFor(std::uint32_t node, const Attempt& attempt, Rng& random) const {
-    std::set<Key> excluded = exitKeys;
+    // A key that ends the game in one place may be needed in another, and a single stroke costs next to nothing.
+    const bool isFromSpot = attempt.kind == Attempt::Kind::FromSpot;
+    const bool dares =
+        attempt.kind == Attempt::Kind::Stroke || (!isFromSpot && !exitKeys.empty() && random.Chance(0.2));
+    std::set<Key> excluded = dares ? std::set<Key>{} : exitKeys;
     // A pause menu can end any scene, and would so hide every dead end.
-    if (attempt.kind == Attempt::Kind::FromSpot) excluded.insert(Key::Escape);
+    if (isFromSpot) excluded.insert(Key::Escape);
     RandomInput input{random.Next(), std::move(excluded), options.players};
     if (const auto asked = askedKeys.find(archive.Node(node).scene); asked != askedKeys.end())
         input.NoteAskedKeys(asked->second);
@@ -133,14 +137,17 @@ void Planner::PlanBranch(Attempt& attempt, Rng& random) const {
     const auto addRandom = [&](std::size_t count) {
         for (; count > 0; --count) AddBurst(attempt, input, random.Chance(0.8) ? Style::Holding : attempt.style);
     };
-    const int change = random.Int(0, 9);
-    if (change < 5) addRandom(1);
-    // The first of the old bursts is dropped, kept after a new one, or given another length.
-    for (const std::uint32_t node : rest.subspan(change < 2 || change == 5 ? 1 : 0)) {
-        if (change != 9) attempt.bursts.push_back(archive.Node(node).burst);
+    // What happens to the first of the old bursts. Each change is listed as often as it should be chosen.
+    enum Change : std::uint8_t { Replace, InsertBefore, Drop, Resize, ReplaceRest };
+    constexpr std::array changes{Replace, Replace, InsertBefore, InsertBefore, InsertBefore,
+                                 Drop,    Resize,  Resize,       Resize,       ReplaceRest};
+    const Change change = changes[static_cast<std::size_t>(random.Int(0, 9))];
+    if (change == Replace || change == InsertBefore) addRandom(1);
+    for (const std::uint32_t node : rest.subspan(change == Replace || change == Drop ? 1 : 0)) {
+        if (change != ReplaceRest) attempt.bursts.push_back(archive.Node(node).burst);
     }
-    if (change >= 6 && change < 9) attempt.bursts[0].frames = static_cast<std::uint32_t>(random.Int(1, 40));
-    addRandom(burstsInAttempt + (change == 9 ? rest.size() : 0) + rest.size() / 2);
+    if (change == Resize) attempt.bursts[0].frames = static_cast<std::uint32_t>(random.Int(1, 40));
+    addRandom(burstsInAttempt + (change == ReplaceRest ? rest.size() : 0) + rest.size() / 2);
 }
 
 void Planner::NoteKeys(const Attempt& attempt) {
@@ -152,8 +159,9 @@ void Planner::NoteKeys(const Attempt& attempt) {
             auto& [presses, exits] = pressesAndExits[held.key];
             ++presses;
             if (index == attempt.stops.size()) ++exits;
-            if (exits >= 3 && 3 * exits > 2 * presses && held.key != Key::Enter && held.key != Key::Space)
-                exitKeys.insert(held.key);
+            const bool isExit =
+                exits >= 3 && 3 * exits > 2 * presses && held.key != Key::Enter && held.key != Key::Space;
+            isExit ? void(exitKeys.insert(held.key)) : void(exitKeys.erase(held.key));
         }
     }
 }
@@ -171,6 +179,10 @@ void Planner::Learn(const Attempt& attempt, bool foundNew) {
     steps += attempt.steps;
     if (attempt.kind == Attempt::Kind::Plain) plainSteps += attempt.steps;
     if (attempt.isLastOfNode) archive.Release(attempt.from);
+    for (auto& waiting : frontier) {
+        // The game has turned out not to be on a grid.
+        for (; model.HasMotion() && !waiting.empty(); waiting.pop_front()) archive.Release(waiting.front().first);
+    }
     const bool isTelling = attempt.style == Style::Stepping || attempt.visits >= wellVisited;
     if (!isTelling || (attempt.kind != Attempt::Kind::Stroke && !attempt.IsFromArchive())) return;
     Yield& yield = yields[static_cast<std::size_t>(attempt.style)];

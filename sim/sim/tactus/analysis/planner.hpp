@@ -106,8 +106,9 @@ private:
 
     /// By the digest of a scene's key, the keys that it has asked about.
     std::map<std::uint64_t, KeySet> askedKeys;
-    /// For each key, in how many attempts it was pressed, and in how many it was the last before the game was left.
+    /// For each key, in how many bursts it was held, and in how many it was the last before the game was left.
     std::map<Key, std::pair<std::uint32_t, std::uint32_t>> pressesAndExits;
+    /// The keys that mostly end the game, and are therefore seldom pressed.
     std::set<Key> exitKeys;
     /// For holding, tapping and stepping.
     std::array<Yield, 3> yields{{{1, 64}, {1, 64}, {1, 4}}};

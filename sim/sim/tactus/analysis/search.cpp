@@ -318,6 +318,11 @@ std::vector<Attempt> Search::PlanRound() {
     for (std::uint32_t goal = 0; goal < best.size(); ++goal) {
         if (!reached[goal] && best[goal].distance < Goals::unknown) leads.push_back({goal, best[goal].node});
     }
+    // Places are decided for one progress at a time, so that a budget too small for all still finds a dead end.
+    std::vector<std::uint32_t> next;
+    std::ranges::copy_if(undecided, std::back_inserter(next), [&](std::uint32_t spot) {
+        return graph->spots[spot].progress == graph->spots[undecided.front()].progress;
+    });
     std::vector<Attempt> attempts;
     while (attempts.size() < std::clamp<std::uint64_t>(steps / stepsForAnother, fewest, mostAttemptsInRound)) {
         if (!graph) {
@@ -325,7 +330,7 @@ std::vector<Attempt> Search::PlanRound() {
             continue;
         }
         Attempt& attempt = attempts.emplace_back(planner.Begin(Attempt::Kind::FromSpot));
-        const auto pick = [&] { return undecided[attempt.random.Int<std::size_t>(0, undecided.size() - 1)]; };
+        const auto pick = [&] { return next[attempt.random.Int<std::size_t>(0, next.size() - 1)]; };
         const std::uint32_t one = pick(), other = pick();
         attempt.origin = graph->spots[one].tries <= graph->spots[other].tries ? one : other;
         attempt.from = graph->spots[attempt.origin].node;
@@ -448,6 +453,14 @@ SearchResult Search::Result() const {
     if (archive.IsFull())
         whole.notes.push_back(fmt::format("the search used its {} MiB for states, and kept few after that",
                                           limits::searchBytes / limits::mebibyte));
+    const bool hasFoundLittle = result.failures.empty() && (best.empty() || reached.count() < best.size());
+    if (hasFoundLittle && model.HasMotion() && options.cells.empty() &&
+        !archive.MainPlace(archive.Node(archive.Deepest()).scene)) {
+        whole.notes.emplace_back(
+            "no field looked like a position, so the search may not have gone far; if the player has one, declare it "
+            "as "
+            "a vector, or name it with --cells");
+    }
     whole.isUnfinished = options.findsDeadEnds && (!graph || !undecided.empty());
     if (whole.isUnfinished && !graph) whole.notes.emplace_back("the search ended before it looked for dead ends");
     if (!graph) return whole;

@@ -89,7 +89,6 @@ private:
     const Scenario& start;
     const ExploreOptions& options;
     std::vector<std::unique_ptr<Runner>> runners;
-    /// The events with which the other players take their seats.
     /// What the first frame begins with: keys that a resumed recording held go up, and missing players join.
     std::vector<Event> opening;
     FieldModel model;
