@@ -195,12 +195,7 @@ class Vault : public GameScene {
     }
 
     void Render(Canvas& canvas) const override {
-        std::string hearts;
-        for (int life = 0; life < lives; ++life) hearts += "♥ ";
-        const std::string status = fmt::format(
-            "{}{}  coins {} of {}", hasKey && !isDoorOpen ? "key  " : "", hearts,
-            std::ranges::count_if(level.coins, [&](Point coin) { return IsTaken(coin); }), level.coins.size());
-        Canvas body = DrawFrame(canvas, "Vault", status,
+        Canvas body = DrawFrame(canvas, "Vault", Status(),
                                 {{"←→", "run"},
                                  {"↑", "jump"},
                                  {sharesKeyboard ? "a d w" : "space", sharesKeyboard ? "player 2" : "jump"},
@@ -225,12 +220,23 @@ class Vault : public GameScene {
             }
             ++player;
         }
-        if (outcome == Outcome::Playing) return;
+        if (outcome != Outcome::Playing) DrawEnding(body);
+    }
+
+    void DrawEnding(Canvas& body) const {
         const bool hasWon = outcome == Outcome::Won;
         body.Fade(body.Bounds(), palette::night, 0.6);
         DrawBanner(body, body.Width() / 2, body.Height() / 2 - 3, hasWon ? "ESCAPED" : "GAME OVER",
                    hasWon ? palette::green : palette::orange, hasWon ? palette::cyan : palette::red);
         body.Text(body.Width() / 2, body.Height() / 2 + 1, "enter to play again", palette::muted, Align::Center);
+    }
+
+    [[nodiscard]] std::string Status() const {
+        std::string hearts;
+        for (int life = 0; life < lives; ++life) hearts += "♥ ";
+        return fmt::format("{}{}  coins {} of {}", hasKey && !isDoorOpen ? "key  " : "", hearts,
+                           std::ranges::count_if(level.coins, [&](Point coin) { return IsTaken(coin); }),
+                           level.coins.size());
     }
 
     [[nodiscard]] std::string NameOf(int player) const {

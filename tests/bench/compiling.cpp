@@ -27,7 +27,8 @@ void Building(Table& table) {
     std::filesystem::copy(TACTUS_SOURCES "/examples/starter", "starter");
     std::ofstream{"starter/CMakeLists.txt", std::ios::app}
         << "add_executable(plain main.cpp)\ntarget_link_libraries(plain tactus::sim)\n";
-    RunProgram({"cmake", "-S", "starter", "-B", "built", "-G", "Ninja", "-DTACTUS_FOLDER=" TACTUS_SOURCES});
+    RunProgram(
+        {"cmake", "-S", "starter", "-B", "built", "-G", "Ninja", std::string{"-DTACTUS_FOLDER="} + TACTUS_SOURCES});
     const double libraries = seconds({"cmake", "--build", "built", "--target", "tactus_sim"});
     const double first = seconds({"cmake", "--build", "built", "--target", "catch"});
     table.Add({"minutes to build tactus for a game", AsTime(libraries), "", libraries / 60, AtMost(3)});

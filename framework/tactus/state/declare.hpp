@@ -179,7 +179,8 @@ private:
     [[gnu::always_inline]] static void WriteField(ByteWriter& writer, const Field& field) {
         if constexpr (Codec<Field>::size == sizeof field && sizeof field > 16 && sizeof field <= 256) {
             if (LiesAsStored(field) && !SumsToNan(field)) [[likely]]
-                return void(std::memcpy(writer.Extend(sizeof field).at, &field, sizeof field));
+                return void(
+                    std::memcpy(writer.Extend(sizeof field).at, static_cast<const void*>(&field), sizeof field));
         }
         Write(writer, field);
     }

@@ -371,7 +371,7 @@ private:
         try {
             slots[index].isOpen = false;
             Close(scratch, slots[index]);
-        } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the episode's own failure is the one to report.
+        } catch (...) {  // NOLINT(bugprone-empty-catch): the episode's own failure is the one to report.
         }
     }
 

@@ -107,7 +107,8 @@ Status Dispatch(Invocation& invocation, std::vector<std::string> words,
     Status status{};
     try {
         ReceiveHandoff(invocation);
-        invocation.words = invocation.handoff ? invocation.handoff->words : std::move(words);
+        invocation.words = std::move(words);
+        if (invocation.handoff) invocation.words = invocation.handoff->words;
         status = RunWords(invocation, invocation.words, ownCommands);
         if (invocation.successor && invocation.signal == 0 && console.out.flush()) invocation.successor();
     } catch (...) {

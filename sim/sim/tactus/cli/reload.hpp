@@ -8,7 +8,7 @@
 
 #include <tactus/analysis/scenario.hpp>
 #include <tactus/cli/event_loop.hpp>
-#include <tactus/process/successor.hpp>
+#include <tactus/cli/successor.hpp>
 
 // --reload: carries a game on in a new build of its program, or with new assets.
 namespace tactus::detail {

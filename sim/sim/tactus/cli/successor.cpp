@@ -1,7 +1,7 @@
 #include <cstdlib>
 
+#include <tactus/cli/successor.hpp>
 #include <tactus/core/error.hpp>
-#include <tactus/process/successor.hpp>
 
 #ifdef __linux__
 
