@@ -1,11 +1,11 @@
 # How `identity` builds and runs its program for each target. The reference is the release build.
 
-targets_with_own_folder=(gcc-O0 gcc-O3-native clang-libc++ aarch64 windows)
+targets_with_own_folder=(gcc-O3-native clang-libc++ aarch64 windows)
 # Emscripten comes last, because it leaves its own linker on PATH.
 usual_targets=(no-fma "${targets_with_own_folder[@]}" wasm)
 # These run only by name. The first is too slow for every change. The others are not pinned, so a new release of a
 # compiler could fail them with no change here.
-weekly_targets=(gcc-alone gcc-newest clang-newest)
+weekly_targets=(gcc-O0 gcc-newest clang-newest)
 all_targets=("${usual_targets[@]}" "${weekly_targets[@]}")
 libcxx_packages=(clang-19 libc++-19-dev libc++abi-19-dev)
 aarch64_packages=(g++-aarch64-linux-gnu qemu-user)
@@ -16,7 +16,7 @@ work=$root/build/identity
 export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe='
 
 # These build the whole of tactus. The others build only what a replay needs, unless TACTUS_BUILD_EVERYTHING names them.
-builds_everything() { [[ " gcc-alone windows gcc-newest ${TACTUS_BUILD_EVERYTHING:-} " == *" $1 "* ]]; }
+builds_everything() { [[ " gcc-O0 windows gcc-newest ${TACTUS_BUILD_EVERYTHING:-} " == *" $1 "* ]]; }
 
 # run_on TARGET PROGRAM ARGS...
 run_on() {
@@ -37,9 +37,8 @@ build_target() {
     need "${build_packages[@]}"
     case $1 in
         reference | no-fma) build release identity ;;
-        gcc-O0) build_with "$1" g++ -O0 ;;
         # Each file is compiled alone, because in a unity build one can lean on what its neighbour includes.
-        gcc-alone) build_with "$1" g++ -O0 -DTACTUS_UNITY=OFF -DCMAKE_DISABLE_FIND_PACKAGE_OpenSSL=ON ;;
+        gcc-O0) build_with "$1" g++ -O0 -DTACTUS_UNITY=OFF -DCMAKE_DISABLE_FIND_PACKAGE_OpenSSL=ON ;;
         gcc-O3-native) build_with "$1" g++ "-O3 -march=native" ;;
         clang-libc++)
             need "${libcxx_packages[@]}"

@@ -1,5 +1,7 @@
 # Each example is a whole program. Those with a Main are run with a script; the others check themselves.
 
+set_directory_properties(PROPERTIES LABELS example)
+
 # tactus_add_example(NAME [RUN arguments...] [EXPECT pattern])
 function(tactus_add_example name)
     cmake_parse_arguments(PARSE_ARGV 1 example "" EXPECT RUN)

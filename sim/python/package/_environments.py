@@ -236,7 +236,8 @@ class VectorEnv(CopiesWhole, gymnasium.vector.VectorEnv[Observation, Any, NDArra
             self._for_each_game(f"{name!r} option", given) if isinstance(given, list | tuple) else [given] * self._count
             for name, given in ((name, options.get(name)) for name in RESET_OPTIONS)
         )
-        return {index: self._batch.origin_of(params[index], snapshots[index]) for index in np.flatnonzero(mask).tolist()}
+        chosen = np.flatnonzero(mask).tolist()
+        return {index: self._batch.origin_of(params[index], snapshots[index]) for index in chosen}
 
     def _reset(
         self, restarts: list[tuple[int, int | None, *Origin]], rows: NDArray[np.bool_]

@@ -5,4 +5,5 @@ foreach(example "boss_rewound;fight" "crates;yard")
     list(POP_FRONT example name scene)
     add_test(NAME rewinds_${name} COMMAND bash ${CMAKE_CURRENT_LIST_DIR}/rewinds.sh $<TARGET_FILE:example_${name}> ${scene}
         ${PROJECT_SOURCE_DIR}/examples/keys.txt)
+    set_tests_properties(rewinds_${name} PROPERTIES LABELS example)
 endforeach()

@@ -41,7 +41,7 @@ BOOST_AUTO_TEST_CASE(a_forgotten_field_is_found_by_what_it_leads_to) {
                70U);
 }
 
-BOOST_AUTO_TEST_CASE(a_static_the_wall_clock_and_an_address_make_runs_differ) {
+BOOST_AUTO_TEST_CASE(a_static_the_wall_clock_and_an_address_make_runs_differ, *boost::unit_test::label("long")) {
     BOOST_TEST(ExpectFault("counting", Finding::Kind::RunsDiffer, "serial: 1 in one, 2 in the other").tick == 10U);
     ExpectFault("dated", Finding::Kind::RunsDiffer, "stamp");
     ExpectFault("addressed", Finding::Kind::RunsDiffer, "key");
@@ -80,7 +80,7 @@ BOOST_AUTO_TEST_CASE(an_awake_that_overwrites_a_field_or_cannot_be_repeated_is_n
     if (detail::AllocatedBytes() > before) ExpectFault("piling", Finding::Kind::UndeclaredState, "uses more memory");
 }
 
-BOOST_AUTO_TEST_CASE(a_game_that_quits_early_still_has_the_runs_that_were_asked_for) {
+BOOST_AUTO_TEST_CASE(a_game_that_quits_early_still_has_the_runs_that_were_asked_for, *boost::unit_test::label("long")) {
     BOOST_TEST(Do("check brief --runs 10 --for 1s").Is(0, "passed: 10 runs"));
 }
 

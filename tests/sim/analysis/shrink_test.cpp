@@ -26,7 +26,7 @@ struct ShrinkRig : CommandRig {
 
 BOOST_FIXTURE_TEST_SUITE(shrink, ShrinkRig)
 
-BOOST_AUTO_TEST_CASE(five_thousand_inputs_shrink_to_the_three_keys_that_crash) {
+BOOST_AUTO_TEST_CASE(five_thousand_inputs_shrink_to_the_three_keys_that_crash, *boost::unit_test::label("long")) {
     const std::vector<std::string> keys{"j", "7", "a", "space", "up", "x", "enter"};
     Rng rng{1};
     std::string script;

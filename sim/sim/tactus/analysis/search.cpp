@@ -191,8 +191,9 @@ private:
     }
 
     Attempt::Stop& AddStop(Attempt& attempt, const SearchNode& last, SearchNode node) {
-        Attempt::Stop& stop = attempt.stops.emplace_back(
-            Attempt::Stop{.node = std::move(node), .asked = SimulationOf(manager).input.TakeAsked().keys});
+        Attempt::Stop& stop = attempt.stops.emplace_back();
+        stop.node = std::move(node);
+        stop.asked = SimulationOf(manager).input.TakeAsked().keys;
         if (!probes.map.empty()) {
             const std::optional<double> x = probes.map[0].Read(manager), y = probes.map[1].Read(manager);
             if (x && y) attempt.places.push_back({*x, *y});
