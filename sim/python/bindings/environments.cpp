@@ -287,7 +287,7 @@ private:
     }
 
     template <class Work>
-    void Run(Work work) {
+    void Run(const Work& work) {
         ExpectOpen();
         caller = std::this_thread::get_id();
         interrupts = {};
