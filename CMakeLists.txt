@@ -10,8 +10,13 @@ option(TACTUS_FUZZ "Build the libFuzzer tests, and instrument the libraries for 
 option(TACTUS_UNITY "Compile each folder as one unit, which is faster" ON)
 option(TACTUS_STRICT "Turn on strict warnings, as errors" OFF)
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    if(PROJECT_IS_TOP_LEVEL)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+    else()
+        # A game with no build type still gets optimised libraries, as it would from a package.
+        add_compile_options(-O2 -DNDEBUG)
+    endif()
 endif()
 
 macro(tactus_find)
