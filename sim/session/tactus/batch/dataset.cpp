@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <tactus/batch/dataset.hpp>
 #include <tactus/batch/episode.hpp>
 #include <tactus/core/text.hpp>

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <tactus/analysis/diff.hpp>
+#include <tactus/analysis/scenario.hpp>
 #include <tactus/cli/command.hpp>
 #include <tactus/cli/report.hpp>
 #include <tactus/cli/scene_run.hpp>

@@ -10,6 +10,7 @@
 #include <tactus/cli/report.hpp>
 #include <tactus/cli/scene_run.hpp>
 #include <tactus/core/text.hpp>
+#include <tactus/engine/simulation.hpp>
 #include <tactus/replay/player.hpp>
 #include <tactus/session/replay_session.hpp>
 

@@ -7,6 +7,7 @@
 #include <tactus/cli/report.hpp>
 #include <tactus/cli/scene_run.hpp>
 #include <tactus/cli/serve.hpp>
+#include <tactus/core/text.hpp>
 #include <tactus/files/user_files.hpp>
 #include <tactus/net/protocol.hpp>
 #include <tactus/session/session.hpp>
