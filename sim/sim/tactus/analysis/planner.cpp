@@ -159,9 +159,11 @@ void Planner::NoteKeys(const Attempt& attempt) {
             auto& [presses, exits] = pressesAndExits[held.key];
             ++presses;
             if (index == attempt.stops.size()) ++exits;
-            const bool isExit =
-                exits >= 3 && 3 * exits > 2 * presses && held.key != Key::Enter && held.key != Key::Space;
-            isExit ? void(exitKeys.insert(held.key)) : void(exitKeys.erase(held.key));
+            if (exits >= 3 && 3 * exits > 2 * presses && held.key != Key::Enter && held.key != Key::Space) {
+                exitKeys.insert(held.key);
+            } else {
+                exitKeys.erase(held.key);
+            }
         }
     }
 }

@@ -459,8 +459,7 @@ SearchResult Search::Result() const {
         !archive.MainPlace(archive.Node(archive.Deepest()).scene)) {
         whole.notes.emplace_back(
             "no field looked like a position, so the search may not have gone far; if the player has one, declare it "
-            "as "
-            "a vector, or name it with --cells");
+            "as a vector, or name it with --cells");
     }
     whole.isUnfinished = options.findsDeadEnds && (!graph || !undecided.empty());
     if (whole.isUnfinished && !graph) whole.notes.emplace_back("the search ended before it looked for dead ends");
