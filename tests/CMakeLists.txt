@@ -14,7 +14,7 @@ function(tactus_add_test folder)
     add_test(NAME ${folder} COMMAND test_${folder})
 endfunction()
 
-# Makes a test of their own of a folder's cases that are labelled long, which the sanitized build leaves out.
+# Makes a test of their own of a folder's cases that are labelled long, which the stage `sanitize` leaves out.
 function(tactus_part_long_test folder)
     set_tests_properties(${folder} PROPERTIES ENVIRONMENT BOOST_TEST_RUN_FILTERS=!@long)
     add_test(NAME ${folder}_long COMMAND test_${folder} --run_test=@long)

@@ -124,7 +124,7 @@ double CostOfServing(const std::string& program) {
 // TACTUS_EARLIER names the program of another release, such as one that used bare TCP.
 void Serving(Table& table) {
     const double ours = CostOfServing(TACTUS_PROGRAM);
-    table.Add({"share of a core that serves 100 players", AsTime(ours), "10 s", ours / 10, AtMost(0.35)});
+    table.Add({"share of a core that serves 100 players", AsTime(ours), "10 s", ours / 10, AtMost(0.25)});
     if (const char* const earlier = std::getenv("TACTUS_EARLIER")) {
         table.CompareTrials(
             "the same, against an earlier release", AtMost(1.3), 3, [] { return CostOfServing(TACTUS_PROGRAM); },
